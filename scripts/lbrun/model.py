@@ -1,0 +1,146 @@
+"""What a run records. run.json is these classes, field for field; all else is derived from it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+FORMAT_VERSION = 1
+
+Puzzle = Literal["day15", "day24"]
+Harness = Literal["in-process", "whole-process"]
+
+Role = Literal[
+    "backend",  # built in, or a plug-in
+    "auto",  # whichever back end `auto` chose; shown, not ranked
+    "outside",  # a --vs program, or Golly
+    "parser",  # parsing alone; not ranked
+    "limit",  # Day 15 with no read ever waiting; not a solver, not ranked
+    "twin",  # the row named by `of`, timed again to show the noise floor
+    "baseline",  # the row named by `of`, run with an earlier run's binary
+]
+
+Status = Literal[
+    "ok",
+    "wrong",
+    "crashed",
+    "timed-out",
+    "over-time",  # too slow for this size within the tier's time budget
+    "over-memory",  # declined with exit 3
+    "skipped",  # can't run on this machine or in this build
+    "missing",  # the run ended before this row's first sample
+]
+
+
+@dataclass
+class Cache:
+    name: str  # "L1d", "L2", "L3"
+    bytes: int
+
+
+@dataclass
+class Machine:
+    cpu: str
+    cores: int
+    caches: list[Cache]
+    isa: list[str]
+    memory_bytes: int
+    kernel: str
+    huge_page_mode: str
+    governor: str
+    load: float
+    compiler: str
+    flags: str
+    commit: str  # ends in "-dirty" if the tree had changes
+    tools: dict[str, str]  # name to version
+    counters_missing: str = ""  # why there are no hardware counters
+
+
+@dataclass
+class Answer:
+    at: int
+    value: int
+
+
+@dataclass
+class Workload:
+    puzzle: Puzzle
+    name: str  # unique within its puzzle
+    summary: str
+    shape: str  # workloads of one puzzle and shape form a sweep over `size`
+    size: int  # the last turn or day
+    work: int  # turns, or black tiles summed over the days: the divisor for time per unit
+    input_sha256: str
+    answers: list[Answer]
+    headline: bool = False  # the puzzle at its real size
+
+
+@dataclass
+class Sample:
+    """One round of one row, per solve. Samples of a workload and harness pair up by `round`."""
+
+    round: int
+    seconds: float
+    iterations: int = 1
+    page_faults: float | None = None
+    cycles: float | None = None
+    cache_misses: float | None = None
+    branch_misses: float | None = None
+
+
+@dataclass
+class Row:
+    puzzle: Puzzle
+    workload: str
+    harness: Harness
+    contender: str  # unique within a workload and harness: "flat", "flat (small pages)"
+    backend: str  # without its variant, "flat"; it decides the colour. For `auto`, the choice.
+    role: Role
+    status: Status
+    summary: str = ""
+    detail: str = ""  # the cause of a status other than "ok", with a program's last output
+    of: str = ""
+    threads: int = 1  # really used
+    pages: str = "auto"
+    answers: list[Answer] = field(default_factory=list)  # as given by the contender
+    peak_bytes: int | None = None  # in process, held from the allocator; else peak resident
+    huge_page_bytes: int | None = None  # really granted
+    samples: list[Sample] = field(default_factory=list)
+
+
+@dataclass
+class Latency:
+    bytes: int  # the working set
+    nanoseconds: float  # for one dependent read
+
+
+@dataclass
+class Reads:
+    """Day 15 reads that land in a flat table below `bytes`, and above the previous entry's."""
+
+    bytes: int
+    seen: int  # found an earlier turn
+    new: int  # found nothing
+
+
+@dataclass
+class Baseline:
+    machine: Machine
+    started: str
+    threshold: float  # 0.10 fails a significant slowdown of over 10%
+
+
+@dataclass
+class Run:
+    started: str  # ISO 8601, UTC
+    tier: str
+    seed: int
+    machine: Machine
+    workloads: list[Workload] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    latency: list[Latency] = field(default_factory=list)
+    reads: list[Reads] = field(default_factory=list)
+    baseline: Baseline | None = None
+    seconds: float = 0.0
+    unfinished: str = ""  # why the run ended early
+    format_version: int = FORMAT_VERSION
