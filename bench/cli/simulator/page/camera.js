@@ -1,0 +1,133 @@
+// Which part of the plane the canvas shows, and the gestures that change it.
+import { reducedMotion } from "./dom.js";
+import { Box } from "./hex.js";
+
+const MIN_SCALE = 1e-6;
+const MAX_SCALE = 120;
+const MAX_FITTED_SCALE = 36;
+const FIT_MARGIN = 3;
+const BUTTONS_PIXELS = 48; // along the bottom edge; a fitted view keeps clear of them
+const GLIDE_SECONDS = 0.09;
+const TAP_PIXELS = 6;
+
+export class Camera {
+  x = 0;
+  y = 0;
+  scale = MAX_FITTED_SCALE; // pixels from a hexagon's centre to a corner
+  width = 1;
+  height = 1;
+  /** Returns the box to keep in view; null once the user has moved the camera. */
+  subject = null;
+
+  screenX(x) {
+    return (x - this.x) * this.scale + this.width / 2;
+  }
+
+  screenY(y) {
+    return (y - this.y) * this.scale + this.height / 2;
+  }
+
+  toPlane(left, top) {
+    return {
+      x: this.x + (left - this.width / 2) / this.scale,
+      y: this.y + (top - this.height / 2) / this.scale,
+    };
+  }
+
+  pan(right, down) {
+    this.subject = null;
+    this.x += right / this.scale;
+    this.y += down / this.scale;
+  }
+
+  /** The point under (left, top) stays where it is. */
+  zoom(factor, left = this.width / 2, top = this.height / 2) {
+    const anchor = this.toPlane(left, top);
+    this.scale = Math.min(MAX_SCALE, Math.max(MIN_SCALE, this.scale * factor));
+    this.pan(this.screenX(anchor.x) - left, this.screenY(anchor.y) - top);
+  }
+
+  /** Pans just enough to bring a point into view. */
+  reveal(x, y) {
+    const excess = (at, size) => at - Math.min(0.9 * size, Math.max(0.1 * size, at));
+    const right = excess(this.screenX(x), this.width);
+    const down = excess(this.screenY(y), this.height);
+    if (right || down) this.pan(right, down);
+  }
+
+  /** Moves towards the subject, and says whether there is further to go. */
+  follow(seconds) {
+    if (!this.subject) return false;
+    const goal = this.#fitted(this.subject());
+    const pixels = Math.hypot(goal.x - this.x, goal.y - this.y) * Math.max(this.scale, goal.scale);
+    const zoom = goal.scale / this.scale;
+    const arrived = pixels < 0.5 && Math.abs(zoom - 1) < 0.002;
+    const tooFarToGlide = pixels > 4 * this.width;
+    if (arrived || tooFarToGlide || reducedMotion.matches) {
+      Object.assign(this, goal);
+      return false;
+    }
+    const part = 1 - Math.exp(-seconds / GLIDE_SECONDS);
+    this.x += (goal.x - this.x) * part;
+    this.y += (goal.y - this.y) * part;
+    this.scale *= zoom ** part;
+    return true;
+  }
+
+  #fitted(box) {
+    const { left, right, top, bottom } = box.empty ? new Box().add(0, 0) : box;
+    const room = (pixels, span) => (0.92 * pixels) / (span + 2 * FIT_MARGIN);
+    const height = Math.max(1, this.height - BUTTONS_PIXELS);
+    const scale = Math.min(
+      room(this.width, right - left),
+      room(height, bottom - top),
+      MAX_FITTED_SCALE,
+    );
+    return { x: (left + right) / 2, y: (top + bottom + BUTTONS_PIXELS / scale) / 2, scale };
+  }
+}
+
+/** Drag pans, the wheel or a pinch zooms, and a hover or tap calls `point` with a place. */
+export function attachGestures(canvas, camera, { moved, point }) {
+  const held = new Map();
+  const place = (event) => ({ left: event.offsetX, top: event.offsetY });
+  const apart = (a, b) => Math.max(1, Math.hypot(a.left - b.left, a.top - b.top));
+  const pointAt = (event) => point(camera.toPlane(event.offsetX, event.offsetY));
+  let dragging = false;
+
+  canvas.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    canvas.setPointerCapture(event.pointerId);
+    held.set(event.pointerId, place(event));
+    dragging = held.size > 1;
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const from = held.get(event.pointerId);
+    if (!from) return pointAt(event);
+    const to = place(event);
+    dragging ||= apart(from, to) > TAP_PIXELS;
+    if (!dragging) return;
+    held.set(event.pointerId, to);
+    const other = [...held.values()].find((finger) => finger !== to);
+    camera.pan((from.left - to.left) / held.size, (from.top - to.top) / held.size);
+    if (other) {
+      const factor = apart(to, other) / apart(from, other);
+      camera.zoom(factor, (to.left + other.left) / 2, (to.top + other.top) / 2);
+    }
+    moved();
+  });
+
+  canvas.addEventListener("pointerup", (event) => {
+    if (held.delete(event.pointerId) && !dragging) pointAt(event);
+  });
+  canvas.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
+
+  function wheel(event) {
+    event.preventDefault();
+    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+    camera.zoom(Math.exp(-pixels / 400), event.offsetX, event.offsetY);
+    moved();
+  }
+  canvas.addEventListener("wheel", wheel, { passive: false });
+}

@@ -1,0 +1,115 @@
+// Axial coordinates, as in layoutbench.h. On the plane a hexagon's corners are 1 from its centre,
+// and y grows southward.
+
+export const TILE_WIDTH = Math.sqrt(3);
+export const ROW_HEIGHT = 1.5;
+
+/** In the order of the digits in the page's steps. */
+export const DIRECTIONS = [
+  { name: "e", q: 1, r: 0 },
+  { name: "se", q: 0, r: 1 },
+  { name: "sw", q: -1, r: 1 },
+  { name: "w", q: -1, r: 0 },
+  { name: "nw", q: 0, r: -1 },
+  { name: "ne", q: 1, r: -1 },
+];
+
+export const planeX = (q, r) => TILE_WIDTH * (q + r / 2);
+export const planeY = (r) => ROW_HEIGHT * r;
+export const tileName = ({ q, r }) => `(${q}, ${r})`;
+export const beside = (tile, direction) => ({ q: tile.q + direction.q, r: tile.r + direction.r });
+
+/** The tile that covers a point: the one with the nearest centre, in the row above or below. */
+export function tileAt(x, y) {
+  const inRow = (r) => ({ q: Math.round(x / TILE_WIDTH - r / 2), r });
+  const distance = ({ q, r }) => Math.hypot(planeX(q, r) - x, planeY(r) - y);
+  const above = inRow(Math.floor(y / ROW_HEIGHT));
+  const below = inRow(above.r + 1);
+  return distance(above) <= distance(below) ? above : below;
+}
+
+/** A rectangle on the plane that grows to hold the centres of tiles. */
+export class Box {
+  left = Infinity;
+  right = -Infinity;
+  top = Infinity;
+  bottom = -Infinity;
+
+  get empty() {
+    return this.left > this.right;
+  }
+
+  add(q, r) {
+    const x = planeX(q, r);
+    const y = planeY(r);
+    return this.merge({ left: x, right: x, top: y, bottom: y });
+  }
+
+  merge(other) {
+    this.left = Math.min(this.left, other.left);
+    this.right = Math.max(this.right, other.right);
+    this.top = Math.min(this.top, other.top);
+    this.bottom = Math.max(this.bottom, other.bottom);
+    return this;
+  }
+}
+
+/** A list of tiles, as two arrays. */
+export class Tiles {
+  q = [];
+  r = [];
+
+  get length() {
+    return this.q.length;
+  }
+
+  at(index) {
+    return { q: this.q[index], r: this.r[index] };
+  }
+
+  push(q, r) {
+    this.q.push(q);
+    this.r.push(r);
+  }
+
+  box() {
+    const box = new Box();
+    for (let i = 0; i < this.length; i++) box.add(this.q[i], this.r[i]);
+    return box;
+  }
+}
+
+const CLUSTER_CELL = 32;
+
+/** The boxes of groups of tiles that lie far apart: coarse cells, joined where they touch. */
+export function findClusters(tiles) {
+  const cells = new Map();
+  let cell;
+  for (let i = 0; i < tiles.length; i++) {
+    const q = Math.floor(tiles.q[i] / CLUSTER_CELL);
+    const r = Math.floor(tiles.r[i] / CLUSTER_CELL);
+    if (cell?.q !== q || cell.r !== r) {
+      const name = tileName({ q, r });
+      cell = cells.get(name) ?? { q, r, box: new Box() };
+      cells.set(name, cell);
+    }
+    cell.box.add(tiles.q[i], tiles.r[i]);
+  }
+
+  const around = [...DIRECTIONS, { q: 1, r: 1 }, { q: -1, r: -1 }];
+  const clusters = [];
+  for (const [name, first] of cells) {
+    cells.delete(name);
+    const members = [first];
+    for (const member of members) {
+      first.box.merge(member.box);
+      for (const direction of around) {
+        const next = tileName(beside(member, direction));
+        if (cells.has(next)) members.push(cells.get(next));
+        cells.delete(next);
+      }
+    }
+    clusters.push(first.box);
+  }
+  return clusters;
+}

@@ -1,0 +1,206 @@
+// Joins the stages to the controls. The page is redrawn only while something changes.
+import { attachGestures, Camera } from "./camera.js";
+import { DaysStage } from "./days.js";
+import { byId, reducedMotion, setText } from "./dom.js";
+import { Frames } from "./frames.js";
+import { beside, findClusters, planeX, planeY, tileAt } from "./hex.js";
+import { attachKeys } from "./keys.js";
+import { Painter } from "./painter.js";
+import { PathsStage } from "./paths.js";
+import { Inspector } from "./why.js";
+
+const ZOOM_STEP = 1.5;
+const PAN_PIXELS = 60;
+// After a stall, or time in a hidden tab, playback carries on rather than catching up.
+const LONGEST_FRAME_SECONDS = 0.25;
+
+const data = JSON.parse(byId("data").textContent);
+const floorFrames = new Frames(data.frames);
+const days = new DaysStage(floorFrames);
+const stages = { paths: new PathsStage(data.steps), days, why: days };
+const inspector = new Inspector(floorFrames);
+const camera = new Camera();
+const painter = new Painter(byId("floor"), camera);
+
+let stage = null;
+let inspecting = false;
+let playing = false;
+let progress = 0; // towards the next position, from 0 to 1
+let clusters = { tiles: null, boxes: [], visited: -1 };
+let requestedAt = null;
+
+function redraw(now = performance.now()) {
+  if (requestedAt !== null) return;
+  requestedAt = now;
+  requestAnimationFrame(animate);
+}
+
+function animate() {
+  const now = performance.now();
+  const seconds = Math.min((now - requestedAt) / 1000, LONGEST_FRAME_SECONDS);
+  if (playing) play(seconds);
+  const gliding = camera.follow(seconds);
+  draw();
+  requestedAt = null;
+  if (playing || gliding) redraw(now);
+}
+
+function play(seconds) {
+  progress += seconds * stage.speed;
+  if (progress < 1) return;
+  seek(stage.position + Math.floor(progress));
+  progress %= 1;
+  if (stage.position === stage.last) setPlaying(false);
+}
+
+function draw() {
+  painter.clear();
+  painter.hexagons(stage.tiles(), "black-tile");
+  painter.beacons(clusters.boxes);
+  stage.paint(painter, reducedMotion.matches ? 0 : progress);
+  if (inspecting) inspector.paint(painter);
+}
+
+function refresh() {
+  const status = stage.status();
+  for (const [id, value] of Object.entries(status)) setText(id, value);
+  byId("scrub").value = stage.position;
+  byId("scrub").setAttribute("aria-valuetext", `${status.unit} ${status.position}`);
+  byId("empty").hidden = status.count > 0;
+
+  const tiles = stage.tiles();
+  if (clusters.tiles !== tiles) clusters = { ...clusters, tiles, boxes: findClusters(tiles) };
+  byId("cluster").hidden = clusters.boxes.length < 2;
+
+  stage.describe();
+  if (inspecting) inspector.describe(stage.position);
+  redraw();
+}
+
+function seek(position) {
+  stage.seek(Math.min(stage.last, Math.max(0, position)));
+  refresh();
+}
+
+function pauseAt(position) {
+  setPlaying(false);
+  seek(position);
+}
+
+function setPlaying(on) {
+  playing = on;
+  progress = 0;
+  if (on && stage.position === stage.last) seek(0);
+  setText("play", on ? "Pause" : "Play");
+  for (const id of ["status", "verdict"]) byId(id).setAttribute("aria-live", on ? "off" : "polite");
+}
+
+function changeSpeed(by) {
+  stage.speed = stage.speeds[stage.speeds.indexOf(stage.speed) + by] ?? stage.speed;
+  byId("speed").value = stage.speed;
+}
+
+function fit() {
+  camera.subject = () => stage.box();
+}
+
+function visitNextCluster() {
+  if (clusters.boxes.length === 0) return;
+  clusters.visited = (clusters.visited + 1) % clusters.boxes.length;
+  const box = clusters.boxes[clusters.visited];
+  camera.subject = () => box;
+}
+
+function inspect(tile) {
+  if (!inspecting) return;
+  inspector.tile = tile;
+  refresh();
+}
+
+function moveTile(direction) {
+  if (!inspecting) return;
+  const tile = beside(inspector.tile, direction);
+  camera.reveal(planeX(tile.q, tile.r), planeY(tile.r));
+  inspect(tile);
+}
+
+function showStage(name) {
+  if (stage !== stages[name]) fit();
+  stage = stages[name];
+  inspecting = name === "why";
+  setPlaying(false);
+  for (const each of Object.keys(stages)) {
+    byId(`show-${each}`).setAttribute("aria-pressed", each === name);
+  }
+  for (const section of document.querySelectorAll("[data-stages]")) {
+    section.hidden = !section.dataset.stages.includes(name);
+  }
+  const label = (speed) => `${speed} ${stage.speedUnit}${speed === 1 ? "" : "s"}/s`;
+  byId("speed").replaceChildren(...stage.speeds.map((speed) => new Option(label(speed), speed)));
+  byId("speed").value = stage.speed;
+  byId("scrub").max = stage.last;
+  refresh();
+}
+
+function setDark(dark) {
+  document.documentElement.dataset.theme = dark ? "dark" : "light";
+  redraw();
+}
+
+function resize() {
+  const { width, height } = byId("floor").getBoundingClientRect();
+  Object.assign(camera, { width: Math.max(1, width), height: Math.max(1, height) });
+  camera.follow(Infinity);
+  redraw();
+}
+
+const clicks = {
+  "show-paths": () => showStage("paths"),
+  "show-days": () => showStage("days"),
+  "show-why": () => showStage("why"),
+  play: () => setPlaying(!playing),
+  back: () => pauseAt(stage.position - 1),
+  forward: () => pauseAt(stage.position + 1),
+  "leap-back": () => pauseAt(stage.leap(-1)),
+  leap: () => pauseAt(stage.leap(1)),
+  "zoom-in": () => camera.zoom(ZOOM_STEP),
+  "zoom-out": () => camera.zoom(1 / ZOOM_STEP),
+  fit,
+  cluster: visitNextCluster,
+  highlight: refresh,
+  theme: () => setDark(document.documentElement.dataset.theme !== "dark"),
+};
+for (const [id, action] of Object.entries(clicks)) {
+  byId(id).addEventListener("click", () => {
+    action();
+    redraw();
+  });
+}
+byId("scrub").addEventListener("input", (event) => pauseAt(event.target.valueAsNumber));
+byId("speed").addEventListener("change", (event) => {
+  stage.speed = Number(event.target.value);
+});
+attachGestures(byId("floor"), camera, {
+  moved: redraw,
+  point: ({ x, y }) => inspect(tileAt(x, y)),
+});
+attachKeys({
+  pan(right, down) {
+    camera.pan(right * PAN_PIXELS, down * PAN_PIXELS);
+    redraw();
+  },
+  moveTile,
+  seek: pauseAt,
+  changeSpeed,
+});
+
+const fromBytes = (text) => new TextDecoder().decode(Uint8Array.from(text, (c) => c.charCodeAt(0)));
+document.title = `${fromBytes(data.title)} · The hex floor`;
+setText("title", fromBytes(data.title));
+setText("backend", data.backend);
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+prefersDark.addEventListener("change", () => setDark(prefersDark.matches));
+setDark(prefersDark.matches);
+showStage("paths");
+new ResizeObserver(resize).observe(byId("floor"));

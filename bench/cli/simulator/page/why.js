@@ -1,0 +1,41 @@
+// Stage 3: the days again, with one tile and its neighbours explained.
+import { byId, element, setText } from "./dom.js";
+import { beside, DIRECTIONS, planeX, planeY, tileName } from "./hex.js";
+
+const ITSELF = { name: "this tile", q: 0, r: 0 };
+
+export class Inspector {
+  tile = { q: 0, r: 0 };
+  #frames;
+
+  constructor(frames) {
+    this.#frames = frames;
+  }
+
+  describe(day) {
+    const colourOf = (tile, on) => (this.#frames.isBlack(on, tile) ? "black" : "white");
+    const cells = [ITSELF, ...DIRECTIONS].map((direction) => {
+      const tile = beside(this.tile, direction);
+      const colour = colourOf(tile, day);
+      const cell = element("li", `${direction.name}\n${tile.q}, ${tile.r}\n${colour}`, colour);
+      cell.style.setProperty("--x", planeX(direction.q, direction.r));
+      cell.style.setProperty("--y", planeY(direction.r));
+      return cell;
+    });
+    byId("neighbours").replaceChildren(...cells);
+
+    const black = cells.slice(1).filter((cell) => cell.className === "black").length;
+    const today = colourOf(this.tile, day);
+    const tomorrow = colourOf(this.tile, day + 1);
+    setText(
+      "verdict",
+      `Tile ${tileName(this.tile)} is ${today}, with ${black} black neighbour${black === 1 ? "" : "s"}. ` +
+        `It ${today === tomorrow ? "stays" : "flips to"} ${tomorrow} on day ${day + 1}.`,
+    );
+  }
+
+  paint(painter) {
+    for (const direction of DIRECTIONS) painter.outline(beside(this.tile, direction), "mark", 1.5);
+    painter.outline(this.tile, "mark", 4);
+  }
+}
