@@ -16,7 +16,9 @@ from typing import Literal
 from lbrun import stats
 from lbrun.model import Machine, Row, Run
 
-FALSE_ALARM_RATE = 0.05  # for the whole run, however many rows it has
+# For the whole run, however many rows it has. The test is approximate in its far tail, so it is
+# held to half of the 5% of false alarms that is promised.
+SIGNIFICANCE = 0.025
 DEFAULT_THRESHOLD = 0.10
 
 Outcome = Literal["slowdown", "suspect", "no slowdown", "too few rounds"]
@@ -62,7 +64,7 @@ def _outcome(ratio: stats.Ratio, p_value: float | None, limit: float) -> Outcome
         return "too few rounds"
     if ratio.median <= 1 + limit:
         return "no slowdown"
-    return "slowdown" if p_value <= FALSE_ALARM_RATE else "suspect"
+    return "slowdown" if p_value <= SIGNIFICANCE else "suspect"
 
 
 def slowdowns(run: Run) -> list[str]:

@@ -1,0 +1,92 @@
+"""Keeps a README's headline figures equal to a stored run's.
+
+python3 -m lbrun.report.readme RUN_FOLDER README.md [--check]
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from pathlib import Path
+from urllib.parse import quote
+
+from lbrun import store
+from lbrun.model import Run
+from lbrun.report import markdown, tabular, text
+from lbrun.report.standings import headlines, standings
+
+OPENING, CLOSING = "<!-- headline -->", "<!-- /headline -->"
+COLUMNS = ["contender", "time", "speed-up", "peak memory"]
+
+
+class ReadmeError(Exception):
+    """The README can't be updated from this run."""
+
+
+def headline(run: Run, link: str) -> str:
+    """The text between the markers. `link` leads from the README to the run's folder."""
+    races = headlines(standings(run))
+    parts = [f"![Time and memory of each layout]({link}/plots/headline.svg)"]
+    for standing in races:
+        table = tabular.ranking(standing)
+        table.caption, table.lines = standing.full_title, table.lines[: len(standing.ranked)]
+        parts.append(markdown.render([table.only(COLUMNS)]).rstrip())
+    rounds = sorted({entry.time.rounds for standing in races for entry in standing.ranked})
+    span = f"{rounds[0]} to " * (len(rounds) > 1) + text.counted(rounds[-1], "round")
+    note = (
+        f"{run.machine.cpu}, {run.machine.compiler}, one thread; medians of {span}, "
+        "with parsing and allocation; ≈ marks too few rounds for an interval."
+    )
+    parts.append(f"{markdown.escape(note)} [Full report]({link}/report.md).")
+    return "\n\n".join(parts)
+
+
+def updated(old: str, folder: Path, readme: Path) -> str:
+    if old.count(OPENING) != 1 or old.count(CLOSING) != 1 or old.find(CLOSING) < old.find(OPENING):
+        raise ReadmeError(f"{readme}: needs one {OPENING} and, after it, one {CLOSING}")
+    run = store.load(folder)
+    if not headlines(standings(run)):
+        raise ReadmeError(f"{folder}: the run has no ranked row")
+    plot = folder / "plots" / "headline.svg"
+    if not plot.is_file():
+        raise ReadmeError(f"{plot}: missing; rebuild the report first")
+    link = quote(os.fsencode(os.path.relpath(folder, readme.parent)))
+    newline = "\r\n" if "\r\n" in old else "\n"
+    section = f"\n\n{headline(run, link)}\n\n".replace("\n", newline)
+    return old.partition(OPENING)[0] + OPENING + section + CLOSING + old.partition(CLOSING)[2]
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python3 -m lbrun.report.readme",
+        description=f"Rewrite the text between {OPENING} and {CLOSING} from a run.",
+    )
+    parser.add_argument("run_folder", type=Path)
+    parser.add_argument("readme", type=Path)
+    parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if it differs")
+    options = parser.parse_args(arguments)
+    try:
+        old = options.readme.read_bytes().decode()
+        new = updated(old, options.run_folder, options.readme)
+        if new != old and not options.check:
+            store.write_atomically(options.readme, new)
+    except (ReadmeError, store.RunFileError) as error:
+        return _fail(str(error), 2)
+    except UnicodeDecodeError as error:
+        return _fail(f"{options.readme}: byte {error.start} is not UTF-8 text", 2)
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}", 2)
+    if new != old and options.check:
+        stale = f"its headline is not that of {options.run_folder}; run this again without --check"
+        return _fail(f"{options.readme}: {stale}", 1)
+    return 0
+
+
+def _fail(message: str, code: int) -> int:
+    print(text.plain(message), file=sys.stderr)
+    return code
+
+
+if __name__ == "__main__":
+    sys.exit(main())
