@@ -54,7 +54,7 @@ export class Painter {
   /** `size` is half a side, in tile radii. However far out the camera is, they stay visible. */
   squares(tiles, colour, size) {
     const pen = this.#use(colour);
-    const half = Math.max(0.75, size * this.#camera.scale);
+    const half = Math.max(1, size * this.#camera.scale);
     this.#eachInView(tiles, (x, y) => pen.fillRect(x - half, y - half, 2 * half, 2 * half));
   }
 

@@ -1,0 +1,229 @@
+"""The simulator page in headless Chromium. Every test also demands a clean console."""
+
+import math
+import re
+
+import pytest
+
+# WebDriver's codes, spelled out so that this file loads without selenium.
+END, HOME, LEFT, UP, RIGHT = "\ue010", "\ue011", "\ue012", "\ue013", "\ue014"
+
+ONE_TILE = "ew\n"
+PAIR = "ew\ne\n"
+VERDICT = re.compile(
+    r"Tile \((-?\d+), (-?\d+)\) is (\w+), with (\d) black neighbours?\. It (stays|flips to) (\w+)"
+)
+
+
+def test_the_example_has_its_published_counts(show, example):
+    page = show(example)
+    page.click("show-days")
+    assert page.status() == (0, 10)
+    page.click("forward")
+    assert page.status() == (1, 15)
+    page.press(END, RIGHT)
+    assert page.status() == (100, 2208)
+    assert len(page["curve-line"].get_attribute("points").split()) == 101
+    page.click("leap-back", "back")
+    assert page.status()[0] == 89
+    page.press(HOME, LEFT, "n")
+    assert page.status() == (10, 37)
+
+
+def test_paths_split_walk_and_flip(show):
+    page = show("nwwswee\nesenee\new\n")
+    assert page["line-text"].text == "nwwswee"
+    assert page.texts("#directions li") == ["nw", "w", "sw", "e", "e"]
+    page.press(RIGHT * 3)
+    assert page.texts("[aria-current]") == ["sw"]
+    assert page["walk"].text == "Step 3 of 5, at (-2, 0)."
+    assert page.painted()["pixels"] == 0
+
+    seen = []
+    for key in "nnnpp":
+        page.press(key)
+        seen.append((*page.status(), page["walk"].text))
+    first = (1, 1, "The walk ends at (0, 0), which flips to black.")
+    second = (2, 2, "The walk ends at (3, 0), which flips to black.")
+    third = (3, 1, "The walk ends at (0, 0), which flips to white.")
+    assert seen == [first, second, third, second, first]
+
+
+def test_the_paths_end_on_the_floor_of_day_0(show, layoutbench):
+    page = show(layoutbench("gen", "day24").stdout, "--days", 0)
+    page.press(END)
+    lines, count = page.status()
+    assert lines == int(page["total"].text)
+    page.press("2")
+    assert page.status() == (0, count)
+
+
+def test_play_pause_speed_and_scrub(show, example):
+    page = show(example, motion=True)
+    page.click("show-days")
+    assert (page["play"].text, page.status()[0]) == ("Play", 0)
+    page.press("[[ ")
+    assert page.texts("#speed :checked") == ["2 days/s"]
+    page.wait_until(lambda: page.status()[0] > 0)
+    page.click("play")
+    paused = page.status()
+    page.drawn()
+    assert (page["play"].text, page.status()) == ("Play", paused)
+
+    page.click("scrub")
+    assert page.status()[0] == 50
+    page.all("#speed option")[-1].click()
+    page.click("play")
+    page.wait_until(lambda: page["play"].text == "Play")
+    assert page.status() == (100, 2208)
+
+
+def test_tiles_are_hexagons_with_north_at_the_top(show):
+    page = show(ONE_TILE, "--days", 0)
+    page.press("2+")
+    tile = page.painted()
+    assert tile["width"] / tile["height"] == pytest.approx(math.sqrt(3) / 2, abs=0.03)
+    assert tile["pixels"] / (tile["width"] * tile["height"]) == pytest.approx(0.75, abs=0.08)
+
+    page = show("nenenene\n", "--days", 0)
+    page.press("2")
+    (x, y), (origin_x, origin_y) = page.painted()["centre"], page.painted("mark")["centre"]
+    assert math.degrees(math.atan2(origin_y - y, x - origin_x)) == pytest.approx(60, abs=2)
+
+
+def test_highlighted_flips_lead_to_the_next_count(show, example):
+    page = show(example)
+    page.press("2n")
+    assert page.painted("to-black")["pixels"] == 0
+    page.click("highlight")
+    assert page.painted("to-black")["pixels"] > 0
+    assert page.painted("to-white")["pixels"] > 0
+    expected = page.status()[1] + int(page["to-black"].text) - int(page["to-white"].text)
+    page.press(RIGHT)
+    assert page.status() == (11, expected)
+
+
+def test_why_agrees_with_the_rule_even_on_the_last_day(show, example):
+    page = show(example, "--days", 10)
+    page.press("3", END)
+    outcomes = set()
+    for key in "ddzzaaawwweeedddxxzaaw":
+        page.press(key)
+        *_, today, black, verb, tomorrow = VERDICT.match(page["verdict"].text).groups()
+        assert (tomorrow == "black") == (black in ("12" if today == "black" else "2"))
+        assert (verb == "stays") == (today == tomorrow)
+        assert len(page.all("#neighbours .black")) == int(black) + (today == "black")
+        outcomes.add((today, tomorrow))
+    assert len(outcomes) == 4
+
+
+def test_pointing_at_a_tile_explains_it(show):
+    page = show("sesesw\nsesew\n", "--days", 0)
+    page.press("3")
+    tiles = page.painted()
+    page.mouse(tiles["centre"][0], tiles["bottom"] - tiles["height"] / 4).perform()
+    page.drawn()
+    assert page["verdict"].text.startswith("Tile (-1, 3) is black, with 1 black neighbour.")
+    assert page.texts("#neighbours .black") == ["this tile\n-1, 3\nblack", "nw\n-1, 2\nblack"]
+    assert len(page.all("#neighbours li")) == 7
+
+
+def test_zoom_pan_and_fit(show):
+    page = show(PAIR)
+    page.press("2")
+    fitted = page.painted()
+    x, y = fitted["centre"]
+    page.click("zoom-in")
+    assert page.painted()["width"] == pytest.approx(1.5 * fitted["width"], abs=4)
+    page.press("--")
+    assert page.painted()["width"] == pytest.approx(fitted["width"] / 1.5, abs=4)
+    page.click("fit")
+    assert page.painted() == fitted
+
+    page.mouse(x, y).click_and_hold().move_by_offset(80, 30).release().perform()
+    assert page.painted()["centre"] == pytest.approx((x + 80, y + 30), abs=1)
+    page.press_shifted(UP)
+    assert page.painted()["centre"] == pytest.approx((x + 80, y + 90), abs=1)
+
+    page.press("f")
+    assert page.painted() == fitted
+    wheel = {"x": x, "y": y + page["floor"].location["y"], "deltaX": 0, "deltaY": -200}
+    page.devtools("Input.dispatchMouseEvent", type="mouseWheel", **wheel)
+    page.wait_until(lambda: page.painted()["width"] > 1.5 * fitted["width"])
+    assert page.painted()["centre"] == pytest.approx((x, y), abs=2)
+
+
+@pytest.mark.parametrize("motion", [False, True])
+def test_the_camera_glides_unless_motion_is_reduced(show, motion):
+    page = show(PAIR, motion=motion)
+    page.press("2----")
+    page.drawn()
+    pictures = page.browser.execute_async_script("""
+        const frame = () => new Promise(requestAnimationFrame);
+        const picture = () => document.getElementById("floor").toDataURL();
+        document.getElementById("fit").click();
+        frame().then(picture).then((first) => frame().then(() => arguments[0]([first, picture()])));
+    """)
+    assert (pictures[0] != pictures[1]) == motion
+
+
+def test_the_theme_follows_the_system_until_switched(show):
+    def paper():
+        return page.all("body")[0].value_of_css_property("background-color")
+
+    page = show(PAIR)
+    light = paper()
+    page = show(PAIR, dark=True)
+    assert paper() != light
+    assert page.painted("white-tile")["pixels"] > 0
+    page.press("t")
+    assert paper() == light
+    assert page.painted("white-tile")["pixels"] > 0
+
+
+def test_a_phone_shows_every_control_and_takes_taps_and_pinches(show):
+    page = show(PAIR, size=(360, 640), phone=True, name="long-name-" * 12)
+    page.click("show-why")
+    for control in page.all("nav button, footer > *, #theme, #fit"):
+        box = control.rect
+        assert 0 <= box["x"] <= 360 - box["width"] and 0 <= box["y"] <= 640 - box["height"]
+        assert min(box["width"], box["height"]) >= 44
+
+    tiles = page.painted()
+    x, y = tiles["centre"]
+    page.touch([(x + tiles["width"] / 4, y)])
+    page.wait_until(lambda: page["verdict"].text.startswith("Tile (1, 0) is black"))
+    page.touch([(x - 20, y), (x + 20, y)], [(x - 40, y), (x + 40, y)])
+    page.wait_until(lambda: page.painted()["width"] > 1.8 * tiles["width"])
+
+
+def test_distant_clusters_are_marked_and_can_be_visited(show):
+    far = "e" * 30_000
+    page = show(f"{PAIR}{far}\n{far}se\n", "--days", 3)
+    page.press("2")
+    assert page.painted()["width"] > 0.8 * page["floor"].size["width"]
+    page.click("cluster")
+    assert page.painted()["width"] > page.painted()["height"] > 40
+    page.click("cluster")
+    tiles = page.painted()
+    assert tiles["height"] > tiles["width"] > 40
+    page.press("3")
+    page.mouse(tiles["centre"][0], tiles["top"] + tiles["height"] / 4).perform()
+    page.wait_until(lambda: page["verdict"].text.startswith("Tile (30000, 0) is black"))
+
+
+def test_an_empty_floor_says_so(show):
+    page = show("e\ne\n")
+    page.press("2hc", END)
+    assert page.status() == (100, 0)
+    assert page["empty"].is_displayed() and not page["cluster"].is_displayed()
+    assert page.painted()["pixels"] == 0
+    assert page.painted("mark")["pixels"] > 0
+
+
+def test_the_name_stays_text(show):
+    name = "<!--<script><b id=bold>&amp;'\"\\ étage ⬡.txt"
+    page = show(PAIR, name=name)
+    assert page["title"].get_attribute("textContent").endswith(name)
+    assert name in page.browser.title
+    assert page.all("#bold") == []
