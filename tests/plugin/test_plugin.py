@@ -1,0 +1,90 @@
+"""Plug-ins made from the templates, whole or with one fault, built against the header alone."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "tests/cases/day24/example.txt"
+FLAGS = "-std=c11 -O2 -Wall -Wextra -Wpedantic -Wshadow -Werror -shared -fPIC -fvisibility=hidden"
+
+# Not the templates' "mine", which a copy dropped in impls/ may have taken.
+NAME = "plug-in-under-test"
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    shutil.copy(ROOT / "impls/layoutbench.h", tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def build(puzzle, edit=None, output="plugin.so"):
+    source = (ROOT / "impls" / puzzle / "template.c.in").read_text().replace('"mine"', f'"{NAME}"')
+    if edit:
+        assert source.count(edit[0]) == 1
+        source = source.replace(*edit)
+    Path("plugin.c").write_text(source)
+    subprocess.run([os.environ["CC"], *FLAGS.split(), "plugin.c", "-o", output], check=True)
+    return "--plugin", output
+
+
+def layoutbench(*arguments, status=0):
+    program = Path(os.environ["LAYOUTBENCH_BIN"]) / "layoutbench"
+    done = subprocess.run([program, *arguments], capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done
+
+
+def refusal(*plugins):
+    done = layoutbench("list", *plugins, status=2)
+    assert done.stdout == ""
+    assert plugins[-1] in done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "job", "values"),
+    [("day15", ["--start", "0,3,6", "--turns", "2020"], [436]), ("day24", [EXAMPLE], [10, 2208])],
+)
+def test_a_template_is_listed_solves_and_passes_the_check(puzzle, job, values):
+    plugin = build(puzzle)
+    listed = json.loads(layoutbench("list", "--json", *plugin).stdout)
+    assert (puzzle, NAME, True) in [(b["puzzle"], b["name"], b["available"]) for b in listed]
+
+    solved = json.loads(layoutbench(puzzle, *job, *plugin, "--backend", NAME, "--json").stdout)
+    assert solved["backend"] == NAME
+    assert [answer["value"] for answer in solved["answers"]] == values
+
+    checked = layoutbench("check", *plugin, "--backend", NAME).stdout
+    assert NAME in checked and "passed" in checked
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (("LB_BACKEND =", "const lb_backend other ="), "no descriptor"),
+        (("sizeof(lb_backend)", "8"), "incompatible descriptor: its size is 8"),
+        (("sizeof(lb_backend)", "4096"), "incompatible descriptor: its size is 4096"),
+        ((".puzzle = LB_DAY15", ".puzzle = LB_DAY24"), ".list_tiles is not set"),
+        ((NAME, "two words"), ".name must be"),
+        ((NAME, "flat"), "'flat' is already taken"),
+        ((NAME, "auto"), "'auto' is already taken"),
+    ],
+)
+def test_a_bad_descriptor_is_refused_with_its_cause(edit, cause):
+    assert cause in refusal(*build("day15", edit))
+
+
+def test_two_plugins_may_share_a_name_only_across_puzzles():
+    first = build("day15", output="first.so")
+    assert layoutbench("list", *first, *build("day24")).stdout.count(NAME) == 2
+    assert f"'{NAME}' is already taken" in refusal(*first, *build("day15"))
+
+
+@pytest.mark.parametrize("path", ["missing.so", "layoutbench.h"])
+def test_a_file_that_is_not_a_shared_object_is_refused(path):
+    assert "cannot load" in refusal("--plugin", path)
