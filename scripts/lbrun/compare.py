@@ -16,9 +16,9 @@ from typing import Literal
 from lbrun import stats
 from lbrun.model import Machine, Row, Run
 
-# For the whole run, however many rows it has. The test is approximate in its far tail, so it is
-# held to half of the 5% of false alarms that is promised.
-SIGNIFICANCE = 0.025
+# For the whole run, however many rows it has. The trimmed test is too eager in its far tail, so
+# it is held well under the 5% of false alarms that is promised.
+SIGNIFICANCE = 0.02
 DEFAULT_THRESHOLD = 0.10
 
 Outcome = Literal["slowdown", "suspect", "no slowdown", "too few rounds"]
@@ -44,7 +44,8 @@ def changes(run: Run) -> list[Change]:
     """Every row that has right answers and shared rounds under both binaries."""
     good = [row for row in run.rows if row.status == "ok"]
     current = {(row.puzzle, row.workload, row.harness, row.contender): row for row in good}
-    pairs, p_values = [], {}
+    pairs: list[tuple[Row, stats.Ratio]] = []
+    p_values = {}
     for old in (row for row in good if row.role == "baseline"):
         new = current.get((old.puzzle, old.workload, old.harness, old.of))
         if new is None or (ratio := stats.paired_ratio(new.samples, old.samples)) is None:

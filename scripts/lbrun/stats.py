@@ -44,7 +44,7 @@ class Ratio(Estimate):
 
 
 def estimate(values: Sequence[float]) -> Estimate:
-    """The median of at least one value, between the order statistics that hold it 95% of the time."""
+    """The median of one or more values, and the order statistics that enclose it."""
     ordered, count = sorted(values), len(values)
     median = statistics.median(ordered)
     rank = _interval_rank(count)

@@ -45,7 +45,7 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def save(run: Run, path: Path) -> None:
-    """Write `run` to a file, or to run.json in a folder: a line per row, so that diffs are short."""
+    """Write `run` to a file, or to run.json in a folder, with a line for each row."""
     members = []
     for name, value in _present_fields(run).items():
         if isinstance(value, list) and value:

@@ -100,3 +100,22 @@ def full_run():
         latency=[Latency(1 << power, 1.5 ** (power - 12)) for power in range(12, 28, 2)],
         reads=[Reads(1 << power, 100 * (28 - power), power**2 // 9) for power in range(12, 28)],
     )
+
+
+ODD_NAMES = [
+    *("<b>bold</b>", "$x^$ and $y$", 'it\'s "100%" &amp; #1', "_a|b", "\\$1 速い"),
+    *("=1+1", " @A1;-2", "\x1b[31mred\r\n\udcff\u202e", "../up/" + "long " * 40),
+]
+
+
+def odd_run():
+    """Names that mean something to HTML, Markdown, matplotlib, spreadsheets or terminals."""
+    everything = " ".join(ODD_NAMES)
+    workloads = [workload(everything + "!" * i, size=10**i, shape=everything) for i in (1, 2)]
+    rows = []
+    for w in workloads:
+        rows += [row(w, name, i, peak_bytes=i * 100) for i, name in enumerate(ODD_NAMES, 1)]
+        rows.append(row(w, "+broken", [], status="crashed", detail=everything))
+    odd = run(workloads, rows, unfinished=everything)
+    odd.machine.cpu = odd.machine.flags = everything
+    return odd

@@ -23,6 +23,7 @@ from lbrun.report.document import (
     Table,
 )
 
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 PAGE = """<!doctype html>
 <html lang="en">
 <head>
@@ -50,7 +51,7 @@ def render(blocks: list[Block]) -> str:
         for name in ("page.css", "page.js")
     )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
+    policy = f"{POLICY}; script-src 'sha256-{digest}'"
     links = " ".join(
         f'<a href="#section-{i}">{_escape(block.text)}</a>'
         for i, block in enumerate(blocks)

@@ -67,7 +67,7 @@ def _figures(standing: Standing, entry: Entry) -> dict[str, Value]:
         "low_seconds": time.low,
         "high_seconds": time.high,
         "spread_percent": spread and spread * 100,
-        "ns_per_turn_or_tile": standing.per_unit(time.median * 1e9),
+        "ns_per_turn_or_tile": standing.per_unit(entry, time.median * 1e9),
         "peak_bytes": entry.row.peak_bytes,
         "huge_page_bytes": entry.row.huge_page_bytes,
         **{name: entry.counter(name) for name in counters},

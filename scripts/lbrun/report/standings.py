@@ -96,9 +96,11 @@ class Standing:
         """Whether a ratio to the ranked rows means anything for `entry`."""
         return bool(self.ranked) and (entry.row.role in ("auto", "limit") or entry in self.solvers)
 
-    def per_unit(self, value: float) -> float | None:
-        """`value` per turn or tile."""
-        return value / self.workload.work if self.workload.work else None
+    def per_unit(self, entry: Entry, value: float | None) -> float | None:
+        """`value` per turn or tile, of which the parser has none."""
+        if value is None or entry.row.role == "parser" or not self.workload.work:
+            return None
+        return value / self.workload.work
 
     def auto_against_best(self) -> list[tuple[Entry, Entry]]:
         """Each `auto` row, with the fastest back end that used no more threads than it did."""
@@ -162,7 +164,7 @@ def by_puzzle(every: Iterable[Standing]) -> dict[str, list[Standing]]:
 
 
 def most_telling(candidates: Iterable[Standing]) -> Standing | None:
-    """The real size if it was run, else the largest with a race; in process if there is a choice."""
+    """The real size if it was run, else the largest with a race; in process where possible."""
     return max(
         (standing for standing in candidates if standing.ranked),
         key=lambda s: (

@@ -29,9 +29,9 @@ def ratio_cell(ratio: stats.Ratio) -> Cell:
 def name_cell(row: Row) -> Cell:
     if row.role == "auto" and row.backend not in ("", row.contender):
         return Cell(f"{row.contender} → {row.backend}", backend=row.backend)
-    notes = {"parser": " (parsing alone)", "limit": " (not a solver)"}
-    note = "" if "(" in row.contender else notes.get(row.role, "")
-    return Cell(row.contender + note, backend="" if row.role in notes else row.backend)
+    if row.role == "limit":
+        return Cell(f"limit: {row.contender}")
+    return Cell(row.contender, backend="" if row.role == "parser" else row.backend)
 
 
 def ranking(standing: Standing) -> Table:
@@ -51,7 +51,7 @@ def ranking(standing: Standing) -> Table:
             rough = "≈" if gain.low is None and entry is not ranked[-1] else ""
             speed_up = Cell(rough + text.times(gain.median), gain.median)
             against = Cell("best", 1) if entry is ranked[0] else ratio_cell(entry.over(ranked[0]))
-        per_unit = [entry.counter(counter) for counter in counters]
+        counts = [standing.per_unit(entry, entry.counter(counter)) for counter in counters]
         cells = [
             rank,
             name_cell(row),
@@ -61,9 +61,9 @@ def ranking(standing: Standing) -> Table:
             against,
             measured(row.peak_bytes, text.memory),
             Cell(text.NOTHING) if row.role == "outside" else measured(row.threads, str),
-            measured(standing.per_unit(time), text.duration),
+            measured(standing.per_unit(entry, time), text.duration),
             measured(entry.counter("page_faults"), lambda faults: f"{faults:,.0f}"),
-            *(measured(total and standing.per_unit(total), text.number) for total in per_unit),
+            *(measured(count, text.number) for count in counts),
             measured(entry.time.rounds, str),
             Cell(text.answers(row.answers) or text.NOTHING),
         ]

@@ -10,11 +10,22 @@ from lbrun.model import Row, Run
 from lbrun.report import text, verdict
 from lbrun.report.colours import colour
 from lbrun.report.document import Plot
-from lbrun.report.plots.sheet import INK, MARGIN, MUTED, PAPER, RULE, Panel, Sheet, letters_in
+from lbrun.report.plots.sheet import (
+    BOLD,
+    INK,
+    MARGIN,
+    MUTED,
+    PAPER,
+    RULE,
+    WIDTH,
+    Panel,
+    Sheet,
+    letters_in,
+    width_of,
+)
 from lbrun.report.standings import Entry, Standing, status_name
 
 BAR_PITCH = 27
-LABEL_ROOM = 132
 MOST_BARS = 16
 
 
@@ -27,11 +38,12 @@ class Bar:
     hollow: bool = False  # shown for reference, not ranked
 
 
-def _draw(sheet: Sheet, bars: Sequence[Bar], start: float, room: float, below: float) -> Panel:
-    """Bars from `start`, with intervals as whiskers and `room` on the right for their labels."""
-    panel = sheet.panel(BAR_PITCH * len(bars), MARGIN + 2, room, below)
+def _draw(sheet: Sheet, bars: Sequence[Bar], start: float) -> Panel:
+    """Bars from `start`, with intervals as whiskers and labels at their ends."""
+    room = min(WIDTH / 2, max(width_of(bar.label) for bar in bars) * BOLD + MARGIN)
+    panel = sheet.panel(BAR_PITCH * (len(bars) + 0.3), MARGIN + 2, room)
     axes = panel.axes
-    axes.set_ylim(len(bars) - 0.7, -0.7)
+    axes.set_ylim(len(bars) - 0.55, -0.85)
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)
     for i, bar in enumerate(bars):
@@ -40,11 +52,11 @@ def _draw(sheet: Sheet, bars: Sequence[Bar], start: float, room: float, below: f
         axes.barh(i, value.median - start, 0.4, start, **fill)
         if value.low and value.high:
             axes.plot([value.low, value.high], [i, i], "|-", color=INK, lw=1, ms=6, clip_on=False)
-        name = text.shorten(bar.name, letters_in(panel.width + room - MARGIN, 9))
+        name = text.shorten(bar.name, letters_in(WIDTH - 2 * MARGIN))
         backing = {"facecolor": PAPER, "edgecolor": "none", "pad": 0}
         panel.write(name, (0, i), (0, 12), xycoords=("axes fraction", "data"), bbox=backing)
         end = max(start, value.high or value.median)
-        panel.write(bar.label, (end, i), (5, -0.5), weight="bold", bbox=backing)
+        panel.write(bar.label, (end, i), (5, -0.5), weight="bold")
     return panel
 
 
@@ -56,15 +68,14 @@ def _extent(bars: Sequence[Bar], *others: float) -> tuple[float, float]:
 def _time_bars(sheet: Sheet, bars: Sequence[Bar], limits: Sequence[Entry] = ()) -> None:
     low, high = _extent(bars, *(limit.time.median for limit in limits))
     start = low / max(2, (high / low) ** 0.1)
-    panel = _draw(sheet, bars, start, LABEL_ROOM, 40)
+    panel = _draw(sheet, bars, start)
     panel.log_axis("x", start, high * 1.02, lambda seconds: text.duration(seconds, exact=True))
     panel.axes.set_xlabel("time, log scale; whiskers are 95% intervals")
     for limit in limits:
         panel.axes.axvline(limit.time.median, color=INK, ls="--", lw=1)
         sheet.top -= 4
         sheet.note(
-            f"Dashed line: {text.duration(limit.time.median)} if no read ever waited for memory "
-            "(a limit, not a solver)."
+            f"Dashed line: {text.duration(limit.time.median)} if no read ever waited (not a solver)."
         )
 
 
@@ -170,7 +181,7 @@ def _ratio_bars(
         sheet.note(f"The {len(kept)} most extreme of {len(bars)} rows.")
     bars = [bar for bar in bars if bar in kept]
     low, high = _extent(bars, 1, *marks)
-    panel = _draw(sheet, bars, 1, LABEL_ROOM, 36)
+    panel = _draw(sheet, bars, 1)
     panel.axes.set(xlim=(low - (high - low) * 0.06, high + (high - low) * 0.02), xlabel=axis)
     panel.axes.locator_params(axis="x", nbins=6)
     panel.axes.axvline(1, color=MUTED, lw=0.8)

@@ -14,7 +14,7 @@ from lbrun.report.standings import Entry, Standing
 from lbrun.report.sweeps import Sweep
 
 LEFT = 56
-NAME_ROOM = 104
+NAME_ROOM = 112
 
 Point = tuple[float, float]
 
@@ -44,8 +44,10 @@ def _mark_caches(panel: Panel, which: str, caches: Sequence[Cache]) -> None:
             place = {"xycoords": ("data", "axes fraction"), "ha": "center"}
             panel.write(label, (cache.bytes, 1), (0, 6), color=MUTED, size=9, **place)
         else:
-            place = {"xycoords": ("axes fraction", "data")}
-            panel.write(label, (0, cache.bytes), (4, 6), color=MUTED, size=9, **place)
+            # Curves rise to the right, which leaves the top left and the bottom right free.
+            end, side = (0.01, "left") if panel.share("y", cache.bytes) > 0.5 else (1, "right")
+            place = {"xycoords": ("axes fraction", "data"), "ha": side}
+            panel.write(label, (end, cache.bytes), (0, 6), color=MUTED, size=9, **place)
 
 
 def _curves(
@@ -92,12 +94,11 @@ def over_size(name: str, sweep: Sweep, caches: Sequence[Cache]) -> Plot:
     sheet = Sheet()
     sheet.title(f"{sweep.title}: by size")
     sheet.note(" ".join(sweep.story()), INK)
+    gaps = any(step.unranked_rows for step in sweep.steps)
     sheet.note(
-        f"Time per {unit}: lower is better. A curve ends where it ran out of time or memory."
-        if any(step.unranked_rows for step in sweep.steps)
-        else f"Time per {unit}: lower is better."
+        f"Time per {unit}: lower is better." + gaps * " Sizes with no valid time have no point."
     )
-    times = _curves(sweep, lambda step, entry: step.per_unit(entry.time.median), limits=True)
+    times = _curves(sweep, lambda step, entry: step.per_unit(entry, entry.time.median), limits=True)
     panel = _size_panel(sheet, sweep, times, 200)
     values = [y for curve in times.values() for (_, y), _ in curve]
     panel.log_axis("y", *_padded(values, 0.12), _seconds)
@@ -131,7 +132,7 @@ def time_and_memory(name: str, standing: Standing, caches: Sequence[Cache]) -> P
         return None
     front = standing.pareto_front()
     sheet = Sheet()
-    sheet.title(f"{standing.full_title}: time against memory")
+    sheet.title(f"Time against memory: {standing.full_title}")
     names = text.listed([entry.name for entry in front])
     sheet.note(f"On the Pareto front: {names}. " + " ".join(verdict.leanest(standing)), INK)
     sheet.note("Lower left is better. A hollow point is beaten in both by one on the front.")
@@ -187,7 +188,7 @@ def reads(name: str, run: Run) -> Plot | None:
     sheet = Sheet()
     sheet.title("Day 15: where reads land in a flat table")
     sheet.note(" ".join(verdict.reads(run)), INK)
-    sheet.note("Grey reads find an earlier turn. The rest find nothing, which a bit could tell.")
+    sheet.note("Grey reads find an earlier turn. The others find nothing: a bitset spares those.")
     sheet.top += 10
     panel = sheet.panel(170, LEFT, MARGIN + 12)
     ends = [float(band.bytes) for band in bands]

@@ -6,6 +6,7 @@ Everything is placed by hand, since matplotlib's layout engines cost more than t
 from __future__ import annotations
 
 import io
+import itertools
 import math
 import re
 import textwrap
@@ -13,8 +14,8 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import matplotlib
-from matplotlib.figure import Figure
+# The checker may run without matplotlib, or with a version that has no types.
+import matplotlib.figure  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 from lbrun.report import text
 from lbrun.report.document import Plot
@@ -22,10 +23,12 @@ from lbrun.report.document import Plot
 WIDTH = 440  # narrow enough to read on a phone
 MARGIN = 12
 FONT_SIZE = 10
-LETTER_WIDTH = 0.52  # of the font size, on average
+LETTER_WIDTH = 0.53  # of the font size, on average, in the widest font that a viewer may use
+BOLD = 1.13  # how much wider bold letters are
 
 PAPER, INK, MUTED, RULE = "#ffffff", "#1f2328", "#59636e", "#dfe3e8"
 IN_THE_DARK = {PAPER: "#0d1117", INK: "#e6edf3", MUTED: "#9da7b3", RULE: "#2d343d"}
+LEADER = {"arrowstyle": "-", "color": MUTED, "lw": 0.5, "relpos": (0, 0.5), "shrinkA": 0}
 
 SETTINGS = {
     "svg.fonttype": "none",  # text stays text
@@ -66,6 +69,10 @@ def letters_in(width: float, size: float = FONT_SIZE) -> int:
     return max(2, int(width / (size * LETTER_WIDTH)))
 
 
+def width_of(words: str) -> float:
+    return len(words) * FONT_SIZE * LETTER_WIDTH
+
+
 class Sheet:
     """Filled from the top down."""
 
@@ -73,21 +80,21 @@ class Sheet:
         matplotlib.rcdefaults()  # a user's matplotlibrc must not change a report
         settings: Any = matplotlib.rcParams
         settings.update(SETTINGS)
-        self.figure = Figure()
+        self.figure = matplotlib.figure.Figure()
         self.top: float = MARGIN
-        self.sentences: list[str] = []
+        self.titles: list[str] = []
         self._texts: list[tuple[Any, float, float]] = []
         self._panels: list[tuple[Panel, float, float]] = []
 
     def title(self, words: str) -> None:
-        self._paragraph(words, 13, INK, "bold")
+        self.titles.append(words)
+        self._paragraph(words, 12, INK, "bold")
 
     def note(self, words: str, colour: str = MUTED) -> None:
         self._paragraph(words, FONT_SIZE, colour, "normal")
 
     def _paragraph(self, words: str, size: int, colour: str, weight: str) -> None:
-        self.sentences.append(words.rstrip(".") + ".")
-        letters = letters_in(WIDTH - 2 * MARGIN, size * (1.06 if weight == "bold" else 0.96))
+        letters = letters_in(WIDTH - 2 * MARGIN, size * (BOLD if weight == "bold" else 1))
         for line in textwrap.wrap(text.plain(words), letters, max_lines=6, break_on_hyphens=False):
             self.top += size * 1.3
             drawn = self.figure.text(0, 0, literal(line), size=size, color=colour, weight=weight)
@@ -113,7 +120,7 @@ class Sheet:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*(Glyph|support)")  # the viewer's fonts draw them
             self.figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
-        return Plot(name, self.sentences[0], _tidy(output.getvalue()))
+        return Plot(name, "; ".join(self.titles), _tidy(output.getvalue()))
 
 
 def _tidy(svg: str) -> str:
@@ -152,43 +159,47 @@ class Panel:
     def write(
         self, words: str, at: tuple[float, float], shift: tuple[float, float], **style: Any
     ) -> None:
-        """Text `shift` points from a place given in data coordinates, unless `xycoords` says else."""
+        """Text `shift` points away from `at`, which by default is in data coordinates."""
         style = {"va": "center", "annotation_clip": False, **style}
         self.axes.annotate(literal(words), at, shift, textcoords="offset points", **style)
 
+    def share(self, which: str, value: float) -> float:
+        """How far along a log axis `value` lies, from 0 to 1."""
+        low, high = getattr(self.axes, f"get_{which}lim")()
+        return math.log(value / low) / math.log(high / low)
+
     def label_points(self, points: Sequence[tuple[float, float, str]], room: float) -> None:
-        """Name points of log-log axes, on their right, raising a label that would hit another.
-
-        `room` is the free width to the right of the axes.
-        """
-        placed: list[tuple[float, float, float]] = []
-        for x, y, name in sorted(points, key=lambda point: point[1]):
-            left = self.width * _log_share(x, *self.axes.get_xlim()) + 7
-            level = height = self.height * _log_share(y, *self.axes.get_ylim())
-            name = text.shorten(name, letters_in(self.width + room - left, FONT_SIZE * 0.92))
-            right = left + len(name) * FONT_SIZE * LETTER_WIDTH
-            for other_left, other_right, other_height in placed:
-                if left < other_right and other_left < right:
-                    height = max(height, other_height + FONT_SIZE + 1)
-            placed.append((left, right, height))
-            leader = {
-                "arrowstyle": "-",
-                "color": MUTED,
-                "lw": 0.5,
-                "relpos": (0, 0.5),
-                "shrinkA": 0,
-            }
-            moved = height - level > 3
-            self.write(
-                name,
-                (x, y),
-                (12 if moved else 7, height - level),
-                arrowprops=leader if moved else None,
-            )
+        """Name points of log-log axes on their right. `room` is the free width beside the axes."""
+        points = sorted(points, key=lambda point: point[1])
+        lefts = [self.width * self.share("x", x) + 12 for x, _, _ in points]
+        levels = [self.height * self.share("y", y) for _, y, _ in points]
+        names = [
+            text.shorten(name, letters_in(self.width + room - left))
+            for (_, _, name), left in zip(points, lefts, strict=True)
+        ]
+        spans = [(left, left + width_of(name)) for left, name in zip(lefts, names, strict=True)]
+        heights = _kept_apart(levels, spans, self.height)
+        for (x, y, _), name, level, height in zip(points, names, levels, heights, strict=True):
+            if abs(height - level) > 3:
+                self.write(name, (x, y), (12, height - level), arrowprops=LEADER)
+            else:
+                self.write(name, (x, y), (7, height - level))
 
 
-def _log_share(value: float, low: float, high: float) -> float:
-    return math.log(value / low) / math.log(high / low)
+def _kept_apart(levels: list[float], spans: list[tuple[float, float]], top: float) -> list[float]:
+    """Heights for labels in rising order: pushed up off one another, then down from the top."""
+    heights, gap = list(levels), FONT_SIZE + 1
+    stacked = [
+        (below, above)
+        for below, above in itertools.combinations(range(len(levels)), 2)
+        if spans[below][0] < spans[above][1] and spans[above][0] < spans[below][1]
+    ]
+    for below, above in stacked:
+        heights[above] = max(heights[above], heights[below] + gap)
+    heights = [min(height, top) for height in heights]
+    for below, above in reversed(stacked):
+        heights[below] = min(heights[below], heights[above] - gap)
+    return heights
 
 
 def _log_ticks(low: float, high: float, base: int) -> list[float]:
