@@ -74,9 +74,8 @@ def _time_bars(sheet: Sheet, bars: Sequence[Bar], limits: Sequence[Entry] = ()) 
     for limit in limits:
         panel.axes.axvline(limit.time.median, color=INK, ls="--", lw=1)
         sheet.top -= 4
-        sheet.note(
-            f"Dashed line: {text.duration(limit.time.median)} if no read ever waited (not a solver)."
-        )
+        time = text.duration(limit.time.median)
+        sheet.note(f"Dashed line: {time} if no read ever waited (not a solver).")
 
 
 def _entry_bar(standing: Standing, entry: Entry) -> Bar:
@@ -180,7 +179,7 @@ def _ratio_bars(
     if len(kept) < len(bars):
         sheet.note(f"The {len(kept)} most extreme of {len(bars)} rows.")
     bars = [bar for bar in bars if bar in kept]
-    low, high = _extent(bars, 1, *marks)
+    low, high = _extent(bars, 1, 1 + stats.TIE_MARGIN, *marks)
     panel = _draw(sheet, bars, 1)
     panel.axes.set(xlim=(low - (high - low) * 0.06, high + (high - low) * 0.02), xlabel=axis)
     panel.axes.locator_params(axis="x", nbins=6)
