@@ -1,0 +1,20 @@
+add_executable(layoutbench-micro
+  cases.c counters.c future.c latency.c main.c shim.cc spawn.c)
+target_link_libraries(layoutbench-micro PRIVATE layoutbench::layoutbench benchmark::benchmark)
+target_compile_features(layoutbench-micro PRIVATE cxx_std_17)
+layoutbench_configure(layoutbench-micro)
+
+# `layoutbench-micro about` tells a run how its programs were built.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+set(flags "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
+if(LAYOUTBENCH_SANITIZE)
+  string(APPEND flags " -fsanitize=${LAYOUTBENCH_SANITIZE}")
+endif()
+string(REGEX REPLACE "([\\\"])" "\\\\\\1" flags "${flags}")
+string(REPLACE "GNU" "GCC" compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+file(CONFIGURE OUTPUT build_facts.h @ONLY CONTENT [[
+#define BUILD_COMPILER "@compiler@"
+#define BUILD_FLAGS "@flags@"
+#define BUILD_BENCHMARK "@benchmark_VERSION@"
+]])
+target_include_directories(layoutbench-micro PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

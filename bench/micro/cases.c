@@ -1,0 +1,175 @@
+/* The timed cases: every back end in the registry, `auto`, parsing alone, and Day 15's limit.
+ *
+ * One iteration is one whole solve: parse, allocate, play to each answer, release. Nothing is kept
+ * between iterations, and the answers of every one are checked.
+ */
+#include "micro.h"
+#include "shim.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum case_kind { BACKEND, AUTO, PARSE, LIMIT } case_kind;
+
+typedef struct timed_case {
+    const micro_job *job;
+    case_kind kind;
+    const lb_backend *backend;
+} timed_case;
+
+/* What the solves of one call from Google Benchmark found. */
+typedef struct findings {
+    lb_heap heap;
+    lb_answer answers[MAX_ANSWERS];
+    const char *backend_name;
+    uint32_t threads;
+    bench_state *clock; /* NULL while it is not running */
+} findings;
+
+/* Google Benchmark calls a case several times while it calibrates, so costly things live here. */
+static uint32_t *future;
+static const timed_case *inspected;
+static double inspected_huge_bytes;
+static int failures;
+
+/* Asks, once per case and off the clock, whether the memory now held is on huge pages. */
+static void inspect_pages(const timed_case *self, const findings *found) {
+    if (inspected == self) return;
+    if (found->clock) bench_pause(found->clock);
+    inspected = self;
+    inspected_huge_bytes = huge_page_bytes();
+    if (found->clock) bench_resume(found->clock);
+}
+
+/* lb_solve, with a look at the state before it is destroyed. */
+static lb_status play(const timed_case *self, const lb_input *input, findings *found) {
+    const micro_job *job = self->job;
+    const lb_backend *backend =
+        self->kind == AUTO ? lb_backend_choose(input, &job->options, job->budget) : self->backend;
+    if (!backend) return LB_NO_MEMORY;
+    found->backend_name = backend->name;
+    if (backend->estimate(input, &job->options) > job->budget) return LB_NO_MEMORY;
+
+    void *state = NULL;
+    lb_status status = backend->create(input, &job->options, &found->heap.allocator, &state);
+    if (status != LB_OK) return status;
+    uint64_t now = 0;
+    for (size_t i = 0; i < job->answer_count && status == LB_OK; i++) {
+        status = backend->advance(state, found->answers[i].at - now, NULL);
+        now = found->answers[i].at;
+        if (status == LB_OK) found->answers[i].value = backend->result(state).value;
+    }
+    if (status == LB_OK) {
+        if (backend->threads_used) found->threads = backend->threads_used(state);
+        inspect_pages(self, found);
+    }
+    backend->destroy(state);
+    return status;
+}
+
+static lb_status solve(const timed_case *self, findings *found) {
+    const micro_job *job = self->job;
+    lb_allocator *memory = &found->heap.allocator;
+    if (self->kind == LIMIT)
+        return future ? future_replay(job, future, memory, found->answers) : LB_NO_MEMORY;
+
+    lb_input input;
+    lb_message message;
+    lb_status status = lb_parse(job->puzzle, job->text, job->length, memory, &input, &message);
+    if (status != LB_OK) return status;
+    if (self->kind != PARSE) status = play(self, &input, found);
+    lb_input_release(&input, memory);
+    return status;
+}
+
+/* Errors begin with the status that the report gives the row. */
+static void fail(bench_state *state, const char *message) {
+    failures++;
+    bench_fail(state, message);
+}
+
+static void fail_as_wrong(bench_state *state, const findings *found, size_t count) {
+    char message[16 + MAX_ANSWERS * 44] = "wrong:";
+    for (size_t i = 0; i < count; i++) {
+        size_t used = strlen(message);
+        snprintf(message + used, sizeof message - used, " %" PRIu64 "=%" PRIu64,
+                 found->answers[i].at, found->answers[i].value);
+    }
+    fail(state, message);
+}
+
+static bool solve_and_check(bench_state *state, const timed_case *self, findings *found) {
+    const micro_job *job = self->job;
+    lb_status status = solve(self, found);
+    if (status == LB_NO_MEMORY || status == LB_OVER_LIMIT) {
+        fail(state, "over-memory: needs more than the memory budget");
+    } else if (status != LB_OK) {
+        fail(state, "crashed: the back end reported a failure");
+    } else if (found->heap.held != 0) {
+        fail(state, "crashed: the back end did not release all of its memory");
+    } else if (self->kind != PARSE &&
+               memcmp(found->answers, job->expected, job->answer_count * sizeof(lb_answer)) != 0) {
+        fail_as_wrong(state, found, job->answer_count);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static void run_case(bench_state *state, const void *argument) {
+    const timed_case *self = argument;
+    const micro_job *job = self->job;
+    findings found = {.heap = lb_heap_make(job->budget, job->pages), .threads = 1};
+    for (size_t i = 0; i < job->answer_count; i++) found.answers[i].at = job->expected[i].at;
+    if (self->kind == LIMIT && !future) future = future_record(job);
+    if (job->warm_up && !solve_and_check(state, self, &found)) return;
+
+    double before[COUNTER_COUNT], after[COUNTER_COUNT];
+    found.clock = state;
+    counters_read(before);
+    while (bench_keep_running(state))
+        if (!solve_and_check(state, self, &found)) return;
+    counters_read(after);
+
+    double iterations = (double)bench_iterations(state);
+    for (int i = 0; i < COUNTER_COUNT; i++)
+        if (before[i] >= 0 && after[i] >= 0)
+            bench_set_counter(state, COUNTER_NAMES[i], (after[i] - before[i]) / iterations);
+    bench_set_counter(state, "peak_bytes", (double)found.heap.peak);
+    bench_set_counter(state, "threads_used", found.threads);
+    if (inspected == self && inspected_huge_bytes >= 0)
+        bench_set_counter(state, "huge_page_bytes", inspected_huge_bytes);
+    if (found.backend_name) bench_set_label(state, found.backend_name);
+}
+
+static void add_case(timed_case *slot, timed_case value, const char *name, const char *only) {
+    if (only && strcmp(only, name) != 0) return;
+    *slot = value;
+    bench_register(name, run_case, slot, value.job->iterations);
+}
+
+int time_cases(const micro_job *job, const char *only) {
+    timed_case *cases = calloc(lb_backend_count() + 3, sizeof *cases);
+    if (!cases) return EXIT_TOO_BIG;
+    timed_case *slot = cases;
+    for (size_t i = 0; i < lb_backend_count(); i++) {
+        const lb_backend *backend = lb_backend_at(i);
+        if (backend->puzzle == job->puzzle && !lb_backend_skipped(backend))
+            add_case(slot++, (timed_case){job, BACKEND, backend}, backend->name, only);
+    }
+    /* No back end can have a '+' in its name. */
+    add_case(slot++, (timed_case){job, AUTO, NULL}, "auto", only);
+    add_case(slot++, (timed_case){job, PARSE, NULL}, "+parse", only);
+    if (job->puzzle == LB_DAY15) add_case(slot, (timed_case){job, LIMIT, NULL}, "+limit", only);
+
+    counters_open();
+    size_t matched = bench_run();
+    free(future);
+    free(cases);
+    /* Google Benchmark itself counts neither of these as a failure. */
+    if (matched > 0) return failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    fprintf(stderr, "layoutbench-micro: no case that can run here matches\n");
+    return EXIT_USAGE;
+}

@@ -1,0 +1,76 @@
+/* What the kernel can tell about a solve besides its time. */
+#include "micro.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+const char *const COUNTER_NAMES[COUNTER_COUNT] = {"page_faults", "cycles", "cache_misses",
+                                                  "branch_misses"};
+static int descriptors[COUNTER_COUNT] = {-1, -1, -1, -1};
+
+#ifdef __linux__
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+
+const char *counters_open(void) {
+    static const uint64_t events[COUNTER_COUNT] = {[CYCLES] = PERF_COUNT_HW_CPU_CYCLES,
+                                                   [CACHE_MISSES] = PERF_COUNT_HW_CACHE_MISSES,
+                                                   [BRANCH_MISSES] = PERF_COUNT_HW_BRANCH_MISSES};
+    int error = 0;
+    for (int i = CYCLES; i < COUNTER_COUNT; i++) {
+        /* User space only, which is all that most systems allow an ordinary user. */
+        struct perf_event_attr event = {.type = PERF_TYPE_HARDWARE,
+                                        .size = sizeof event,
+                                        .config = events[i],
+                                        .inherit = 1,
+                                        .exclude_kernel = 1,
+                                        .exclude_hv = 1};
+        descriptors[i] = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
+        if (descriptors[i] < 0) error = errno;
+    }
+    if (error == 0) return NULL;
+    if (error == EACCES || error == EPERM)
+        return "perf_event_open is not permitted (see kernel.perf_event_paranoid)";
+    if (error == ENOSYS) return "this kernel has no perf_event_open";
+    return "perf_event_open finds no hardware counters, as is usual in a virtual machine";
+}
+#else
+const char *counters_open(void) {
+    return "perf_event_open is only on Linux";
+}
+#endif
+
+void counters_read(double totals[COUNTER_COUNT]) {
+    for (int i = CYCLES; i < COUNTER_COUNT; i++) {
+        uint64_t count = 0;
+        bool known =
+            descriptors[i] >= 0 && read(descriptors[i], &count, sizeof count) == sizeof count;
+        totals[i] = known ? (double)count : -1;
+    }
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    totals[PAGE_FAULTS] = (double)(usage.ru_minflt + usage.ru_majflt);
+}
+
+double huge_page_bytes(void) {
+    static const char key[] = "AnonHugePages:";
+    FILE *file = fopen("/proc/self/smaps_rollup", "r");
+    if (!file) return -1;
+    double bytes = -1;
+    char line[256];
+    while (fgets(line, sizeof line, file))
+        if (strncmp(line, key, strlen(key)) == 0) bytes = 1024 * strtod(line + strlen(key), NULL);
+    fclose(file);
+    return bytes;
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

@@ -1,0 +1,50 @@
+/* The time of one dependent read, by the size of the working set: a walk round a random cycle of
+ * cache lines, which no prefetcher can foresee. */
+#include "micro.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { SMALLEST = 4096, READS = 1 << 18, TRIES = 3 };
+
+typedef struct line {
+    _Alignas(64) const struct line *next;
+} line;
+
+/* Sattolo's shuffle, which always gives a single cycle. */
+static void link_in_random_cycle(line *lines, size_t count) {
+    uint64_t random = 1;
+    for (size_t i = 0; i < count; i++) lines[i].next = &lines[i];
+    for (size_t i = count - 1; i > 0; i--) {
+        random = random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+        size_t other = (random >> 32) % i;
+        const line *next = lines[i].next;
+        lines[i].next = lines[other].next;
+        lines[other].next = next;
+    }
+}
+
+/* The best of a few walks: interruptions only ever add time. */
+static double nanoseconds_per_read(const line *at) {
+    double best = 0;
+    for (int try = 0; try < TRIES; try++) {
+        double start = seconds_now();
+        for (int i = 0; i < READS; i++) at = *(const line *const volatile *)&at->next;
+        double elapsed = seconds_now() - start;
+        if (try == 0 || elapsed < best) best = elapsed;
+    }
+    return best * 1e9 / READS;
+}
+
+int print_latency(uint64_t largest) {
+    lb_heap heap = lb_heap_make(lb_memory_available(), LB_PAGES_AUTO);
+    for (uint64_t bytes = SMALLEST; bytes <= largest; bytes *= 2) {
+        line *lines = heap.allocator.allocate(&heap.allocator, bytes);
+        if (!lines) break;
+        link_in_random_cycle(lines, bytes / sizeof *lines);
+        printf("%" PRIu64 " %.3f\n", bytes, nanoseconds_per_read(lines));
+        heap.allocator.release(&heap.allocator, lines, bytes);
+    }
+    return EXIT_SUCCESS;
+}

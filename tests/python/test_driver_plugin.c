@@ -1,0 +1,71 @@
+/* A Day 15 back end called NAME, with the one planted fault that FAULT names. */
+#include "layoutbench.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#ifndef FAULT
+#define FAULT NONE
+#define NAME "sound"
+#endif
+
+enum { NONE, WRONG, WRONG_LATER, CRASH, HANG, LEAK, GREEDY };
+
+typedef struct {
+    const lb_input *in;
+    lb_allocator *memory;
+    size_t bytes;
+    uint32_t turn, said, on[];
+} game;
+
+static int solves;
+
+static uint64_t estimate(const lb_input *in, const lb_options *options) {
+    (void)in;
+    return FAULT == GREEDY ? UINT64_MAX / 2 : sizeof(game) + 4 * (options->last + 1000);
+}
+
+static lb_status create(const lb_input *in, const lb_options *options, lb_allocator *memory,
+                        void **state) {
+    game *g = *state = memory->allocate(memory, estimate(in, options));
+    if (!g) return LB_NO_MEMORY;
+    g->in = in;
+    g->memory = memory;
+    g->bytes = estimate(in, options);
+    solves++;
+    return LB_OK;
+}
+
+static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
+    game *g = state;
+    if (FAULT == CRASH) abort();
+    if (FAULT == HANG) pause();
+    for (; steps > 0; steps--, g->turn++) {
+        uint32_t before = g->on[g->said];
+        g->on[g->said] = g->turn;
+        g->said = g->turn < g->in->count ? g->in->numbers[g->turn] : before ? g->turn - before : 0;
+        if (spoken) *spoken++ = g->said;
+    }
+    return LB_OK;
+}
+
+static lb_answer result(const void *state) {
+    const game *g = state;
+    return (lb_answer){g->turn,
+                       g->said + (FAULT == WRONG || (FAULT == WRONG_LATER && solves == 3))};
+}
+
+static void destroy(void *state) {
+    game *g = state;
+    if (FAULT != LEAK) g->memory->release(g->memory, g, g->bytes);
+}
+
+LB_BACKEND = {.size = sizeof(lb_backend),
+              .name = NAME,
+              .summary = "a test",
+              .puzzle = LB_DAY15,
+              .estimate = estimate,
+              .create = create,
+              .advance = advance,
+              .result = result,
+              .destroy = destroy};
