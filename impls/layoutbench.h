@@ -34,8 +34,8 @@ typedef enum lb_status {
 
 typedef enum lb_puzzle { LB_DAY15 = 15, LB_DAY24 = 24 } lb_puzzle;
 
-/* CPU features. LB_AVX2 includes BMI1, BMI2 and POPCNT. LB_AVX512 is the set of Ice Lake and
- * Zen 4: F, BW, DQ, VL, VBMI, VBMI2 and VPOPCNTDQ. */
+/* CPU features. LB_AVX2 includes BMI1, BMI2 and POPCNT. LB_AVX512 is that and AVX-512 F, BW,
+ * DQ and VL. */
 enum { LB_AVX2 = 1, LB_AVX512 = 2, LB_NEON = 4 };
 
 /* Axial coordinates, with r growing southward:

@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.21)
+
+file(STRINGS impls/layoutbench.h version_line REGEX "define LB_VERSION")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(layoutbench VERSION ${version} LANGUAGES C
+        DESCRIPTION "Shows how much data layout decides speed")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(LAYOUTBENCH_CLI "Build the layoutbench program" ${PROJECT_IS_TOP_LEVEL})
+option(LAYOUTBENCH_MICRO "Build layoutbench-micro, if Google Benchmark is found" ${PROJECT_IS_TOP_LEVEL})
+option(LAYOUTBENCH_TESTS "Build the tests, if Criterion is found" ${PROJECT_IS_TOP_LEVEL})
+option(LAYOUTBENCH_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(LAYOUTBENCH_WERROR "Treat warnings as errors" OFF)
+set(LAYOUTBENCH_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+include(GNUInstallDirs)
+include(scripts/cmake/Configure.cmake)
+include(scripts/cmake/Registry.cmake)
+find_package(Threads REQUIRED)
+
+add_subdirectory(impls)
+
+if(LAYOUTBENCH_CLI)
+  add_subdirectory(bench/cli)
+endif()
+
+if(LAYOUTBENCH_MICRO AND EXISTS "${PROJECT_SOURCE_DIR}/bench/micro/CMakeLists.txt")
+  include(CheckLanguage)
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    find_package(benchmark QUIET)
+  else()
+    # Forget the failure, so that a compiler installed later is found.
+    unset(CMAKE_CXX_COMPILER CACHE)
+  endif()
+  if(benchmark_FOUND)
+    add_subdirectory(bench/micro)
+  else()
+    message(STATUS "No C++ compiler or no Google Benchmark: leaving out layoutbench-micro")
+  endif()
+endif()
+
+if(LAYOUTBENCH_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/Install.cmake OPTIONAL)
+endif()

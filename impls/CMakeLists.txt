@@ -1,0 +1,18 @@
+file(GLOB support CONFIGURE_DEPENDS core/*.c check/*.c day*/*/*.c)
+add_library(layoutbench STATIC ${support})
+add_library(layoutbench::layoutbench ALIAS layoutbench)
+layoutbench_configure(layoutbench)
+set_target_properties(layoutbench PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(layoutbench PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+target_include_directories(layoutbench PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
+                                              "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(layoutbench PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+find_path(LAYOUTBENCH_UTHASH_DIR uthash.h DOC "The folder of uthash.h; OFF leaves `naive` out")
+if(LAYOUTBENCH_UTHASH_DIR)
+  # A copy, because a cross compiler must not be given the whole of the host's include folder.
+  configure_file("${LAYOUTBENCH_UTHASH_DIR}/uthash.h" uthash/uthash.h COPYONLY)
+  target_include_directories(layoutbench SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/uthash")
+endif()
+
+layoutbench_add_backends(layoutbench)

@@ -1,0 +1,127 @@
+#include "check/check.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/util.h"
+
+enum { BUDGET = 256 << 20, SINGLE_TURNS = 3000 };
+
+typedef enum pace { STEP_BY_STEP, IN_PIECES, IN_ONE_GO } pace;
+
+typedef struct trial {
+    const lb_backend *backend;
+    const lb_case *test;
+    pace pace;
+    void *state;
+    lb_verdict verdict;
+} trial;
+
+LB_PRINTF(3, 4) static bool differ(trial *run, uint64_t at, const char *format, ...) {
+    static const char *const paces[] = {"", " (advancing in pieces)", " (advancing in one go)"};
+    char how[160];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(how, sizeof how, format, arguments);
+    va_end(arguments);
+    run->verdict = (lb_verdict){.outcome = LB_DIFFERED, .at = at};
+    snprintf(run->verdict.how, sizeof run->verdict.how, "%s%s", how, paces[run->pace]);
+    return false;
+}
+
+static bool succeeded(trial *run, lb_status status, const char *operation, uint64_t at) {
+    if (status == LB_OK) return true;
+    if (status != LB_NO_MEMORY) return differ(run, at, "%s gave status %d", operation, (int)status);
+    if (!run->test->may_decline)
+        return differ(run, at, "%s ran out of its %d MiB of memory", operation, BUDGET >> 20);
+    run->verdict.outcome = LB_DECLINED;
+    return false;
+}
+
+static bool result_agrees(trial *run, uint64_t at, uint64_t expected) {
+    lb_answer answer = run->backend->result(run->state);
+    if (answer.at != at) return differ(run, at, "its result claims to be at %" PRIu64, answer.at);
+    if (answer.value == expected) return true;
+    return differ(run, at, "its result is %" PRIu64 ", not %" PRIu64, answer.value, expected);
+}
+
+static bool turns_agree(trial *run, uint64_t from, uint64_t steps, bool listen) {
+    const uint32_t *expected = run->test->spoken + from;
+    uint32_t *spoken = listen ? lb_must_have(calloc(steps + 1, sizeof *spoken)) : NULL;
+    bool agree =
+        succeeded(run, run->backend->advance(run->state, steps, spoken), "advance", from + steps);
+    for (uint64_t i = 0; agree && listen && i < steps; i++) {
+        if (spoken[i] != expected[i])
+            agree = differ(run, from + i + 1, "it says %" PRIu32 ", not %" PRIu32, spoken[i],
+                           expected[i]);
+    }
+    free(spoken);
+    if (!agree || from + steps == 0) return agree;
+    return result_agrees(run, from + steps, run->test->spoken[from + steps - 1]);
+}
+
+static bool days_agree(trial *run, uint64_t from, uint64_t steps) {
+    uint64_t day = from + steps;
+    lb_floor_print expected = run->test->prints[day];
+    if (!succeeded(run, run->backend->advance(run->state, steps, NULL), "advance", day) ||
+        !result_agrees(run, day, expected.count))
+        return false;
+
+    lb_tile *tiles = lb_must_have(calloc(expected.count + 1, sizeof *tiles));
+    run->backend->list_tiles(run->state, tiles);
+    bool same = lb_floor_print_of(tiles, expected.count).hash == expected.hash;
+    free(tiles);
+    return same || differ(run, day, "its count is right, but other tiles are black");
+}
+
+static uint64_t piece_size(const trial *run, uint64_t at, uint64_t *random) {
+    bool is_game = run->test->input.puzzle == LB_DAY15;
+    if (run->pace == IN_ONE_GO) return UINT64_MAX;
+    if (run->pace == STEP_BY_STEP) return is_game && at >= SINGLE_TURNS ? UINT64_MAX : 1;
+    return lb_random(random) % (UINT64_C(1) << lb_random_between(random, 0, is_game ? 16 : 6));
+}
+
+/* The first piece is empty, so that day 0 is compared too. */
+static void play(trial *run) {
+    bool is_game = run->test->input.puzzle == LB_DAY15;
+    uint64_t random = 0, at = 0, steps = 0;
+    do {
+        bool listen = run->pace == STEP_BY_STEP || (run->pace == IN_PIECES && at % 2);
+        if (!(is_game ? turns_agree(run, at, steps, listen) : days_agree(run, at, steps))) return;
+        at += steps;
+        uint64_t piece = piece_size(run, at, &random);
+        steps = LB_MIN(piece, run->test->last - at);
+    } while (at < run->test->last);
+}
+
+static lb_verdict run_trial(const lb_backend *backend, const lb_case *test, pace chosen) {
+    trial run = {.backend = backend, .test = test, .pace = chosen};
+    lb_heap heap = lb_heap_make(BUDGET, LB_PAGES_AUTO);
+    /* Three threads, so that the work does not divide evenly. */
+    lb_options options = {sizeof options, test->last, chosen == IN_ONE_GO ? 3 : 1};
+
+    lb_status status = LB_NO_MEMORY;
+    if (backend->estimate(&test->input, &options) <= BUDGET)
+        status = backend->create(&test->input, &options, &heap.allocator, &run.state);
+    if (succeeded(&run, status, "create", 0)) {
+        play(&run);
+        backend->destroy(run.state);
+    }
+    if (run.verdict.outcome != LB_DIFFERED && heap.held != 0)
+        differ(&run, test->last, "it leaks, or releases a size that it did not allocate");
+    return run.verdict;
+}
+
+lb_verdict lb_check(const lb_backend *backend, lb_case *test) {
+    if (test->input.puzzle == LB_DAY15 && !test->spoken)
+        test->spoken = lb_must_have(lb_oracle_game(&test->input, test->last));
+    if (test->input.puzzle == LB_DAY24 && !test->prints)
+        test->prints = lb_must_have(lb_oracle_floor(&test->input, test->last));
+
+    lb_verdict verdict = {0};
+    for (pace each = STEP_BY_STEP; each <= IN_ONE_GO && verdict.outcome == LB_AGREED; each++)
+        verdict = run_trial(backend, test, each);
+    return verdict;
+}

@@ -1,0 +1,38 @@
+/* Holds a back end against the oracle, on edge cases and on seeded random ones. */
+#pragma once
+
+#include "check/oracle.h"
+
+typedef struct lb_case {
+    char name[64];
+    lb_input input; /* owned by the case */
+    uint64_t last;
+    bool may_decline; /* too wide for a bounded grid, so LB_NO_MEMORY is a fair reply */
+
+    /* The oracle's answers, worked out at the first need. */
+    uint32_t *spoken;
+    lb_floor_print *prints;
+} lb_case;
+
+/* Cases below lb_edge_case_count are fixed, and all from there on are random. */
+size_t lb_edge_case_count(lb_puzzle puzzle);
+lb_case lb_case_make(lb_puzzle puzzle, size_t index, uint64_t seed);
+void lb_case_free(lb_case *test);
+
+/* For building a case by hand. Like everything here, they abort if memory runs out. */
+void lb_case_add_number(lb_case *test, uint32_t number);
+void lb_case_add_flip(lb_case *test, lb_tile tile);
+void *lb_must_have(void *block);
+
+typedef struct lb_verdict {
+    enum { LB_AGREED, LB_DECLINED, LB_DIFFERED } outcome;
+    uint64_t at; /* the first turn or day that was seen to differ */
+    char how[200];
+} lb_verdict;
+
+/* Plays the case a step at a time, in uneven pieces and in one go, and compares every number
+ * spoken or the set of black tiles. A failure or a leak counts as a difference. */
+lb_verdict lb_check(const lb_backend *backend, lb_case *test);
+
+/* Makes a case that differs as small as it can while it still differs. */
+lb_verdict lb_shrink(const lb_backend *backend, lb_case *test);

@@ -1,0 +1,40 @@
+/* Small helpers for the whole project. */
+#pragma once
+
+#include <stdint.h>
+
+#define LB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define LB_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define LB_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define LB_INLINE static inline __attribute__((always_inline))
+#define LB_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
+
+/* Compiles one function for AVX2. Call it only if lb_cpu_features() has LB_AVX2. */
+#ifdef __x86_64__
+#define LB_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#else
+#define LB_TARGET_AVX2
+#endif
+
+static inline int64_t lb_round_up(int64_t value, int64_t power_of_two) {
+    return (value + power_of_two - 1) & -power_of_two;
+}
+
+/* Fibonacci hashing: the top bits of the product depend on every bit of the key. */
+static inline uint64_t lb_hash(uint64_t key, unsigned bits) {
+    return (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - bits);
+}
+
+/* SplitMix64. `layoutbench gen` promises the same output forever, so this must never change. */
+static inline uint64_t lb_random(uint64_t *state) {
+    uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);
+    mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    mixed = (mixed ^ (mixed >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return mixed ^ (mixed >> 31);
+}
+
+/* Both ends are included. */
+static inline int64_t lb_random_between(uint64_t *state, int64_t low, int64_t high) {
+    return low + (int64_t)(lb_random(state) % (uint64_t)(high - low + 1));
+}

@@ -1,0 +1,11 @@
+/* A bit for each tile, 512 at a time. shared/strips.h shows the layout.
+ * The compiler also merges the rule's logic into three-input instructions. */
+#define VECTOR_BYTES 64
+#include "day24/shared/kernel.h"
+
+LB_BACKEND = {
+    .name = "bitset-avx512",
+    .summary = "a bit a tile, 512 tiles an operation, with AVX-512",
+    .needs = LB_AVX512,
+    BITSET_OPERATIONS,
+};

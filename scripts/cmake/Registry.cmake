@@ -1,0 +1,65 @@
+# Turns every impls/day*/*.c into an entry of the registry. A file's suffix sets its ISA flags.
+
+# Sets `flags` for a back end's file, and `not_built` if this compiler can't target its ISA.
+function(layoutbench_isa name)
+  set(flags "")
+  set(not_built "")
+  if(name MATCHES "[-_]avx(2|512)$")
+    set(flags -mavx2 -mbmi -mbmi2 -mpopcnt)
+    if(CMAKE_MATCH_1 STREQUAL "512")
+      list(APPEND flags -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    endif()
+    if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+      set(not_built "needs an x86-64 CPU")
+    endif()
+  elseif(name MATCHES "[-_]neon$")
+    if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+      set(not_built "needs an AArch64 CPU")
+    endif()
+  elseif(name MATCHES "[-_]scalar$")
+    set(flags -fno-tree-vectorize -fno-tree-slp-vectorize)
+  endif()
+  set(flags "${flags}" PARENT_SCOPE)
+  set(not_built "${not_built}" PARENT_SCOPE)
+endfunction()
+
+function(layoutbench_add_backends target)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" day15/*.c day24/*.c)
+  set(declarations "")
+  set(entries "")
+  foreach(source IN LISTS sources)
+    get_filename_component(name "${source}" NAME_WLE)
+    string(SUBSTRING "${source}" 3 2 day)
+    # The hash keeps my-table.c and my_table.c apart.
+    string(SHA1 hash "${source}")
+    string(SUBSTRING "${hash}" 0 6 hash)
+    string(MAKE_C_IDENTIFIER "lb_day${day}_${name}_${hash}" symbol)
+
+    layoutbench_isa("${name}")
+    file(STRINGS "${source}" uses_uthash REGEX "#include.*uthash")
+    if(uses_uthash AND NOT LAYOUTBENCH_UTHASH_DIR)
+      set(not_built "built without uthash")
+    endif()
+
+    if(not_built)
+      file(READ "${source}" text)
+      set(summary "\"\"")
+      if(text MATCHES "\\.summary =[ \n]*(\"[^\"\\\\]*\")")
+        set(summary "${CMAKE_MATCH_1}")
+      endif()
+      string(APPEND declarations
+             "static const lb_backend ${symbol} = {.size = sizeof(lb_backend), .name = \"${name}\",\n"
+             "    .summary = ${summary}, .puzzle = LB_DAY${day}, .not_built = \"${not_built}\"};\n")
+    else()
+      target_sources(${target} PRIVATE "${source}")
+      set_source_files_properties("${source}" PROPERTIES
+                                  COMPILE_OPTIONS "${flags}"
+                                  COMPILE_DEFINITIONS LB_BACKEND_SYMBOL=${symbol})
+      string(APPEND declarations "extern const lb_backend ${symbol};\n")
+    endif()
+    string(APPEND entries "    &${symbol},\n")
+  endforeach()
+
+  configure_file(core/built_in.c.in built_in.c @ONLY)
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in.c")
+endfunction()
