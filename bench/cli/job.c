@@ -1,0 +1,185 @@
+#include "job.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "core/hex.h"
+#include "progress.h"
+
+enum { SEQUENCE_PIECE = 4096 };
+
+typedef struct solver {
+    const job *work;
+    const lb_backend *backend;
+    lb_heap heap;
+    lb_input input;
+    void *state;
+    uint64_t at;
+    progress bar;
+    FILE *stream;
+    outcome *result;
+} solver;
+
+static const char *unit_of(const job *work) {
+    return work->puzzle == LB_DAY15 ? "turn" : "day";
+}
+
+static void digest(outcome *result, uint64_t value) {
+    uint64_t state = result->digest ^ value;
+    result->digest = lb_random(&state);
+}
+
+/* `auto` may do where the chosen back end did not. */
+static const char *advice(const solver *run, char *text, size_t size) {
+    const job *work = run->work;
+    uint64_t room = work->budget - run->input.held_bytes;
+    const lb_backend *other = lb_backend_choose(&run->input, &work->options, room);
+    if (other->estimate(&run->input, &work->options) > room)
+        return "no back end would fit, so raise --max-memory or ask for less";
+    if (other == run->backend) return "raise --max-memory or ask for less";
+    snprintf(text, size, "--backend %s would fit%s", other->name,
+             work->puzzle == LB_DAY24 ? " the starting floor" : "");
+    return text;
+}
+
+/* `reached` is NULL if the job never began. */
+static exit_code refuse_memory(const solver *run, uint64_t needed, const uint64_t *reached) {
+    const job *work = run->work;
+    char when[64], buffer[96];
+    if (reached) {
+        snprintf(when, sizeof when, "to go past %s %" PRIu64, unit_of(work), *reached);
+    } else {
+        snprintf(when, sizeof when, "for %" PRIu64 " %ss of this input", work->options.last,
+                 unit_of(work));
+    }
+    bool over_budget = needed > work->budget;
+    return FAIL(EXIT_TOO_BIG, "%s needs at least %s %s, %s memory budget of %s; %s",
+                run->backend->name, describe_size(needed).text, when,
+                over_budget ? "which is over the" : "but was refused that within the",
+                describe_size(work->budget).text, advice(run, buffer, sizeof buffer));
+}
+
+static exit_code explain(solver *run, lb_status status) {
+    if (status == LB_OK) return EXIT_OK;
+    progress_clear(&run->bar);
+    uint64_t reached = run->state ? run->backend->result(run->state).at : 0;
+    if (status == LB_NO_MEMORY) return refuse_memory(run, run->heap.wanted, &reached);
+    return FAIL(exit_code_for(status), "%s failed with status %d after %s %" PRIu64,
+                run->backend->name, (int)status, unit_of(run->work), reached);
+}
+
+static void write_number(FILE *stream, uint32_t number) {
+    char digits[10];
+    size_t count = 0;
+    do {
+        digits[count++] = (char)('0' + number % 10);
+    } while (number /= 10);
+    while (count > 0) putc_unlocked(digits[--count], stream);
+    putc_unlocked('\n', stream);
+}
+
+static void report_day(solver *run) {
+    uint64_t count = run->backend->result(run->state).value;
+    digest(run->result, count);
+    if (run->stream) fprintf(run->stream, "%" PRIu64 " %" PRIu64 "\n", run->at, count);
+}
+
+static exit_code play_to(solver *run, uint64_t target) {
+    format chosen = run->work->given->format;
+    uint32_t spoken[SEQUENCE_PIECE];
+    if (chosen == HISTORY && run->at == 0) report_day(run);
+
+    while (run->at < target) {
+        uint64_t steps = LB_MIN(run->bar.piece, target - run->at);
+        if (chosen == SEQUENCE) steps = LB_MIN(steps, SEQUENCE_PIECE);
+        if (chosen == HISTORY) steps = 1;
+        lb_status status =
+            run->backend->advance(run->state, steps, chosen == SEQUENCE ? spoken : NULL);
+        if (status != LB_OK) return explain(run, status);
+        run->at += steps;
+
+        for (size_t i = 0; chosen == SEQUENCE && i < steps; i++) {
+            digest(run->result, spoken[i]);
+            if (run->stream) write_number(run->stream, spoken[i]);
+        }
+        if (chosen == HISTORY) report_day(run);
+        /* main names the cause. */
+        if (run->stream && ferror(run->stream)) return EXIT_FAILED;
+        progress_update(&run->bar, run->at);
+    }
+    return EXIT_OK;
+}
+
+static exit_code report_floor(solver *run, size_t count) {
+    lb_allocator *memory = &run->heap.allocator;
+    size_t size = (count + 1) * sizeof(lb_tile);
+    lb_tile *tiles = memory->allocate(memory, size);
+    if (!tiles)
+        return FAIL(EXIT_TOO_BIG,
+                    "listing the %zu black tiles of day %" PRIu64
+                    " needs %s in all, which is over the memory budget of %s",
+                    count, run->at, describe_size(run->heap.wanted).text,
+                    describe_size(run->work->budget).text);
+    run->backend->list_tiles(run->state, tiles);
+    qsort(tiles, count, sizeof *tiles, lb_reading_order);
+    for (size_t i = 0; i < count; i++) digest(run->result, lb_tile_key(tiles[i]));
+    if (run->stream)
+        (run->work->given->format == DRAW ? write_drawing : write_rle)(run->stream, tiles, count);
+    memory->release(memory, tiles, size);
+    return EXIT_OK;
+}
+
+static exit_code play(solver *run) {
+    const job *work = run->work;
+    run->bar =
+        progress_start(work->show_progress, run->backend->name, unit_of(work), work->options.last);
+    exit_code code = EXIT_OK;
+    for (size_t i = 0; i < work->answer_count && code == EXIT_OK; i++) {
+        code = play_to(run, work->answers_at[i]);
+        if (code == EXIT_OK) run->result->values[i] = run->backend->result(run->state).value;
+    }
+    progress_clear(&run->bar);
+    if (run->backend->threads_used) run->result->threads = run->backend->threads_used(run->state);
+
+    bool shows_floor = work->given->format == DRAW || work->given->format == RLE;
+    return code == EXIT_OK && shows_floor ? report_floor(run, run->result->values[0]) : code;
+}
+
+static exit_code solve_parsed(solver *run) {
+    const job *work = run->work;
+    uint64_t room = work->budget - run->heap.held;
+    if (!run->backend) run->backend = lb_backend_choose(&run->input, &work->options, room);
+    run->result->backend = run->backend;
+
+    uint64_t estimate = run->backend->estimate(&run->input, &work->options);
+    if (estimate > room)
+        return refuse_memory(run, LB_MIN(estimate, UINT64_MAX / 2) + run->heap.held, NULL);
+
+    void *state = NULL;
+    lb_status status =
+        run->backend->create(&run->input, &work->options, &run->heap.allocator, &state);
+    if (status == LB_NO_MEMORY) return refuse_memory(run, run->heap.wanted, NULL);
+    if (status != LB_OK) return explain(run, status);
+
+    run->state = state;
+    exit_code code = play(run);
+    run->backend->destroy(state);
+    return code;
+}
+
+exit_code run_job(job *work, const lb_backend *backend, FILE *stream, outcome *result) {
+    *result = (outcome){.threads = 1};
+    solver run = {.work = work, .backend = backend, .stream = stream, .result = result};
+    run.heap = lb_heap_make(work->budget, work->given->pages);
+
+    double started = seconds_now();
+    exit_code code =
+        parse_source(work->puzzle, &work->source, &run.heap, &run.input, work->show_notice);
+    work->show_notice = false;
+    if (code != EXIT_OK) return code;
+    code = solve_parsed(&run);
+    lb_input_release(&run.input, &run.heap.allocator);
+    result->seconds = seconds_now() - started;
+    result->peak_bytes = run.heap.peak;
+    return code;
+}

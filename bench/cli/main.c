@@ -1,0 +1,37 @@
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "cli.h"
+
+static exit_code run(const arguments *given) {
+    if (given->help) {
+        print_help(given->command);
+        return EXIT_OK;
+    }
+    if (given->version) {
+        puts("layoutbench " LB_VERSION);
+        return EXIT_OK;
+    }
+    switch (given->command) {
+    case LIST: return run_list(given);
+    case DAY15:
+    case DAY24: return run_solve(given);
+    case GEN: return run_gen(given);
+    case CHECK: return run_check(given);
+    case SIMULATE: return run_simulate(given);
+    default: return FAIL(EXIT_USAGE, "no command given; `layoutbench --help` lists them");
+    }
+}
+
+int main(int count, char **words) {
+    /* A write past `ulimit -f` should fail like any other, and not kill the program. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    arguments given;
+    exit_code code = read_arguments(count, words, &given);
+    if (code == EXIT_OK) code = run(&given);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return FAIL(EXIT_FAILED, "cannot write the output: %s", strerror(errno));
+    return (int)code;
+}

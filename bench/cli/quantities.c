@@ -1,0 +1,93 @@
+/* Counts and sizes as people write them: 30_000_000, 30,000,000, 3e7, 1.5G. */
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+#include "cli.h"
+
+/* digits * 10^exponent, exactly; floating point would round a large seed. */
+typedef struct decimal {
+    uint64_t digits;
+    int exponent;
+} decimal;
+
+static uint64_t times_plus(uint64_t value, uint64_t factor, uint64_t added) {
+    return value > (UINT64_MAX - added) / factor ? UINT64_MAX : value * factor + added;
+}
+
+static size_t read_digits(const char **text, uint64_t *value) {
+    size_t count = 0;
+    for (; isdigit((unsigned char)**text); ++*text, count++)
+        *value = times_plus(*value, 10, (uint64_t)(**text - '0'));
+    return count;
+}
+
+static bool read_decimal(const char **text, decimal *number) {
+    *number = (decimal){0, 0};
+    size_t leading = read_digits(text, &number->digits);
+    if (leading == 0) return false;
+
+    /* A comma must start a group of three, or 1,5 would be read as 15. */
+    while (**text == '_' || **text == ',') {
+        bool comma = *(*text)++ == ',';
+        size_t group = read_digits(text, &number->digits);
+        if (comma ? group != 3 || leading > 3 : group == 0) return false;
+    }
+    if (**text == '.') {
+        ++*text;
+        number->exponent = -(int)read_digits(text, &number->digits);
+        if (number->exponent == 0 || number->digits == UINT64_MAX) return false;
+    }
+    if (**text == 'e' || **text == 'E') {
+        *text += (*text)[1] == '+' ? 2 : 1;
+        uint64_t exponent = 0;
+        if (read_digits(text, &exponent) == 0) return false;
+        number->exponent += (int)LB_MIN(exponent, 100);
+    }
+    for (; number->exponent > 0; number->exponent--)
+        number->digits = times_plus(number->digits, 10, 0);
+    return true;
+}
+
+bool read_count(const char *text, uint64_t *count) {
+    /* 30.000 is thirty thousand in much of the world, so a point needs an exponent. */
+    if (strchr(text, '.') && !strpbrk(text, "eE")) return false;
+    decimal number;
+    if (!read_decimal(&text, &number) || *text) return false;
+    for (; number.exponent < 0 && number.digits % 10 == 0; number.exponent++) number.digits /= 10;
+    *count = number.digits;
+    return number.exponent == 0;
+}
+
+bool read_size(const char *text, uint64_t *bytes) {
+    static const char units[] = "KMGT";
+    decimal number;
+    if (!read_decimal(&text, &number)) return false;
+    text += *text == ' ';
+
+    const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
+    if (unit) {
+        number.digits = times_plus(number.digits, UINT64_C(1024) << 10 * (unit - units), 0);
+        text += strcasecmp(text + 1, "ib") == 0 ? 2 : 1;
+    }
+    for (; number.exponent < 0; number.exponent++) number.digits /= 10;
+    *bytes = number.digits;
+    return *text == '\0' || strcasecmp(text, "b") == 0;
+}
+
+size_text describe_size(uint64_t bytes) {
+    static const char *const units[] = {"bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    double amount = (double)bytes;
+    size_t unit = 0;
+    for (; amount >= 1024; unit++) amount /= 1024;
+    size_text described;
+    snprintf(described.text, sizeof described.text, "%.*f %s", unit ? 1 : 0, amount, units[unit]);
+    return described;
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}

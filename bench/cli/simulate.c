@@ -1,0 +1,81 @@
+/* layoutbench simulate */
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/parse.h"
+#include "replace.h"
+#include "simulator.h"
+
+enum { DEFAULT_DAYS = 100 };
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* The text is already known to be valid. */
+static char *steps_of(const source *read) {
+    char *steps = malloc(read->length + 2);
+    lb_text text = lb_text_open(read->text, read->length);
+    lb_message ignored;
+    size_t count = 0;
+    lb_skip_title(LB_DAY24, &text, &ignored);
+    if (steps) lb_read_paths(text, NULL, steps, &count, &ignored);
+    return steps;
+}
+
+static exit_code write_page(const simulation *page, const char *path) {
+    replacement output;
+    exit_code code = replacement_open(path, &output);
+    if (code != EXIT_OK) return code;
+    lb_message message;
+    lb_status status = simulator_write(page, output.file, &message);
+    /* A failed write is reported, with its cause, when the file is closed. */
+    if (status != LB_OK && !ferror(output.file)) complain("%s", message.text);
+    return replacement_close(&output, exit_code_for(status));
+}
+
+static exit_code simulate_source(const arguments *given, const source *read,
+                                 const lb_backend *backend) {
+    lb_heap heap = lb_heap_make(memory_budget(given), LB_PAGES_AUTO);
+    lb_input input;
+    exit_code code = parse_source(LB_DAY24, read, &heap, &input, true);
+    if (code != EXIT_OK) return code;
+
+    lb_options options = {sizeof options, given->has_last ? given->last : DEFAULT_DAYS, 1};
+    const char *slash = strrchr(read->name, '/');
+    char *steps = steps_of(read);
+    simulation page = {
+        .title = slash ? slash + 1 : read->name,
+        .input = &input,
+        .steps = steps,
+        .days = options.last,
+        .backend = backend ? backend : lb_backend_choose(&input, &options, heap.budget - heap.held),
+        .memory = &heap.allocator,
+    };
+    code = steps ? write_page(&page, given->output) : FAIL(EXIT_TOO_BIG, "out of memory");
+    free(steps);
+    lb_input_release(&input, &heap.allocator);
+    return code;
+}
+
+exit_code run_simulate(const arguments *given) {
+    if (!given->output) return FAIL(EXIT_USAGE, "simulate needs a page to write: -o floor.html");
+    bool from_stdin = given->operand && strcmp(given->operand, "-") == 0;
+    if (given->operand && is_same_file(from_stdin ? "/dev/stdin" : given->operand, given->output))
+        return FAIL(EXIT_USAGE, "%s: the page would replace its own input", given->output);
+    if (given->backend && strcmp(given->backend, "all") == 0)
+        return FAIL(EXIT_USAGE, "simulate takes one back end, not all");
+
+    const lb_backend *backend = NULL;
+    source read = {0};
+    exit_code code = EXIT_OK;
+    if (given->backend && strcmp(given->backend, "auto") != 0)
+        code = find_backend(LB_DAY24, given->backend, &backend);
+    if (code == EXIT_OK) code = read_source(given, &read);
+    if (code == EXIT_OK) code = simulate_source(given, &read, backend);
+    free(read.text);
+    return code;
+}

@@ -1,0 +1,124 @@
+/* layoutbench day15 and layoutbench day24 */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "job.h"
+
+static bool prints_answers(const arguments *given) {
+    return given->format == ANSWERS || given->format == JSON;
+}
+
+static job plan_job(const arguments *given) {
+    job work = {.given = given, .answer_count = 2, .show_notice = true};
+    work.puzzle = given->command == DAY15 ? LB_DAY15 : LB_DAY24;
+    work.answers_at[0] = work.puzzle == LB_DAY15 ? 2020 : 0;
+    work.answers_at[1] = work.puzzle == LB_DAY15 ? 30000000 : 100;
+
+    /* Without a size, a sequence or floor is that of part 1, and a history runs to part 2. */
+    if (given->has_last || !prints_answers(given)) work.answer_count = 1;
+    if (given->format == HISTORY) work.answers_at[0] = work.answers_at[1];
+    if (given->has_last) work.answers_at[0] = given->last;
+
+    work.options = (lb_options){sizeof(lb_options), work.answers_at[work.answer_count - 1],
+                                (uint32_t)given->threads};
+    bool streams_to_terminal =
+        (given->format == SEQUENCE || given->format == HISTORY) && isatty(STDOUT_FILENO);
+    work.show_progress = isatty(STDERR_FILENO) && !streams_to_terminal;
+    return work;
+}
+
+/* The time is the mean of the repeats, and only the last of them writes to `stream`. */
+static exit_code run_repeats(job *work, const lb_backend *backend, FILE *stream, outcome *result) {
+    double seconds = 0;
+    uint64_t left = work->given->repeat;
+    do {
+        exit_code code = run_job(work, backend, left == 1 ? stream : NULL, result);
+        if (code != EXIT_OK) return code;
+        seconds += result->seconds;
+    } while (--left > 0);
+    result->seconds = seconds / (double)work->given->repeat;
+    return EXIT_OK;
+}
+
+static void report_backend(const job *work, const outcome *result, const outcome *differs_from) {
+    fprintf(stderr, "%-14s", result->backend->name);
+    for (size_t i = 0; i < work->answer_count; i++) fprintf(stderr, " %" PRIu64, result->values[i]);
+    fprintf(stderr, "  %.3f ms  %s", result->seconds * 1e3, describe_size(result->peak_bytes).text);
+    if (differs_from) fprintf(stderr, "  DISAGREES with %s", differs_from->backend->name);
+    fputc('\n', stderr);
+}
+
+static void report_skipped(lb_puzzle puzzle) {
+    for (size_t i = 0; i < lb_backend_count(); i++) {
+        const lb_backend *backend = lb_backend_at(i);
+        if (backend->puzzle == puzzle && lb_backend_skipped(backend))
+            fprintf(stderr, "%-14s skipped: %s\n", backend->name, lb_backend_skipped(backend));
+    }
+}
+
+/* Gives the fastest outcome. A back end that declines for lack of memory doesn't disagree. */
+static exit_code run_all(job *work, outcome *fastest) {
+    outcome first = {0};
+    bool agree = true;
+    for (size_t i = 0; i < lb_backend_count(); i++) {
+        const lb_backend *backend = lb_backend_at(i);
+        if (backend->puzzle != work->puzzle || lb_backend_skipped(backend)) continue;
+        outcome result;
+        exit_code code = run_repeats(work, backend, NULL, &result);
+        if (!result.backend) return code;
+        agree &= code == EXIT_OK || code == EXIT_TOO_BIG;
+        if (code != EXIT_OK) continue;
+
+        if (!first.backend) first = *fastest = result;
+        bool same = memcmp(result.values, first.values, sizeof result.values) == 0 &&
+                    result.digest == first.digest;
+        report_backend(work, &result, same ? NULL : &first);
+        agree &= same;
+        if (result.seconds < fastest->seconds) *fastest = result;
+    }
+    report_skipped(work->puzzle);
+    if (!agree) return FAIL(EXIT_FAILED, "the back ends disagree");
+    if (!first.backend) return FAIL(EXIT_TOO_BIG, "no back end fits the memory budget");
+    return prints_answers(work->given) ? EXIT_OK : run_job(work, fastest->backend, stdout, fastest);
+}
+
+static void print_json(const job *work, const outcome *result) {
+    printf("{\"puzzle\": \"day%d\", \"backend\": \"%s\", \"answers\": [", (int)work->puzzle,
+           result->backend->name);
+    for (size_t i = 0; i < work->answer_count; i++)
+        printf("%s{\"at\": %" PRIu64 ", \"value\": %" PRIu64 "}", i ? ", " : "",
+               work->answers_at[i], result->values[i]);
+    printf("], \"seconds\": %.9f, \"peak_bytes\": %" PRIu64 ", \"threads\": %" PRIu32 "}\n",
+           result->seconds, result->peak_bytes, result->threads);
+}
+
+static void print_answers(const job *work, const outcome *result) {
+    if (work->given->format == JSON) {
+        print_json(work, result);
+    } else if (work->answer_count == 1) {
+        printf("%" PRIu64 "\n", result->values[0]);
+    } else {
+        printf("Part 1: %" PRIu64 "\nPart 2: %" PRIu64 "\n", result->values[0], result->values[1]);
+    }
+}
+
+exit_code run_solve(const arguments *given) {
+    job work = plan_job(given);
+    const char *name = given->backend ? given->backend : "auto";
+    bool all = strcmp(name, "all") == 0;
+    const lb_backend *backend = NULL;
+
+    exit_code code = EXIT_OK;
+    if (!all && strcmp(name, "auto") != 0) code = find_backend(work.puzzle, name, &backend);
+    if (code == EXIT_OK) code = read_source(given, &work.source);
+    if (code == EXIT_OK) {
+        outcome result;
+        work.budget = memory_budget(given);
+        code = all ? run_all(&work, &result) : run_repeats(&work, backend, stdout, &result);
+        if (code == EXIT_OK && prints_answers(given)) print_answers(&work, &result);
+    }
+    free(work.source.text);
+    return code;
+}

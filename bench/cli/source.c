@@ -1,0 +1,95 @@
+/* Gets the input's text from a file, standard input or --start, and has it parsed. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+enum { FIRST_CAPACITY = 64 << 10 };
+
+static exit_code refuse_length(const source *read) {
+    return FAIL(EXIT_TOO_BIG, "%s: the input is over the limit of %s", read->name,
+                describe_size(LB_MAX_INPUT_BYTES).text);
+}
+
+/* Stops one byte past the limit, so that an endless stream is refused too. */
+static exit_code read_all(int descriptor, size_t capacity, source *into) {
+    for (;; capacity = LB_MIN(2 * capacity, LB_MAX_INPUT_BYTES + 1)) {
+        char *larger = capacity <= FIRST_CAPACITY || capacity - into->length < lb_memory_available()
+                           ? realloc(into->text, capacity)
+                           : NULL;
+        if (!larger)
+            return FAIL(EXIT_TOO_BIG, "%s: reading the input needs %s, more than is available",
+                        into->name, describe_size(capacity).text);
+        into->text = larger;
+
+        while (into->length < capacity) {
+            ssize_t count = read(descriptor, into->text + into->length, capacity - into->length);
+            if (count == 0) return EXIT_OK;
+            if (count < 0 && errno != EINTR)
+                return FAIL(EXIT_USAGE, "%s: cannot read: %s", into->name, strerror(errno));
+            if (count > 0) into->length += (size_t)count;
+        }
+        if (into->length > LB_MAX_INPUT_BYTES) return refuse_length(into);
+    }
+}
+
+static exit_code read_descriptor(int descriptor, source *into) {
+    struct stat about;
+    if (fstat(descriptor, &about) != 0)
+        return FAIL(EXIT_USAGE, "%s: cannot read: %s", into->name, strerror(errno));
+    if (S_ISDIR(about.st_mode))
+        return FAIL(EXIT_USAGE, "%s: is a directory (a folder), not an input file", into->name);
+    if (!S_ISREG(about.st_mode)) return read_all(descriptor, FIRST_CAPACITY, into);
+    if ((uint64_t)about.st_size > LB_MAX_INPUT_BYTES) return refuse_length(into);
+    return read_all(descriptor, (size_t)about.st_size + 1, into);
+}
+
+static exit_code read_file(const char *path, command chosen, source *into) {
+    int descriptor = open(path, O_RDONLY);
+    if (descriptor < 0) {
+        bool is_list = chosen == DAY15 && *path && strspn(path, "0123456789, ") == strlen(path);
+        return FAIL(EXIT_USAGE, "%s: cannot open: %s%s", path, strerror(errno),
+                    is_list ? "; give numbers with --start" : "");
+    }
+    exit_code code = read_descriptor(descriptor, into);
+    close(descriptor);
+    return code;
+}
+
+exit_code read_source(const arguments *given, source *read) {
+    *read = (source){.name = given->operand};
+    if (given->start && given->operand)
+        return FAIL(EXIT_USAGE,
+                    "give a file or --start, not both ('%s' was read as a file; quote "
+                    "a list that has spaces)",
+                    given->operand);
+    if (given->start) {
+        *read = (source){"--start", strdup(given->start), strlen(given->start)};
+        return read->text ? EXIT_OK : FAIL(EXIT_TOO_BIG, "out of memory");
+    }
+    if (!given->operand)
+        return FAIL(EXIT_USAGE, "%s needs an input: a file, or - for standard input%s",
+                    COMMAND_NAMES[given->command],
+                    given->command == DAY15 ? ", or --start 0,3,6" : "");
+    if (strcmp(given->operand, "-") != 0) return read_file(given->operand, given->command, read);
+    read->name = "<stdin>";
+    return read_descriptor(STDIN_FILENO, read);
+}
+
+exit_code parse_source(lb_puzzle puzzle, const source *read, lb_heap *heap, lb_input *input,
+                       bool show_notice) {
+    lb_message message;
+    lb_status status =
+        lb_parse(puzzle, read->text, read->length, &heap->allocator, input, &message);
+    if (status != LB_OK || (show_notice && message.text[0])) print_message(read->name, &message);
+    return exit_code_for(status);
+}
+
+uint64_t memory_budget(const arguments *given) {
+    uint64_t available = lb_memory_available();
+    return LB_MIN(given->max_memory, available);
+}
