@@ -22,7 +22,7 @@ from lbrun.model import Puzzle
 from lbrun.programs import Programs, size_option
 from lbrun.workloads import FILE_NAME
 
-SOLVER_SECONDS = 10
+SOLVER_SECONDS = 5
 GOLLY_SECONDS = 60
 MAX_MEMORY = "2G"
 
