@@ -183,6 +183,7 @@ def test_the_theme_follows_the_system_until_switched(show):
 
 def test_a_phone_shows_every_control_and_takes_taps_and_pinches(show):
     page = show(PAIR, size=(360, 640), phone=True, name="long-name-" * 12)
+    assert page["speed"].location["y"] == page["scrub"].location["y"]
     page.click("show-why")
     for control in page.all("nav button, footer > *, #theme, #fit"):
         box = control.rect

@@ -9,6 +9,8 @@ const CORNERS = [0, 1, 2, 3, 4, 5].map((i) => ({
 // Below this scale a hexagon can't be told from a square, which is much faster to draw.
 const HEXAGON_SCALE = 2;
 const GROUT_SCALE = 4;
+// More tiles than this would merge into one blot if each were enlarged enough to show alone.
+const CROWD = 5000;
 
 function traceHexagon(pen, x, y, radius) {
   for (const corner of CORNERS) pen.lineTo(x + corner.x * radius, y + corner.y * radius);
@@ -54,7 +56,8 @@ export class Painter {
   /** `size` is half a side, in tile radii. However far out the camera is, they stay visible. */
   squares(tiles, colour, size) {
     const pen = this.#use(colour);
-    const half = Math.max(1, size * this.#camera.scale);
+    const least = tiles.length > CROWD ? 0.35 : 1;
+    const half = Math.max(least, size * this.#camera.scale);
     this.#eachInView(tiles, (x, y) => pen.fillRect(x - half, y - half, 2 * half, 2 * half));
   }
 
