@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -61,6 +62,26 @@ def test_a_template_is_listed_solves_and_passes_the_check(puzzle, job, values):
 
     checked = layoutbench("check", *plugin, "--backend", NAME).stdout
     assert NAME in checked and "passed" in checked
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "fault"),
+    [
+        ("day15", ("return turn;", "return 0;")),  # forgets large starting numbers
+        ("day24", ("self->count--;", "continue;")),  # never flips a tile back
+        ("day24", ("black && neighbours == 1", "black && neighbours < 2")),  # lone tiles live
+    ],
+)
+def test_a_wrong_plugin_is_caught_with_a_small_input_that_shows_it(puzzle, fault):
+    wrong = (*build(puzzle, fault), "--backend", NAME)
+    report = layoutbench("check", *wrong, status=1).stdout
+    unit, at = re.search(r"first difference is on (turn|day) (\d+)", report).groups()
+    shrunken = report.partition(f"--{unit}s {at}:\n")[2]
+    assert 1 <= len(re.findall(r"\w+", shrunken)) <= 4
+
+    Path("shrunken.txt").write_text(shrunken)
+    job = puzzle, "shrunken.txt", f"--{unit}s", at
+    assert layoutbench(*job, *wrong).stdout != layoutbench(*job).stdout
 
 
 @pytest.mark.parametrize(
