@@ -179,4 +179,5 @@ def _with_rounds_for_baseline(tier: Tier) -> Tier:
         least_rounds_fast=max(tier.least_rounds_fast, fast),
         least_rounds=max(tier.least_rounds, slow),
         most_rounds=max(tier.most_rounds, 2 * fast),
+        check_counts_over=tier.once_over,
     )

@@ -24,6 +24,7 @@ from lbrun.programs import UNIT, Programs, answers_in, plugin_options, size_opti
 from lbrun.workloads import Job
 
 CALIBRATION_SECONDS = "0.005"  # with no unit: Google Benchmark 1.7 refuses "0.005s"
+INPUT = "input.txt"
 SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 
@@ -34,7 +35,7 @@ class Timer(Protocol):
         """A first solve, which also fills in the row's answers, memory and threads."""
 
     def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
-        """The mean of several solves."""
+        """The time of one solve, from several."""
 
 
 @dataclass(frozen=True)
@@ -123,10 +124,10 @@ class WholeProcess:
     micro: Path
     scratch: Path
     ours: bool = False  # then exit 3 means that it declined for want of memory
-    prepare: Callable[[], object] = lambda: None
+    input_text: Callable[[], bytes] | None = None  # an outside program's, copied for each run
 
     def probe(self, row: Row | None, timeout: float) -> Sample:
-        self.prepare()
+        self._write_input(INPUT)
         report = _fresh(self.scratch / "spawn.txt")
         done = children.run([self.micro, "spawn", report, *self.command], timeout)
         try:
@@ -139,10 +140,12 @@ class WholeProcess:
         return Sample(round=0, seconds=float(seconds), page_faults=float(faults))
 
     def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
-        self.prepare()
         report, output = _fresh(self.scratch / "hyperfine.json"), self.scratch / "output.txt"
         command = ["hyperfine", "--shell=none", "--style=none", "--ignore-failure"]
         command += [f"--runs={iterations}", f"--warmup={int(warm_up)}", f"--output={output}"]
+        if self.input_text:
+            copy = ["cp", "-f", str(self._write_input("original.txt")), str(self.scratch / INPUT)]
+            command += [f"--prepare={shlex.join(copy)}"]
         command += [f"--export-json={report}", "--", shlex.join(self.command)]
         done = children.run(command, timeout)
         try:
@@ -152,7 +155,13 @@ class WholeProcess:
         # hyperfine writes null for a run that a signal ended.
         code = next((code or 128 for code in result["exit_codes"] if code != 0), 0)
         self._judge(Finished(code, _read(output), ""), None, timeout)
-        return Sample(round=0, seconds=result["mean"], iterations=len(result["times"]))
+        return Sample(round=0, seconds=result["median"], iterations=len(result["times"]))
+
+    def _write_input(self, name: str) -> Path:
+        path = _fresh(self.scratch / name)
+        if self.input_text:
+            path.write_bytes(self.input_text())
+        return path
 
     def _judge(self, done: Finished, row: Row | None, timeout: float) -> None:
         if self.ours and done.code == EXIT_TOO_BIG:
@@ -193,7 +202,6 @@ def outside_process(
 ) -> WholeProcess:
     """The program gets a fresh copy of the input, or of what `read` gives, which it may spoil."""
     expected = job.workload.answers[-1:] if program.sized else job.workload.answers
-    copy = scratch / "input.txt"
 
     def check(output: str, row: Row | None) -> None:
         if program.sized:
@@ -203,11 +211,8 @@ def outside_process(
         if row:
             row.answers = expected
 
-    def prepare() -> None:
-        _fresh(copy).write_bytes((read or job.path.read_bytes)())
-
-    command = program.command(copy, job.workload.size)
-    return WholeProcess(command, check, micro, scratch, prepare=prepare)
+    command = program.command(scratch / INPUT, job.workload.size)
+    return WholeProcess(command, check, micro, scratch, input_text=read or job.path.read_bytes)
 
 
 def _wrong(given: list[Answer], job: Job) -> Failure:

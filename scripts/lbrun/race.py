@@ -58,9 +58,10 @@ class Race:
 
     def time_rounds(self) -> None:
         """Each round visits every workload, so a noisy minute is shared among all of them."""
-        timed = [e for e in self._entries() if e.row.status == "missing"]
+        timed = [entry for entry in self._entries() if self._needs_rounds(entry)]
         costs = [(entry.solve_seconds, entry.round_seconds) for entry in timed]
-        counts = rounds.plan(costs, self.tier, self.deadline - time.monotonic())
+        spent = sum(len(entry.row.samples) * entry.round_seconds for entry in timed)
+        counts = rounds.plan(costs, self.tier, self.deadline - time.monotonic() + spent)
         for entry, count in zip(timed, counts, strict=True):
             entry.rounds = count
         groups: dict[str, list[Entry]] = {}
@@ -69,7 +70,7 @@ class Race:
         last = max(counts, default=0)
         for number, (name, group) in itertools.product(range(last), groups.items()):
             for place in rounds.balanced_order(len(group), number, f"{self.run.seed}/{name}"):
-                if number < group[place].rounds:
+                if len(group[place].row.samples) <= number < group[place].rounds:
                     left = sum((e.rounds - len(e.row.samples)) * e.round_seconds for e in timed)
                     stage = f"Round {number + 1}/{last}, about {duration(left)} left"
                     self.progress.show(f"{stage}: {group[place].name}")
@@ -77,6 +78,9 @@ class Race:
 
     def _entries(self) -> list[Entry]:
         return [entry for entries in self.fields for entry in entries]
+
+    def _needs_rounds(self, entry: Entry) -> bool:
+        return entry.row.status in ("missing", "ok") and entry.solve_seconds <= self.tier.once_over
 
     def _list_rows(self) -> None:
         self.run.rows = [entry.row for entry in self._entries()]
@@ -99,7 +103,7 @@ class Race:
         entry.solve_seconds, entry.page_faults = sample.seconds, sample.page_faults
         entry.iterations = math.ceil(self.tier.sample_seconds / sample.seconds)
         entry.round_seconds = elapsed + (entry.iterations - 1) * sample.seconds
-        if sample.seconds > self.tier.once_over:
+        if sample.seconds > self.tier.check_counts_over:
             self._record(entry, sample)
 
     def _first_solve(self, entry: Entry) -> Sample:
@@ -162,7 +166,7 @@ class Race:
             for entry in entries
             if entry.job.workload.headline
             and entry.row.role == "backend"
-            and entry.row.status == "missing"
+            and self._needs_rounds(entry)
         ]
         by_harness = itertools.groupby(able, key=lambda entry: entry.row.harness)
         return [min(group, key=lambda entry: entry.solve_seconds) for _, group in by_harness]

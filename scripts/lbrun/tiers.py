@@ -16,6 +16,7 @@ class Tier:
     least_rounds: int
     most_rounds: int
     once_over: float  # a slower solve runs once
+    check_counts_over: float  # for a slower solve, the run that checks it is its first round
     sample_seconds: float  # a faster solve is repeated within a round to fill this
     over_time: float  # the budget for one solve in a sweep
     latency_bytes: int
@@ -24,11 +25,12 @@ class Tier:
 QUICK = Tier(
     name="quick",
     includes=("quick",),
-    seconds=33,
-    least_rounds_fast=3,
-    least_rounds=2,
+    seconds=36,
+    least_rounds_fast=1,
+    least_rounds=1,
     most_rounds=8,
     once_over=2,
+    check_counts_over=0.1,
     sample_seconds=0.01,
     over_time=5,
     latency_bytes=128 << 20,
@@ -41,6 +43,7 @@ DEFAULT = Tier(
     least_rounds=6,
     most_rounds=20,
     once_over=2,
+    check_counts_over=2,
     sample_seconds=0.01,
     over_time=5,
     latency_bytes=512 << 20,
@@ -53,6 +56,7 @@ FULL = Tier(
     least_rounds=8,
     most_rounds=40,
     once_over=5,
+    check_counts_over=5,
     sample_seconds=0.03,
     over_time=30,
     latency_bytes=1 << 30,

@@ -56,6 +56,7 @@ def drive(places, tmp_path, monkeypatch, capsys):
     for name in ("QUICK", "DEFAULT"):
         brief = {"least_rounds_fast": 2, "least_rounds": 2, "most_rounds": 2}
         brief |= {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
+        brief |= {"check_counts_over": 60, "seconds": 600}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
     write = report.write
 

@@ -78,6 +78,14 @@ def test_a_back_end_over_its_time_budget_is_shown_at_every_size(drive, faulty_pl
     assert result.run.rows[1].detail.startswith("not run")
 
 
+def test_a_slow_solve_runs_once_and_a_check_can_be_the_first_round(drive, monkeypatch):
+    for once_over, expected in ((0, [0]), (60, [0, 1])):
+        tier = dataclasses.replace(tiers.DEFAULT, once_over=once_over, check_counts_over=0)
+        monkeypatch.setattr(tiers, "DEFAULT", tier)
+        (row,) = drive(*GAME).run.rows
+        assert (row.status, [sample.round for sample in row.samples]) == ("ok", expected)
+
+
 def test_day15_has_page_variants_and_the_limit(drive):
     result = drive("--filter", "game-1m/(flat|limit)")
     assert {(row.role, row.pages, row.status) for row in result.run.rows} == {
@@ -244,7 +252,7 @@ def test_a_signal_keeps_samples_and_leaves_no_child(
     wait_until(lambda: not is_running(int((tmp_path / "pid").read_text())))
     run = store.load(tmp_path / "out")
     assert run.unfinished
-    assert [len(row.samples) for row in run.rows if row.contender == "mine"] == [1]
+    assert next(row for row in run.rows if row.contender == "mine").samples
     if number == signal.SIGINT:
         assert driver.returncode == 130 and (tmp_path / "out/report.html").exists()
 
