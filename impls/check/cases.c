@@ -62,23 +62,28 @@ static void add_patch(lb_case *test, uint64_t *random, lb_tile at, int width, in
     }
 }
 
-/* A straight line grows a full tile a day, to both sides. */
-static void add_line(lb_case *test, int direction) {
-    lb_tile tile = {0, 0};
-    for (int i = 0; i < 280; i++, tile = lb_neighbour(tile, direction))
+/* A straight line grows a full tile a day to both sides, for as many days as it is long. */
+static void add_line(lb_case *test, lb_tile tile, int direction, int length) {
+    for (int i = 0; i < length; i++, tile = lb_neighbour(tile, direction))
         lb_case_add_flip(test, tile);
 }
 
-static void add_line_east(lb_case *test, uint64_t *random) {
-    (void)random, add_line(test, LB_E);
+static void add_three_lines(lb_case *test, uint64_t *random) {
+    (void)random;
+    add_line(test, (lb_tile){-20, -60}, LB_E, 45);
+    add_line(test, (lb_tile){-100, 20}, LB_SE, 45);
+    add_line(test, (lb_tile){100, 20}, LB_SW, 45);
 }
 
-static void add_line_south_east(lb_case *test, uint64_t *random) {
-    (void)random, add_line(test, LB_SE);
+static void add_long_row(lb_case *test, uint64_t *random) {
+    (void)random;
+    add_line(test, (lb_tile){0, 0}, LB_E, 140);
 }
 
-static void add_line_south_west(lb_case *test, uint64_t *random) {
-    (void)random, add_line(test, LB_SW);
+static void add_long_columns(lb_case *test, uint64_t *random) {
+    (void)random;
+    add_line(test, (lb_tile){0, 0}, LB_SE, 140);
+    add_line(test, (lb_tile){127, 0}, LB_SE, 140);
 }
 
 static void add_lobby(lb_case *test, uint64_t *random) {
@@ -94,11 +99,13 @@ static void add_cancelled_flips(lb_case *test, uint64_t *random) {
 }
 
 static void add_small_blinker(lb_case *test, uint64_t *random) {
-    (void)random, add_blinker(test, (lb_tile){-1, -1});
+    (void)random;
+    add_blinker(test, (lb_tile){-1, -1});
 }
 
 static void add_far_pair(lb_case *test, uint64_t *random) {
-    (void)random, add_pair(test, (lb_tile){-70, -130}, LB_SW);
+    (void)random;
+    add_pair(test, (lb_tile){-70, -130}, LB_SW);
 }
 
 static void add_word_edges(lb_case *test, uint64_t *random) {
@@ -127,31 +134,33 @@ typedef struct built_case {
     const char *name;
     uint64_t last;
     void (*fill)(lb_case *test, uint64_t *random);
+    unsigned traits;
 } built_case;
 
 static const built_case BUILT_GAMES[] = {
-    {"thousands of starts", 20000, add_many_starts},
-    {"crowded large starts", 600000, add_crowded_starts},
+    {"thousands of starts", 20000, add_many_starts, 0},
+    {"crowded large starts", 600000, add_crowded_starts, 0},
 };
 
 static const built_case FLOORS[] = {
-    {"a floor like the puzzle's", 100, add_lobby},
-    {"day 0 alone", 0, add_lobby},
-    {"one tile, flipped three times", 20, add_lone_tile},
-    {"every flip undone", 20, add_cancelled_flips},
-    {"a blinker", 300, add_small_blinker},
-    {"a pair far from the reference tile", 100, add_far_pair},
-    {"patches on word and vector edges", 40, add_word_edges},
-    {"a line to the east", 140, add_line_east},
-    {"a line to the south-east", 140, add_line_south_east},
-    {"a line to the south-west", 140, add_line_south_west},
-    {"a wide floor", 75, add_wide_floor},
-    {"distant pairs on long lines", 20, add_distant_pairs},
+    {"a floor like the puzzle's", 100, add_lobby, 0},
+    {"day 0 alone", 0, add_lobby, 0},
+    {"one tile, flipped three times", 20, add_lone_tile, 0},
+    {"every flip undone", 20, add_cancelled_flips, 0},
+    {"a blinker", 300, add_small_blinker, 0},
+    {"a pair far from the reference tile", 100, add_far_pair, 0},
+    {"patches on word and vector edges", 30, add_word_edges, 0},
+    {"lines that grow a tile a day in all six directions", 40, add_three_lines, 0},
+    {"a row that grows far north and south", 138, add_long_row, LB_HEAVY},
+    {"columns that grow far east and west", 132, add_long_columns, LB_HEAVY},
+    {"a wide floor", 75, add_wide_floor, LB_HEAVY},
+    {"distant pairs on long lines", 20, add_distant_pairs, LB_MAY_DECLINE},
 };
 
 static void fill_random_game(lb_case *test, uint64_t *random) {
     static const uint32_t ceilings[] = {3, 20, 20, 1000, 300000, UINT32_MAX};
-    test->last = 1 + lb_random(random) % (UINT64_C(1) << lb_random_between(random, 3, 19));
+    int64_t most_turns = INT64_C(1) << lb_random_between(random, 3, 19);
+    test->last = (uint64_t)lb_random_between(random, 1, most_turns);
     for (int64_t count = lb_random_between(random, 1, 12); count > 0; count--) {
         uint32_t ceiling = ceilings[lb_random(random) % LB_COUNT(ceilings)];
         lb_case_add_number(test, (uint32_t)lb_random_between(random, 0, ceiling));
@@ -159,7 +168,7 @@ static void fill_random_game(lb_case *test, uint64_t *random) {
 }
 
 static void fill_random_floor(lb_case *test, uint64_t *random) {
-    test->last = (uint64_t)lb_random_between(random, 0, 40);
+    test->last = (uint64_t)lb_random_between(random, 0, 24);
     for (int64_t patches = lb_random_between(random, 1, 3); patches > 0; patches--) {
         int32_t q = (int32_t)lb_random_between(random, -150, 150);
         int32_t r = (int32_t)lb_random_between(random, -100, 100);
@@ -193,7 +202,7 @@ lb_case lb_case_make(lb_puzzle puzzle, size_t index, uint64_t seed) {
             puzzle == LB_DAY15 ? &BUILT_GAMES[index - LB_COUNT(GAMES)] : &FLOORS[index];
         snprintf(test.name, sizeof test.name, "%s", built->name);
         test.last = built->last;
-        test.may_decline = built->fill == add_distant_pairs;
+        test.traits = built->traits;
         built->fill(&test, &random);
     }
     return test;

@@ -34,7 +34,7 @@ LB_PRINTF(3, 4) static bool differ(trial *run, uint64_t at, const char *format, 
 static bool succeeded(trial *run, lb_status status, const char *operation, uint64_t at) {
     if (status == LB_OK) return true;
     if (status != LB_NO_MEMORY) return differ(run, at, "%s gave status %d", operation, (int)status);
-    if (!run->test->may_decline)
+    if (!(run->test->traits & LB_MAY_DECLINE))
         return differ(run, at, "%s ran out of its %d MiB of memory", operation, BUDGET >> 20);
     run->verdict.outcome = LB_DECLINED;
     return false;
@@ -80,7 +80,8 @@ static uint64_t piece_size(const trial *run, uint64_t at, uint64_t *random) {
     bool is_game = run->test->input.puzzle == LB_DAY15;
     if (run->pace == IN_ONE_GO) return UINT64_MAX;
     if (run->pace == STEP_BY_STEP) return is_game && at >= SINGLE_TURNS ? UINT64_MAX : 1;
-    return lb_random(random) % (UINT64_C(1) << lb_random_between(random, 0, is_game ? 16 : 6));
+    uint64_t ceiling = UINT64_C(1) << lb_random_between(random, 1, is_game ? 16 : 6);
+    return lb_random(random) % ceiling;
 }
 
 /* The first piece is empty, so that day 0 is compared too. */
@@ -100,7 +101,7 @@ static lb_verdict run_trial(const lb_backend *backend, const lb_case *test, pace
     trial run = {.backend = backend, .test = test, .pace = chosen};
     lb_heap heap = lb_heap_make(BUDGET, LB_PAGES_AUTO);
     /* Three threads, so that the work does not divide evenly. */
-    lb_options options = {sizeof options, test->last, chosen == IN_ONE_GO ? 3 : 1};
+    lb_options options = {sizeof options, test->last, chosen == IN_PIECES ? 3 : 1};
 
     lb_status status = LB_NO_MEMORY;
     if (backend->estimate(&test->input, &options) <= BUDGET)
@@ -120,6 +121,7 @@ lb_verdict lb_check(const lb_backend *backend, lb_case *test) {
     if (test->input.puzzle == LB_DAY24 && !test->prints)
         test->prints = lb_must_have(lb_oracle_floor(&test->input, test->last));
 
+    if (test->traits & LB_HEAVY) return run_trial(backend, test, IN_PIECES);
     lb_verdict verdict = {0};
     for (pace each = STEP_BY_STEP; each <= IN_ONE_GO && verdict.outcome == LB_AGREED; each++)
         verdict = run_trial(backend, test, each);

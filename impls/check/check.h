@@ -3,11 +3,16 @@
 
 #include "check/oracle.h"
 
+enum {
+    LB_MAY_DECLINE = 1, /* too wide for a bounded grid, so LB_NO_MEMORY is a fair reply */
+    LB_HEAVY = 2,       /* takes slow back ends seconds, so it is played only in pieces */
+};
+
 typedef struct lb_case {
     char name[64];
     lb_input input; /* owned by the case */
     uint64_t last;
-    bool may_decline; /* too wide for a bounded grid, so LB_NO_MEMORY is a fair reply */
+    unsigned traits;
 
     /* The oracle's answers, worked out at the first need. */
     uint32_t *spoken;

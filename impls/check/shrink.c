@@ -17,7 +17,7 @@ typedef struct shrinker {
 /* A copy without the `dropped` items from `first` on. */
 static lb_case copy_without(const lb_case *test, size_t first, size_t dropped) {
     lb_case copy = {.input.puzzle = test->input.puzzle, .last = test->last};
-    copy.may_decline = test->may_decline;
+    copy.traits = test->traits;
     memcpy(copy.name, test->name, sizeof copy.name);
     for (size_t i = 0; i < test->input.count; i++) {
         if (i >= first && i - first < dropped) continue;

@@ -1,0 +1,118 @@
+"""Bad usage, limits and failed writes."""
+
+import os
+import re
+import resource
+import subprocess
+from pathlib import Path
+
+import pytest
+
+GAME = ["day15", "--start", "0,3,6"]
+FAR_APART = "e\nw\nee\n" + "".join(
+    step * 60000 + end for step in ("e", "se") for end in ("\n", "e\n")
+)
+
+needs_plain_build = pytest.mark.skipif(
+    bool(os.environ.get("LAYOUTBENCH_SANITIZE")), reason="sanitizers reserve terabytes of addresses"
+)
+
+
+def limit(kind, size):
+    return lambda: resource.setrlimit(kind, (size, size))
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ([], "no command"),
+        (["day42"], "did you mean 'day"),
+        (["day15"], "needs an input"),
+        ([*GAME, "--truns", "5"], "did you mean '--turns'"),
+        ([*GAME, "--backend", "flta"], "did you mean 'flat'"),
+        (["day24", "-", "--backend", "avx2"], "did you mean 'bitset-avx2'"),
+        ([*GAME, "--pages", "hugh"], "did you mean 'huge'"),
+        ([*GAME, "--days", "5"], "day15 has no option --days"),
+        ([*GAME, "--turns"], "needs a value"),
+        *[([*GAME, "--turns", n], "whole number") for n in ["0", "-1", "1.5", "1,5", "30.000", ""]],
+        ([*GAME, "--max-memory", "5X"], "needs a size"),
+        ([*GAME, "--json", "--sequence"], "exclude one another"),
+        ([*GAME, "other.txt"], "not both"),
+        (["day15", "--start", "0,x"], "^--start:1:3: "),
+        (["day15", "0,3,6"], "give numbers with --start"),
+        (["day24", "no\x1b[such"], r"no\?\[such: cannot open"),
+        (["day24", "."], "folder"),
+        (["day24", "-"], "^<stdin>:1:1: the input is empty"),
+        (["gen", "day24", "--shape", "feild"], "did you mean 'field'"),
+        (["simulate", "-"], "-o floor.html"),
+    ],
+)
+def test_bad_usage(run, words, said):
+    done = run(*words, code=2)
+    assert re.search(said, done.stderr)
+    assert done.stdout == ""
+
+
+def test_a_backend_that_cannot_run_is_an_error_and_not_a_fallback(run, floors):
+    old_cpu = {**os.environ, "LAYOUTBENCH_ISA": "baseline"}
+    done = run("day24", floors / "example.txt", "--backend", "bitset-avx2", code=2, env=old_cpu)
+    assert "can't run here" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ([*GAME, "--turns", "4294967296"], "limit of 4294967295"),
+        ([*GAME, "--turns", "1e30"], "limit of 4294967295"),
+        (["day24", "-", "--days", "1000001"], "limit of 1000000"),
+        ([*GAME, "--backend", "flat", "--max-memory", "64M"], "114.4 MiB.*compact would fit"),
+        ([*GAME, "--max-memory", "1M"], "no back end would fit"),
+        ([*GAME, "--backend", "hash", "--max-memory", "1M"], r"past turn \d+"),
+        (["day24", "-", "--backend", "dense", "--max-memory", "1G"], "tiled would fit"),
+        (["day24", "-", "--days", "1e5", "--max-memory", "2M"], r"past day \d+"),
+        (["day24", "/dev/zero"], "limit of 256.0 MiB"),
+    ],
+)
+def test_too_big(run, words, said):
+    done = run(*words, stdin=FAR_APART, code=3)
+    assert re.search(said, done.stderr)
+    assert done.stdout == ""
+
+
+def test_distant_clusters_need_little_memory(run):
+    assert (
+        int(run("day24", "-", "--days", 100, "--max-memory", "1M", stdin=FAR_APART).stdout) > 3332
+    )
+
+
+@needs_plain_build
+def test_the_address_space_limit_is_the_budget(run, program):
+    small = limit(resource.RLIMIT_AS, 100 << 20)
+    assert "would fit" in run(*GAME, "--backend", "flat", code=3, preexec_fn=small).stderr
+    assert run(*GAME, preexec_fn=small).stdout.endswith("175594\n")
+    with Path("/dev/zero").open() as endless:
+        done = subprocess.run([program, "day24", "-"], stdin=endless, preexec_fn=small)
+    assert done.returncode == 3
+
+
+@pytest.mark.parametrize("words", [["list"], [*GAME, "--turns", "4e7", "--sequence"]])
+def test_a_full_disk_is_an_error(run, words):
+    with Path("/dev/full").open("w") as full:
+        assert "No space left" in run(*words, stdout=full, code=1).stderr
+
+
+def test_a_failed_write_keeps_the_old_page(run, floors, tmp_path):
+    page = tmp_path / "floor.html"
+    page.write_text("old")
+    small_disk = limit(resource.RLIMIT_FSIZE, 4096)
+    done = run("simulate", floors / "example.txt", "-o", page, code=1, preexec_fn=small_disk)
+    assert "cannot write" in done.stderr
+    assert page.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [page]
+
+
+def test_a_page_never_replaces_its_input(run, tmp_path):
+    source = tmp_path / "input.txt"
+    source.write_text("e\n")
+    run("simulate", source, "-o", source, code=2)
+    assert source.read_text() == "e\n"
