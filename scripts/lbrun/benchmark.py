@@ -72,7 +72,8 @@ def benchmark(options: argparse.Namespace) -> int:
     started, progress = time.monotonic(), Progress()
 
     with folders.scratch() as scratch, children.supervised():
-        programs, catalogue = Programs(options.bin, options.plugin), Catalogue(options.data)
+        programs = folders.private_copy(Programs(options.bin, options.plugin), scratch)
+        catalogue = Catalogue(options.data)
         yours = [workloads.your_job(programs, p, names[p], texts[p], scratch) for p in texts]
         tier: Tier = options.tier
         now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -143,6 +144,7 @@ def _measure(race: Race, recorder: Recorder) -> int:
         return EXIT_FAILURE
     finally:
         race.progress.clear()
+        race.fall_back_on_checks()
     run.unfinished = ""
     return 0
 

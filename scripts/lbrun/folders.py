@@ -54,6 +54,17 @@ def claim(out: Path | None, parent: Path, label: str) -> Path:
     return folder
 
 
+def private_copy(programs: Programs, folder: Path) -> Programs:
+    """So that a rebuild during the run can't change what is being timed."""
+    copy = Programs(folder, programs.plugins)
+    with contextlib.suppress(OSError, Refusal):  # a temporary folder may forbid running programs
+        shutil.copy(programs.cli, copy.cli)
+        shutil.copy(programs.micro, copy.micro)
+        if copy.about:
+            return copy
+    return programs
+
+
 def keep_programs(programs: Programs, folder: Path) -> None:
     """For a later --baseline, which races these very files."""
     kept = {programs.cli.name: programs.cli, programs.micro.name: programs.micro}

@@ -25,6 +25,12 @@ from lbrun.workloads import Job
 
 CALIBRATION_SECONDS = "0.005"  # with no unit: Google Benchmark 1.7 refuses "0.005s"
 INPUT = "input.txt"
+
+# What Google Benchmark says about the machine is no part of a back end's last output.
+PREAMBLE = re.compile(
+    r"^(\d{4}-\d\d-|Running |Run on |CPU Caches:|  L\d |Load Average:|\*\*\*WARNING).*\n",
+    re.MULTILINE,
+)
 SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 
@@ -86,6 +92,7 @@ class InProcess:
         command += ["--benchmark_filter=.", "--benchmark_repetitions=1"]
         command += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
         done = children.run(command, timeout)
+        done = Finished(done.code, "", PREAMBLE.sub("", done.err))
         try:
             rows = json.loads(_read(report))["benchmarks"]
             (result,) = (row for row in rows if row["run_type"] == "iteration")

@@ -13,7 +13,7 @@ from pathlib import Path
 from lbrun import harness
 from lbrun.errors import Refusal
 from lbrun.harness import Solver, Timer
-from lbrun.model import Harness, Role, Row
+from lbrun.model import Harness, Role, Row, Sample
 from lbrun.outside import Outside
 from lbrun.programs import PUZZLES, Backend, Programs
 from lbrun.workloads import Job
@@ -33,11 +33,14 @@ class Entry:
     timer: Timer
     solver: Solver | None = None  # one of these two is set
     program: Outside | None = None
-    solve_seconds: float = 0.0  # from the probe
+    check: Sample | None = None  # the solve that checked its answers
     round_seconds: float = 0.0
-    page_faults: float | None = None
     iterations: int = 1
     rounds: int = 0
+
+    @property
+    def solve_seconds(self) -> float:
+        return self.check.seconds if self.check else 0.0
 
     @property
     def name(self) -> str:
@@ -107,7 +110,9 @@ class Lineup:
                 yield from self._variants(
                     job, how, backend, "auto" if backend is auto else "backend"
                 )
-        extras: list[tuple[str, str, Role]] = [("parse", PARSER, "parser")]
+        extras: list[tuple[str, str, Role]] = []
+        if puzzle == "day24" or job.workload.headline:
+            extras.append(("parse", PARSER, "parser"))
         if puzzle == "day15":
             extras.append(("limit", LIMIT, "limit"))
         for name, contender, role in extras:

@@ -76,6 +76,12 @@ class Race:
                     self.progress.show(f"{stage}: {group[place].name}")
                     self._sample(group[place], number)
 
+    def fall_back_on_checks(self) -> None:
+        """For a run cut short: otherwise only the slowest rows, which run once, have a time."""
+        for entry in self._entries():
+            if entry.row.status == "missing" and entry.check:
+                entry.row.samples, entry.row.status = [entry.check], "ok"
+
     def _entries(self) -> list[Entry]:
         return [entry for entries in self.fields for entry in entries]
 
@@ -100,7 +106,7 @@ class Race:
         except Failure as failure:
             self._fail(entry, failure)
             return
-        entry.solve_seconds, entry.page_faults = sample.seconds, sample.page_faults
+        entry.check = sample
         entry.iterations = math.ceil(self.tier.sample_seconds / sample.seconds)
         entry.round_seconds = elapsed + (entry.iterations - 1) * sample.seconds
         if sample.seconds > self.tier.check_counts_over:
@@ -119,13 +125,13 @@ class Race:
             raise
 
     def _refuse_hopeless(self, entry: Entry) -> None:
-        """Spares the wait for a solve that a smaller one in its sweep shows to be too slow."""
+        """Spares the wait for a solve that the rest of its sweep has shown to be too slow."""
         workload = entry.job.workload
         if workload.headline:
             return
         for other in self._entries():
             smaller = other.job.workload
-            if _sweep(other) != _sweep(entry) or smaller.size >= workload.size:
+            if _sweep(other) != _sweep(entry) or smaller.size > workload.size:
                 continue
             at = f"{smaller.size:,} {UNIT[workload.puzzle]}s"
             if other.row.status in ("over-time", "timed-out"):
@@ -182,8 +188,8 @@ class Race:
             self._fail(entry, Failure(failure.status, detail, failure.answers))
             return
         sample.round = number
-        if number == 0 and sample.page_faults is None:
-            sample.page_faults = entry.page_faults  # hyperfine counts none, but the probe did
+        if number == 0 and sample.page_faults is None and entry.check:
+            sample.page_faults = entry.check.page_faults  # hyperfine counts none, but the probe did
         entry.round_seconds += (time.monotonic() - started - entry.round_seconds) / (number + 1)
         self._record(entry, sample)
 
@@ -204,7 +210,7 @@ class Race:
 def _sweep(entry: Entry) -> tuple[object, ...]:
     row, solver = entry.row, entry.solver
     contender = (solver.case, solver.threads, solver.pages) if solver else entry.program
-    return (row.puzzle, entry.job.workload.shape, row.harness, row.role, contender)
+    return (row.puzzle, entry.job.workload.shape, row.role, contender)
 
 
 def _without_idle_threads(entries: list[Entry]) -> list[Entry]:

@@ -107,6 +107,8 @@ class Catalogue:
 
 def read_input(name: str) -> bytes:
     """One byte past the limit is enough for the parser to refuse an endless stream."""
+    if not name:
+        raise Refusal("the name of an input file is empty")
     if name == "-":
         return sys.stdin.buffer.read(MAX_INPUT_BYTES + 1) if sys.stdin else b""
     try:

@@ -75,6 +75,7 @@ def test_a_back_end_over_its_time_budget_is_shown_at_every_size(drive, faulty_pl
     result = drive("--filter", "game-(2020|30k)/is-hang", "--plugin", faulty_plugin("HANG"))
     assert result.code == 0
     assert [row.status for row in result.run.rows] == ["over-time", "over-time"]
+    assert result.run.rows[0].detail == "stopped after 0.3 s"
     assert result.run.rows[1].detail.startswith("not run")
 
 
@@ -98,10 +99,11 @@ def test_day15_has_page_variants_and_the_limit(drive):
 
 def test_golly_joins_long_runs_and_rows_say_their_threads(drive, require):
     require(shutil.which("bgolly"), "Golly")
-    result = drive("--filter", "lobby-1000/auto")
-    assert result.rows["lobby-1000", WHOLE, "golly"].status == "ok"
+    result = drive("--filter", "lobby-2000/auto")
+    assert result.rows["lobby-2000", WHOLE, "golly"].status == "ok"
     for row in (row for row in result.run.rows if row.role == "auto"):
         assert row.contender == ("auto" if row.threads == 1 else f"auto ({row.threads} threads)")
+    assert any(row.threads > 1 for row in result.run.rows) == (result.run.machine.cores > 1)
 
 
 def test_outside_programs_are_judged(drive, cli, bin_dir, root):
@@ -133,6 +135,12 @@ def test_a_program_that_goes_wrong_while_timed_is_not_ranked(drive, cli, tmp_pat
     command = f"echo >>{count}; [ $(wc -l <{count}) -gt 2 ] || {cli} day24 {{input}}"
     result = drive(*FLOOR, "--vs", f"day24:tires={command}")
     assert (result.code, result.rows["lobby-100", WHOLE, "tires"].status) == (1, "wrong")
+
+
+def test_a_rebuild_does_not_disturb_a_run(drive, cli, bin_dir, tmp_path):
+    build = shutil.copytree(bin_dir, tmp_path / "build", ignore=shutil.ignore_patterns("*test*"))
+    command = f"rm -rf {shlex.quote(str(build))}; {cli} day24 {{input}}"
+    assert drive(*FLOOR, "--bin", build, "--vs", f"day24:rebuilds={command}").code == 0
 
 
 def test_a_sized_program_joins_the_sweep(drive, cli):
@@ -218,9 +226,10 @@ def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "mkdtemp", _rescuing_to(tmp_path, tempfile.mkdtemp))
     assert drive(*FLOOR, "--out", tmp_path / "full").code == 1
     (rescued,) = tmp_path.glob("layoutbench-rescued-*")
-    for folder, count in ((tmp_path / "full", 2), (rescued, 3)):
-        run = store.load(folder)
-        assert run.unfinished and sum(len(row.samples) for row in run.rows) == count
+    last_good, everything = store.load(tmp_path / "full"), store.load(rescued)
+    assert last_good.unfinished and "No space" in everything.unfinished
+    assert sum(len(row.samples) for row in last_good.rows) == 2
+    assert [len(row.samples) for row in everything.rows] == [1, 1, 1, 1]
 
 
 def _rescuing_to(folder, mkdtemp):
