@@ -49,6 +49,9 @@ class Recorder:
         shutil.rmtree(self.folder / folders.BIN, ignore_errors=True)
         try:
             self.save()
+            progress.say(
+                f"Warning: deleted {self.folder / folders.BIN} to make room for the samples"
+            )
             return True
         except OSError as error:
             progress.say(f"layoutbench: cannot write to {self.folder}: {error.strerror}")
