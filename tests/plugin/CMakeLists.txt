@@ -1,7 +1,3 @@
-if(NOT TARGET layoutbench-cli OR NOT LAYOUTBENCH_PYTHON)
-  return()
-endif()
-
 add_test(NAME plugin COMMAND "${LAYOUTBENCH_PYTHON}" -B -m pytest -q -p no:cacheprovider
                              "${CMAKE_CURRENT_SOURCE_DIR}")
 set_tests_properties(plugin PROPERTIES

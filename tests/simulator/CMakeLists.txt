@@ -1,7 +1,3 @@
-if(NOT TARGET layoutbench-cli OR NOT LAYOUTBENCH_PYTHON)
-  return()
-endif()
-
 foreach(suite file browser)
   add_test(NAME simulator-${suite}
            COMMAND "${LAYOUTBENCH_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider
