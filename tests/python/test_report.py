@@ -71,12 +71,31 @@ def test_a_win_is_claimed_only_when_the_interval_shows_it(second, claim):
     assert verdict.winner(standing(row(W, "a", [1] * 6), row(W, "b", second))).startswith(claim)
 
 
-def crossovers(times_of_b):
+def sweep_against_a(times_of_b):
     sizes = [workload(f"w{i}", size=10**i) for i in range(len(times_of_b))]
     rows = [row(w, "a", [1] * 6) for w in sizes]
     rows += [row(w, "b", times) for w, times in zip(sizes, times_of_b, strict=True)]
     (sweep,) = sweeps(standings(made_up.run(sizes, rows)))
-    return [(c.leader, c.after, c.by, c.sure) for c in sweep.crossovers()]
+    return sweep
+
+
+def crossovers(times_of_b):
+    return [(c.leader, c.after, c.by, c.sure) for c in sweep_against_a(times_of_b).crossovers()]
+
+
+@pytest.mark.parametrize(
+    ("times_of_b", "story"),
+    [
+        ([2, 2], "a is fastest at every size from 1 to 10 turns."),
+        (
+            [2, 0.98, 2, 2],
+            "a and b trade the lead from 1 to 1,000 turns; a is clearly ahead from 100",
+        ),
+        ([2, 1.02], "a has the lowest time at every size from 1 to 10 turns, with no clear lead"),
+    ],
+)
+def test_a_sweep_without_a_crossover_says_where_the_lead_is_clear(times_of_b, story):
+    assert sweep_against_a(times_of_b).story()[0].startswith(story)
 
 
 def test_crossovers_need_a_clear_lead():
@@ -96,7 +115,13 @@ def test_auto_is_held_against_the_best_on_as_many_threads():
     rows = [row(W, "a", [2] * 6), row(W, "a (2 threads)", [1] * 6, threads=2)]
     for threads, ratio in (1, "1.50×"), (2, "3.00×"):
         auto = row(W, "auto", [3] * 6, role="auto", backend="b", threads=threads)
-        assert f"auto takes {ratio}" in verdict.auto([standing(*rows, auto)])[0]
+        assert f"b on real, is {ratio} slower" in verdict.auto([standing(*rows, auto)])[0]
+
+
+def test_auto_is_not_blamed_for_noise_when_it_chose_the_best():
+    race = standing(row(W, "a", 1), row(W, "auto", 2, role="auto", backend="a"))
+    (sentence,) = verdict.auto([race])
+    assert "in 1 of 1 race" in sentence and "worst" not in sentence
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,9 @@ def written(folder, *runs):
 
 def plot_text(path):
     """Parsing also proves that the file is well formed."""
-    return [node.text for node in ElementTree.parse(path).iterfind(".//{*}text")]
+    return [
+        node.text.replace("\xa0", " ") for node in ElementTree.parse(path).iterfind(".//{*}text")
+    ]
 
 
 def records(*runs):

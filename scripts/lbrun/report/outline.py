@@ -15,7 +15,8 @@ from lbrun.report.sweeps import sweeps
 
 METHOD = [
     "A time is the median over rounds; its spread is the median distance from that.",
-    "A ratio is the median of the ratios within each round, with its 95% interval in brackets. "
+    "A ratio is the median of the ratios within each round, so on a noisy machine it need not "
+    "equal the quotient of two times. Its 95% interval is in brackets. "
     f"It is a tie if the interval lies within {stats.TIE_MARGIN:.0%} of 1, else undecided if the "
     f"interval covers 1. ≈ marks a ratio of medians, from fewer than {stats.MIN_ROUNDS} rounds.",
     "Speed-up is over the slowest ranked row. Only right answers on one thread are ranked; "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import takewhile
 
 from lbrun import stats
 from lbrun.report import text
@@ -57,10 +58,24 @@ class Sweep:
         if changes:
             return changes
         span = f"from {first.workload.size:,} to {last.workload.size:,} {unit}"
+        leader = last.ranked[0].row.backend
+        clear = list(takewhile(lambda step: _leads_clearly(step, leader), reversed(self.steps)))
+        if len(clear) == len(self.steps):
+            return [f"{leader} is fastest at every size {span}."]
         leaders = list(dict.fromkeys(step.ranked[0].row.backend for step in self.steps))
         if len(leaders) == 1:
-            return [f"{leaders[0]} has the lowest time at every size {span}."]
-        return [f"{text.listed(leaders)} share the lead {span}, with no clear crossover."]
+            opening = f"{leader} has the lowest time at every size {span}"
+        else:
+            opening = f"{text.listed(leaders)} trade the lead {span}"
+        if clear:
+            return [f"{opening}; {leader} is clearly ahead from {clear[-1].workload.size:,} on."]
+        return [f"{opening}, with no clear lead at the largest."]
+
+
+def _leads_clearly(step: Standing, backend: str) -> bool:
+    best = step.ranked[0]
+    rivals = [entry for entry in step.ranked if entry.row.backend != backend]
+    return best.row.backend == backend and all(best.over(r).verdict == "faster" for r in rivals[:1])
 
 
 def sweeps(every: list[Standing]) -> list[Sweep]:

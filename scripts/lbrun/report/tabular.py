@@ -11,6 +11,7 @@ from lbrun.report.document import Cell, Column, Line, Table
 from lbrun.report.standings import FAILURES, Entry, Standing, status_name
 
 COUNTERS = {"cycles": "cycles", "cache_misses": "cache misses", "branch_misses": "branch misses"}
+ASIDE_ROLES = ("backend", "outside", "auto", "limit", "parser")
 LONGEST_DETAIL = 600
 
 
@@ -69,8 +70,8 @@ def ranking(standing: Standing) -> Table:
         ]
         return Line(cells, kind)
 
-    shown = [*ranked, *standing.with_role("twin", "baseline")]
-    asides = [entry for entry in standing.timed if entry not in shown]
+    others = [e for role in ASIDE_ROLES for e in standing.with_role(role)]
+    asides = [entry for entry in others if entry not in ranked]
     lines = [line(e, measured(i, str), "best" if i == 1 else "") for i, e in enumerate(ranked, 1)]
     lines += [line(entry, Cell(""), "aside") for entry in asides]
     lines += [_untimed_line(standing, row) for row in standing.unranked_rows]

@@ -20,6 +20,7 @@ from lbrun.report.standings import (
 from lbrun.report.sweeps import sweeps
 
 AUTO_MATTERS_ABOVE_SECONDS = 1e-3
+UNSURE = " (too few rounds to be sure)"
 
 
 def warnings(run: Run, every: list[Standing]) -> list[str]:
@@ -59,7 +60,7 @@ def _puzzle_findings(group: list[Standing]) -> list[str]:
     found = [f"On {s.workload.name} ({text.size(s.workload)}), {winner(s)}" for s in main + yours]
     found += [sentence for standing in main for sentence in leanest(standing)]
     for sweep in sweeps([standing for standing in group if standing.harness == "in-process"]):
-        if sweep.crossovers():
+        if sweep.crossovers() or any(standing in sweep.steps for standing in main):
             found.append(f"By size ({sweep.steps[0].workload.shape}): " + " ".join(sweep.story()))
     return found + shapes(by_shape(group)) + _outside_programs(group) + auto(group)
 
@@ -74,8 +75,7 @@ def comparison(entry: Entry, other: Entry) -> str:
     word = "faster" if ratio.median < 1 else "slower"
     factor = other.over(entry) if ratio.median < 1 else ratio
     if ratio.verdict == "too few rounds":
-        about = f"about {text.times(factor.median)} {word}"
-        return f"{about} than {other.name} (too few rounds for an interval)"
+        return f"about {text.times(factor.median)} {word} than {other.name}{UNSURE}"
     return f"{text.times(factor.median)} {word} than {other.name} ({text.interval(factor)})"
 
 
@@ -88,6 +88,8 @@ def winner(standing: Standing) -> str:
     rivals = rest if len(rest) == 1 else [rest[0], rest[-1]]
     claim = "is fastest" if clear else "has the lowest time"
     against = ", and ".join(comparison(best, rival) for rival in rivals)
+    if against.count(UNSURE) > 1:
+        against = against.replace(UNSURE, "", 1)
     return f"{best.name} {claim}, at {time}. It is {against}."
 
 
@@ -133,20 +135,26 @@ def _outside_programs(group: list[Standing]) -> list[str]:
 
 
 def auto(group: list[Standing]) -> list[str]:
+    """Judges the choice: where it is the best back end, any gap in time is noise."""
     picks = [
-        (chosen.over(best), standing, chosen, best)
+        (chosen, best, standing.workload.name)
         for standing in group
+        if standing.harness == "in-process"
         for chosen, best in standing.auto_against_best()
         if chosen.time.median > AUTO_MATTERS_ABOVE_SECONDS
     ]
     if not picks:
         return []
-    ratio, standing, chosen, best = max(picks, key=lambda pick: pick[0].median)
-    return [
-        f"At its worst above a millisecond, auto takes {text.ratio_with_interval(ratio)} the time "
-        f"of the best back end: on {standing.workload.name} it chose {chosen.row.backend}, and "
-        f"{best.name} had the lowest time."
-    ]
+    misses = [pick for pick in picks if pick[0].row.backend != pick[1].row.backend]
+    score = (
+        f"auto chose the back end with the lowest time in {len(picks) - len(misses)} of "
+        f"{text.counted(len(picks), 'race')} that took it over 1 ms."
+    )
+    if not misses:
+        return [score]
+    chosen, best, where = max(misses, key=lambda pick: pick[0].over(pick[1]).median)
+    worst = f"Its worst choice, {chosen.row.backend} on {where}, is {comparison(chosen, best)}."
+    return [f"{score} {worst}"]
 
 
 def noise_floor(every: list[Standing]) -> list[str]:

@@ -28,7 +28,9 @@ BOLD = 1.13  # how much wider bold letters are
 
 PAPER, INK, MUTED, RULE = "#ffffff", "#1f2328", "#59636e", "#dfe3e8"
 IN_THE_DARK = {PAPER: "#0d1117", INK: "#e6edf3", MUTED: "#9da7b3", RULE: "#2d343d"}
-LEADER = {"arrowstyle": "-", "color": MUTED, "lw": 0.5, "relpos": (0, 0.5), "shrinkA": 0}
+BEFORE_UNIT = re.compile(r"(?<=\d) (?=([KMG]iB|[mµn]?s)\b)")
+LEFT, RIGHT = -1, 1
+LEADER = {"arrowstyle": "-", "color": MUTED, "lw": 0.5, "shrinkA": 0}
 
 SETTINGS = {
     "svg.fonttype": "none",  # text stays text
@@ -95,7 +97,8 @@ class Sheet:
 
     def _paragraph(self, words: str, size: int, colour: str, weight: str) -> None:
         letters = letters_in(WIDTH - 2 * MARGIN, size * (BOLD if weight == "bold" else 1))
-        for line in textwrap.wrap(text.plain(words), letters, max_lines=6, break_on_hyphens=False):
+        glued = BEFORE_UNIT.sub("\N{NO-BREAK SPACE}", text.plain(words))
+        for line in textwrap.wrap(glued, letters, max_lines=6, break_on_hyphens=False):
             self.top += size * 1.3
             drawn = self.figure.text(0, 0, literal(line), size=size, color=colour, weight=weight)
             self._texts.append((drawn, MARGIN, self.top - size * 0.3))
@@ -149,12 +152,10 @@ class Panel:
         getattr(self.axes, f"set_{which}scale")("log")
         getattr(self.axes, f"set_{which}lim")(low, high)
         self.axes.minorticks_off()
-        self.ticks(which, _log_ticks(low, high, base), show)
-
-    def ticks(self, which: str, values: Sequence[float], show: Callable[[float], str]) -> None:
+        ticks = _log_ticks(low * (high / low) ** 0.03, high, base)  # none hangs over the corner
         axis = getattr(self.axes, f"{which}axis")
-        axis.set_ticks(values)
-        axis.set_ticklabels([show(value) for value in values])
+        axis.set_ticks(ticks)
+        axis.set_ticklabels([show(tick) for tick in ticks])
 
     def write(
         self, words: str, at: tuple[float, float], shift: tuple[float, float], **style: Any
@@ -168,22 +169,26 @@ class Panel:
         low, high = getattr(self.axes, f"get_{which}lim")()
         return math.log(value / low) / math.log(high / low)
 
-    def label_points(self, points: Sequence[tuple[float, float, str]], room: float) -> None:
-        """Name points of log-log axes on their right. `room` is the free width beside the axes."""
+    def label_points(
+        self, points: Sequence[tuple[float, float, str]], room: float, side: int = RIGHT
+    ) -> None:
+        """Name points of log-log axes on one side, where `room` is free beside the axes."""
         points = sorted(points, key=lambda point: point[1])
-        lefts = [self.width * self.share("x", x) + 12 for x, _, _ in points]
         levels = [self.height * self.share("y", y) for _, y, _ in points]
-        names = [
-            text.shorten(name, letters_in(self.width + room - left))
-            for (_, _, name), left in zip(points, lefts, strict=True)
-        ]
-        spans = [(left, left + width_of(name)) for left, name in zip(lefts, names, strict=True)]
+        names, spans = [], []
+        for x, _, name in points:
+            across = self.share("x", x) if side == RIGHT else 1 - self.share("x", x)
+            start = self.width * across + 12
+            names.append(text.shorten(name, letters_in(self.width + room - start)))
+            spans.append((start, start + width_of(names[-1])))
         heights = _kept_apart(levels, spans, self.height)
+        align = "left" if side == RIGHT else "right"
         for (x, y, _), name, level, height in zip(points, names, levels, heights, strict=True):
             if abs(height - level) > 3:
-                self.write(name, (x, y), (12, height - level), arrowprops=LEADER)
+                leader = {**LEADER, "relpos": (side == LEFT, 0.5)}
+                self.write(name, (x, y), (12 * side, height - level), ha=align, arrowprops=leader)
             else:
-                self.write(name, (x, y), (7, height - level))
+                self.write(name, (x, y), (7 * side, height - level), ha=align)
 
 
 def _kept_apart(levels: list[float], spans: list[tuple[float, float]], top: float) -> list[float]:
