@@ -67,7 +67,7 @@ static exit_code run_all(job *work, outcome *fastest) {
         if (backend->puzzle != work->puzzle || lb_backend_skipped(backend)) continue;
         outcome result;
         exit_code code = run_repeats(work, backend, NULL, &result);
-        if (!result.backend) return code;
+        if (code != EXIT_OK && !result.backend) return code;
         agree &= code == EXIT_OK || code == EXIT_TOO_BIG;
         if (code != EXIT_OK) continue;
 
@@ -114,7 +114,7 @@ exit_code run_solve(const arguments *given) {
     if (!all && strcmp(name, "auto") != 0) code = find_backend(work.puzzle, name, &backend);
     if (code == EXIT_OK) code = read_source(given, &work.source);
     if (code == EXIT_OK) {
-        outcome result;
+        outcome result = {0};
         work.budget = memory_budget(given);
         code = all ? run_all(&work, &result) : run_repeats(&work, backend, stdout, &result);
         if (code == EXIT_OK && prints_answers(given)) print_answers(&work, &result);

@@ -14,6 +14,11 @@
 
 #include "core/util.h"
 
+/* A back end may define this, to stop the compiler from rewriting the logic around a value. */
+#ifndef KEEP_AS_WRITTEN
+#define KEEP_AS_WRITTEN(value) (void)0
+#endif
+
 /* A tile's eastern pair is the next tile's western pair, so it need be worked out only once. */
 typedef struct pair {
     bits either, both;
@@ -32,5 +37,8 @@ LB_INLINE bits next_colour(bits black, pair western, pair eastern, bits west, bi
     bits doubled = western.both | eastern.both;
     bits not_two = k_is_odd ^ doubled;
     bits survives_with_one = black & ~doubled;
-    return k_is_1_or_2 & ~(not_two & ~survives_with_one);
+    KEEP_AS_WRITTEN(survives_with_one);
+    bits ruled_out = not_two & ~survives_with_one;
+    KEEP_AS_WRITTEN(ruled_out);
+    return k_is_1_or_2 & ~ruled_out;
 }
