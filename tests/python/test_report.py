@@ -71,6 +71,11 @@ def test_a_win_is_claimed_only_when_the_interval_shows_it(second, claim):
     assert verdict.winner(standing(row(W, "a", [1] * 6), row(W, "b", second))).startswith(claim)
 
 
+def test_no_win_is_claimed_while_a_noisy_third_may_be_as_fast():
+    race = standing(row(W, "a", 1), row(W, "b", 1.2), row(W, "c", [0.9, 2] * 6))
+    assert verdict.winner(race).startswith("a has the lowest time")
+
+
 def sweep_against_a(times_of_b):
     sizes = [workload(f"w{i}", size=10**i) for i in range(len(times_of_b))]
     rows = [row(w, "a", [1] * 6) for w in sizes]

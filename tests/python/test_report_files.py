@@ -174,6 +174,7 @@ def test_runs_side_by_side_match_only_the_same_input(tmp_path):
     clang.machine.compiler = "Clang 14"
     page = (written(tmp_path / "same", gcc, clang) / "report.md").read_text()
     assert "| a | 1.00 s (best) | CRASHED |\n| b | 2.00 s (2.00×) | 4.00 s (best) |" in page
+    assert "| contender | run 1 (GCC 12) | run 2 (Clang 14) |" in page
     assert "compiler: Clang 14, against GCC 12" in page
     assert [record["run"] for record in records(gcc, clang)] == ["1", "1", "2", "2"]
 

@@ -51,7 +51,7 @@ def outline(runs: list[Run]) -> tuple[list[Block], Plot]:
         blocks += [Paragraph(describe(runs[0])), *_run(runs[0], results[0], names, "")]
     else:
         labels = [f"run {number}" for number in range(1, len(runs) + 1)]
-        blocks += _side_by_side(runs, results, labels, names)
+        blocks += _side_by_side(runs, results, names)
         for run, every, label in zip(runs, results, labels, strict=True):
             names.prefix = label
             blocks += _run(run, every, names, f"{label.capitalize()}: ")
@@ -132,10 +132,18 @@ def _puzzle(run: Run, group: list[Standing], names: PlotNames) -> list[Block]:
     return blocks
 
 
-def _side_by_side(
-    runs: list[Run], results: list[list[Standing]], labels: list[str], names: PlotNames
-) -> list[Block]:
+def _telling_labels(runs: list[Run]) -> list[str]:
+    """Each run's number, with the first of CPU, compiler and commit that sets the runs apart."""
+    traits = [(run.machine.cpu, run.machine.compiler, run.machine.commit[:7]) for run in runs]
+    for values in zip(*traits, strict=True):
+        if len(set(values)) > 1:
+            return [f"run {n} ({text.shorten(value, 30)})" for n, value in enumerate(values, 1)]
+    return [f"run {n}" for n in range(1, len(runs) + 1)]
+
+
+def _side_by_side(runs: list[Run], results: list[list[Standing]], names: PlotNames) -> list[Block]:
     """Workloads are the same only if their input and size are."""
+    labels = _telling_labels(runs)
     matched: dict[tuple[object, ...], list[Standing | None]] = {}
     for i, every in enumerate(results):
         for standing in every:
@@ -147,12 +155,12 @@ def _side_by_side(
     featured = [same for same in shared if any(standing in main for standing in same)]
 
     sentences = []
-    for run, every, label in zip(runs, results, labels, strict=True):
+    for n, (run, every) in enumerate(zip(runs, results, strict=True), 1):
         differences = compare.machine_differences(run.machine, runs[0].machine)
         against = f" It differs from run 1 in {'; '.join(differences)}." if differences else ""
-        sentences.append(f"{label.capitalize()} is {describe(run)}{against}")
+        sentences.append(f"Run {n} is {describe(run)}{against}")
         sentences += [
-            f"In {label}, on {s.full_title}, {verdict.winner(s)}" for s in headlines(every)
+            f"In run {n}, on {s.full_title}, {verdict.winner(s)}" for s in headlines(every)
         ]
     caution = "Runs share no rounds, so a gap between two runs includes drift and has no interval."
     blocks: list[Block] = [Heading(2, "Side by side"), Bullets(sentences)]

@@ -84,7 +84,8 @@ def winner(standing: Standing) -> str:
     time = text.duration(best.time.median)
     if not rest:
         return f"{best.name} takes {time}; nothing else was ranked."
-    clear = best.over(rest[0]).verdict == "faster"
+    verdicts = [best.over(rival).verdict for rival in rest]
+    clear = verdicts[0] == "faster" and set(verdicts) <= {"faster", "too few rounds"}
     rivals = rest if len(rest) == 1 else [rest[0], rest[-1]]
     claim = "is fastest" if clear else "has the lowest time"
     against = ", and ".join(comparison(best, rival) for rival in rivals)
