@@ -97,15 +97,18 @@ class Race:
         left = self.deadline - time.monotonic()
         outlook = f", up to {duration(left)} left" if left > 0 else ""
         self.progress.show(f"{stage}{outlook}: {entry.name}")
+        started = time.monotonic()
         try:
             self._refuse_hopeless(entry)
-            started = time.monotonic()
             sample = self._first_solve(entry)
             elapsed = time.monotonic() - started
             self._try_second_input(entry)
         except Failure as failure:
             self._fail(entry, failure)
             return
+        finally:
+            if entry.program not in (None, GOLLY):  # a slow guest costs the others no rounds
+                self.deadline += time.monotonic() - started
         entry.check = sample
         entry.iterations = math.ceil(self.tier.sample_seconds / sample.seconds)
         entry.round_seconds = elapsed + (entry.iterations - 1) * sample.seconds

@@ -13,10 +13,11 @@ import subprocess
 import sys
 import tempfile
 
+import made_up
 import pytest
 
-from lbrun import benchmark, harness, store, tiers
-from lbrun.model import Answer
+from lbrun import benchmark, harness, proof, store, tiers
+from lbrun.model import Answer, Sample
 from lbrun.programs import Programs
 
 IN, WHOLE = "in-process", "whole-process"
@@ -278,3 +279,33 @@ def test_check_shrinks_a_failing_input(drive, cli):
     result = drive("--check", "--vs", f"day15:mine={command}")
     assert result.code == 1
     assert "on turn 1:\n100\nwrong: expected 100, but found 77777" in result.out
+
+
+@pytest.mark.parametrize(
+    ("commit", "reason"),
+    [
+        ("0123abc-dirty", "not committed"),
+        ("--output=x", "records no commit"),
+        ("0123abc", "not in this checkout"),
+    ],
+)
+def test_a_baseline_that_cannot_be_rebuilt_says_why(drive, tmp_path, commit, reason):
+    earlier = made_up.run([], [])
+    earlier.machine.commit = commit
+    store.save(earlier, tmp_path)
+    result = drive(*GAME, "--baseline", tmp_path, "--source", tmp_path)
+    assert result.code == 2 and reason in result.err
+
+
+def test_the_proof_plants_a_quarter_more_work():
+    class Steady:
+        solves = 0
+
+        def sample(self, iterations, warm_up, timeout):
+            self.solves += iterations
+            return Sample(0, 0.001, iterations)
+
+    same, planted = Steady(), Steady()
+    assert proof.compare(same, 0.001, False, "seed").verdict == "tie"
+    assert proof.compare(planted, 0.001, True, "seed").median == pytest.approx(1.25)
+    assert planted.solves == same.solves * 2.25 / 2
