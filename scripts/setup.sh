@@ -64,7 +64,6 @@ find_missing_for_ci() {
     need qemu-user - - program qemu-aarch64
     need gcc-aarch64-linux-gnu - - program aarch64-linux-gnu-gcc
     need libc6-dev-arm64-cross - - test -f /usr/aarch64-linux-gnu/include/stdio.h
-    need libsimde-dev simde simde header simde/simde-common.h
     need golly golly - program bgolly
     need chromium chromium - program chromium
     need chromium-driver chromedriver - program chromedriver
