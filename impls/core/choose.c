@@ -11,9 +11,8 @@ static const lb_backend *choose_day15(const lb_input *input, const lb_options *o
     /* Up to here a flat array stays in cache, and anything more is overhead. */
     enum { FLAT_TURNS = 1 << 20 };
     const lb_backend *fastest =
-        lb_backend_find(LB_DAY15, options->last <= FLAT_TURNS ? "flat" : "filtered");
-    if (fits(fastest, input, options, budget)) return fastest;
-    return fastest;
+        lb_backend_find(LB_DAY15, options->last <= FLAT_TURNS ? "flat" : "zoned");
+    return fits(fastest, input, options, budget) ? fastest : lb_backend_find(LB_DAY15, "compact");
 }
 
 static const lb_backend *widest_bitset(void) {

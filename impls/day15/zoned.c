@@ -1,0 +1,67 @@
+/* The array and bitset of `filtered`, in zones that grow with the turn.
+ *
+ * Each zone has a loop of its own, so that the CPU can guess what comes next, and the zones that
+ * are read most are kept in cache. shared/chains.h has the loops.
+ */
+#include "day15/shared/chains.h"
+
+typedef struct zoned_array {
+    chains chains;
+    _Alignas(CACHE_LINE) char storage[]; /* the bitset, then the array */
+} zoned_array;
+
+LB_INLINE bool add(void *state, uint32_t number, uint32_t turn) {
+    chains *self = state;
+    self->last_turn[number] = turn;
+    return true;
+}
+
+LB_INLINE uint32_t *find(void *state, uint32_t number) {
+    chains *self = state;
+    return &self->last_turn[number];
+}
+
+LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
+    return chains_exchange(state, add, find, number, turn);
+}
+
+static uint64_t bytes_for(uint64_t turns) {
+    return sizeof(zoned_array) + bitset_bytes(turns) + turns * sizeof(uint32_t);
+}
+
+static uint64_t estimate(const lb_input *input, const lb_options *options) {
+    (void)input;
+    return bytes_for(options->last);
+}
+
+static lb_status create(const lb_input *input, const lb_options *options, lb_allocator *memory,
+                        void **state) {
+    zoned_array *self = game_create(bytes_for(options->last), input, options, memory);
+    if (!self) return LB_NO_MEMORY;
+    self->chains.seen = (uint64_t *)self->storage;
+    self->chains.last_turn = (uint32_t *)(self->storage + bitset_bytes(options->last));
+    self->chains.array_size = options->last;
+    *state = self;
+    return LB_OK;
+}
+
+static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
+    return chains_play(state, add, find, exchange, steps, spoken);
+}
+
+static void destroy(void *state) {
+    game *self = state;
+    self->memory->release(self->memory, self, bytes_for(self->last));
+}
+
+LB_BACKEND = {
+    .size = sizeof(lb_backend),
+    .name = "zoned",
+    .summary = "array and bitset in zones that grow with the turn, kept in cache",
+    .puzzle = LB_DAY15,
+    .estimate = estimate,
+    .create = create,
+    .advance = advance,
+    .result = game_result,
+    .destroy = destroy,
+};
