@@ -66,6 +66,23 @@ Test(core, auto_follows_the_shape_of_the_floor) {
     cr_assert_str_eq(choice(&near, 100, UINT64_MAX), "bitset-scalar");
 }
 
+Test(core, auto_follows_the_turns_and_the_budget) {
+    static const uint32_t numbers[] = {0, 3, 6};
+    lb_input input = {.puzzle = LB_DAY15, .count = 3, .numbers = numbers};
+    cr_assert_str_eq(choice(&input, 2020, UINT64_MAX), "flat");
+    cr_assert_str_eq(choice(&input, 30000000, UINT64_MAX), "zoned");
+    cr_assert_str_eq(choice(&input, 1000000000, 1500000000), "compact");
+}
+
+Test(core, estimates_do_not_wrap) {
+    static const uint32_t numbers[] = {0};
+    lb_input input = {.puzzle = LB_DAY15, .count = 1, .numbers = numbers};
+    lb_options options = {sizeof options, LB_MAX_TURNS, 1};
+    cr_assert_gt(lb_backend_find(LB_DAY15, "zoned")->estimate(&input, &options), 4 * LB_MAX_TURNS);
+    cr_assert_gt(lb_backend_find(LB_DAY15, "compact")->estimate(&input, &options),
+                 LB_MAX_TURNS / 2);
+}
+
 Test(core, a_huge_start_never_sizes_a_table) {
     static const uint32_t numbers[] = {UINT32_MAX, 0, 4000000000};
     lb_input input = {.puzzle = LB_DAY15, .count = 3, .numbers = numbers};

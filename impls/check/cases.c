@@ -35,10 +35,10 @@ static void add_many_starts(lb_case *test, uint64_t *random) {
         lb_case_add_number(test, (uint32_t)lb_random_between(random, 0, 4000));
 }
 
-/* Neighbouring large numbers crowd whatever holds them by range. */
+/* Neighbouring large numbers crowd whatever holds them by range or by remainder. */
 static void add_crowded_starts(lb_case *test, uint64_t *random) {
     (void)random;
-    for (uint32_t i = 0; i < 3000; i++) lb_case_add_number(test, 270000 + i % 2500);
+    for (uint32_t i = 0; i < 3000; i++) lb_case_add_number(test, 2000 + i % 2900 * 3);
 }
 
 static void add_pair(lb_case *test, lb_tile at, int direction) {
@@ -139,7 +139,7 @@ typedef struct built_case {
 
 static const built_case BUILT_GAMES[] = {
     {"thousands of starts", 20000, add_many_starts, 0},
-    {"crowded large starts", 600000, add_crowded_starts, 0},
+    {"crowded large starts", 12000, add_crowded_starts, 0},
 };
 
 static const built_case FLOORS[] = {

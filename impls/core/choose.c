@@ -9,7 +9,7 @@ static bool fits(const lb_backend *backend, const lb_input *input, const lb_opti
 static const lb_backend *choose_day15(const lb_input *input, const lb_options *options,
                                       uint64_t budget) {
     /* Up to here a flat array stays in cache, and anything more is overhead. */
-    enum { FLAT_TURNS = 1 << 20 };
+    enum { FLAT_TURNS = 1 << 16 };
     const lb_backend *fastest =
         lb_backend_find(LB_DAY15, options->last <= FLAT_TURNS ? "flat" : "zoned");
     return fits(fastest, input, options, budget) ? fastest : lb_backend_find(LB_DAY15, "compact");

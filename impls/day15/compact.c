@@ -24,7 +24,7 @@ typedef struct bucket {
 typedef struct compact_table {
     chains chains;
     turn_map overflow;
-    uint32_t bucket_count, queued;
+    uint32_t array_size, bucket_count, queued;
     turn_slot queue[QUEUE_SIZE];
     _Alignas(CACHE_LINE) bucket buckets[]; /* then the bitset, then the array */
 } compact_table;
@@ -49,9 +49,14 @@ static bool place_queued(compact_table *self) {
     return true;
 }
 
+/* A cold number is mostly new, and then goes to the queue without touching its bucket. */
+LB_INLINE void fetch_early(void *state, uint32_t number) {
+    (void)state, (void)number;
+}
+
 LB_INLINE bool add(void *state, uint32_t number, uint32_t turn) {
     compact_table *self = state;
-    if (number < self->chains.array_size) {
+    if (number < self->array_size) {
         self->chains.last_turn[number] = turn;
         return true;
     }
@@ -67,17 +72,13 @@ LB_INLINE uint32_t *find_in_bucket(compact_table *self, uint32_t number) {
 
 LB_INLINE uint32_t *find(void *state, uint32_t number) {
     compact_table *self = state;
-    if (number < self->chains.array_size) return &self->chains.last_turn[number];
+    if (number < self->array_size) return &self->chains.last_turn[number];
     uint32_t *stored = find_in_bucket(self, number);
     if (stored) return stored;
 
     if (!place_queued(self)) return NULL;
     stored = find_in_bucket(self, number);
     return stored ? stored : &turn_map_slot(&self->overflow, number)->turn;
-}
-
-LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
-    return chains_exchange(state, add, find, number, turn);
 }
 
 static uint64_t buckets_for(uint64_t turns) {
@@ -106,13 +107,9 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     char *bitset = (char *)(self->buckets + self->bucket_count);
     self->chains.seen = (uint64_t *)bitset;
     self->chains.last_turn = (uint32_t *)(bitset + bitset_bytes(options->last));
-    self->chains.array_size = array_size_for(options->last);
+    self->array_size = (uint32_t)array_size_for(options->last);
     *state = self;
     return LB_OK;
-}
-
-static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
-    return chains_play(state, add, find, exchange, steps, spoken);
 }
 
 static void destroy(void *state) {
@@ -129,7 +126,7 @@ LB_BACKEND = {
     .puzzle = LB_DAY15,
     .estimate = estimate,
     .create = create,
-    .advance = advance,
+    .advance = chains_advance,
     .result = game_result,
     .destroy = destroy,
 };

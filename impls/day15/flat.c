@@ -32,10 +32,6 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     return *state ? LB_OK : LB_NO_MEMORY;
 }
 
-static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
-    return game_play(state, exchange, steps, spoken);
-}
-
 static void destroy(void *state) {
     flat_array *self = state;
     self->game.memory->release(self->game.memory, self, bytes_for(self->game.last));
@@ -48,7 +44,7 @@ LB_BACKEND = {
     .puzzle = LB_DAY15,
     .estimate = estimate,
     .create = create,
-    .advance = advance,
+    .advance = game_advance,
     .result = game_result,
     .destroy = destroy,
 };

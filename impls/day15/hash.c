@@ -26,10 +26,6 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     return *state ? LB_OK : LB_NO_MEMORY;
 }
 
-static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
-    return game_play(state, exchange, steps, spoken);
-}
-
 static void destroy(void *state) {
     hash_table *self = state;
     lb_allocator *memory = self->game.memory;
@@ -44,7 +40,7 @@ LB_BACKEND = {
     .puzzle = LB_DAY15,
     .estimate = estimate,
     .create = create,
-    .advance = advance,
+    .advance = game_advance,
     .result = game_result,
     .destroy = destroy,
 };

@@ -10,6 +10,12 @@ typedef struct zoned_array {
     _Alignas(CACHE_LINE) char storage[]; /* the bitset, then the array */
 } zoned_array;
 
+/* Whether the number is new or not, its line is about to be written. */
+LB_INLINE void fetch_early(void *state, uint32_t number) {
+    chains *self = state;
+    __builtin_prefetch(&self->last_turn[number], 1);
+}
+
 LB_INLINE bool add(void *state, uint32_t number, uint32_t turn) {
     chains *self = state;
     self->last_turn[number] = turn;
@@ -19,10 +25,6 @@ LB_INLINE bool add(void *state, uint32_t number, uint32_t turn) {
 LB_INLINE uint32_t *find(void *state, uint32_t number) {
     chains *self = state;
     return &self->last_turn[number];
-}
-
-LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
-    return chains_exchange(state, add, find, number, turn);
 }
 
 static uint64_t bytes_for(uint64_t turns) {
@@ -40,13 +42,8 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     if (!self) return LB_NO_MEMORY;
     self->chains.seen = (uint64_t *)self->storage;
     self->chains.last_turn = (uint32_t *)(self->storage + bitset_bytes(options->last));
-    self->chains.array_size = options->last;
     *state = self;
     return LB_OK;
-}
-
-static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
-    return chains_play(state, add, find, exchange, steps, spoken);
 }
 
 static void destroy(void *state) {
@@ -61,7 +58,7 @@ LB_BACKEND = {
     .puzzle = LB_DAY15,
     .estimate = estimate,
     .create = create,
-    .advance = advance,
+    .advance = chains_advance,
     .result = game_result,
     .destroy = destroy,
 };

@@ -20,27 +20,27 @@ enum { HOT_SHARE = 128, WARM_SHARE = 16, CACHE_LINE = 64 };
 typedef struct chains {
     game game;
     uint64_t *seen;
-    uint32_t *last_turn;
-    uint64_t array_size; /* of last_turn: at least the warm numbers */
+    uint32_t *last_turn; /* for at least the hot and warm numbers */
 } chains;
 
-/* What the back end supplies, for numbers of any size. Each gives false or NULL if memory ran out.
- * One stores the turn of a new number, and the other finds where that of a seen one is stored. */
-typedef bool add_function(void *state, uint32_t number, uint32_t turn);
-typedef uint32_t *find_function(void *state, uint32_t number);
+/* The back end defines these, for numbers of any size. `add` stores the turn of a new number, and
+ * `find` says where that of a seen one is stored; they give false and NULL if memory ran out. */
+LB_INLINE void fetch_early(void *state, uint32_t number);
+LB_INLINE bool add(void *state, uint32_t number, uint32_t turn);
+LB_INLINE uint32_t *find(void *state, uint32_t number);
 
 static inline uint64_t bitset_bytes(uint64_t turns) {
     return (uint64_t)lb_round_up((int64_t)(turns / 8 + 1), CACHE_LINE);
 }
 
-LB_INLINE int64_t chains_exchange(chains *self, add_function *add, find_function *find,
-                                  uint32_t number, uint32_t turn) {
-    uint64_t bit = UINT64_C(1) << number % 64;
-    if (__builtin_expect(!(self->seen[number / 64] & bit), true)) {
-        self->seen[number / 64] |= bit;
-        return add(self, number, turn) ? 0 : TABLE_FULL;
+LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
+    uint64_t *seen = &((chains *)state)->seen[number / 64], bit = UINT64_C(1) << number % 64;
+    fetch_early(state, number);
+    if (__builtin_expect(!(*seen & bit), true)) {
+        *seen |= bit;
+        return add(state, number, turn) ? 0 : TABLE_FULL;
     }
-    uint32_t *stored = find(self, number);
+    uint32_t *stored = find(state, number);
     if (!stored) return TABLE_FULL;
     uint32_t before = *stored;
     *stored = turn;
@@ -49,66 +49,88 @@ LB_INLINE int64_t chains_exchange(chains *self, add_function *add, find_function
 
 /* A cache that is shared with other cores soon drops a line that lies unused, and the game comes
  * back to a line of the warm zone or the bitset too seldom to hold it. So each chain also touches
- * the next few lines of both, round and round, as many as can be kept that way. */
-LB_INLINE void keep_in_cache(const void *region, uint64_t bytes, int lines, uint64_t *cursor) {
-    enum { CHAINS_A_ROUND = 20000 };
-    uint64_t stride = (uint64_t)lines * CACHE_LINE;
-    if (*cursor + stride > bytes || *cursor >= CHAINS_A_ROUND * stride) *cursor = 0;
-    for (int i = 0; i < lines; i++, *cursor += CACHE_LINE)
-        __builtin_prefetch((const char *)region + *cursor);
+ * the next few lines of both, and a round of chains touches as many as can be kept that way. */
+enum { ARRAY_LINES = 6, BITSET_LINES = 3, LONGEST_ROUND = 15000, SHORTEST_TENDED_ROUND = 2000 };
+
+LB_INLINE uint64_t chains_in_round(uint64_t turn) {
+    uint64_t warm_bytes = turn / WARM_SHARE * sizeof(uint32_t);
+    return LB_MIN(warm_bytes / (ARRAY_LINES * CACHE_LINE) + 1, LONGEST_ROUND);
 }
 
+LB_INLINE void keep_in_cache(const void *region, uint64_t chain, uint64_t lines) {
+    for (uint64_t i = 0; i < lines; i++)
+        __builtin_prefetch((const char *)region + (chain * lines + i) * CACHE_LINE);
+}
+
+/* Where the game stands. These live in registers. */
+typedef struct position {
+    uint64_t turn, number; /* the last turn completed, and the number due next */
+    uint64_t last_zero;    /* so that starting a chain reads nothing that the last one may write */
+} position;
+
 /* Plays one turn straight from the array, unless that has nothing for the number. */
-LB_INLINE bool climb(uint32_t *last_turn, uint64_t *number, uint64_t *turn) {
-    uint32_t before = last_turn[*number];
+LB_INLINE bool climb(uint32_t *last_turn, position *at) {
+    uint32_t before = last_turn[at->number];
     if (__builtin_expect(before == 0, false)) return false;
-    last_turn[*number] = (uint32_t)++ * turn;
-    *number = *turn - before;
+    last_turn[at->number] = (uint32_t)++at->turn;
+    at->number = at->turn - before;
     return true;
 }
 
-/* Plays up to turn `stop`, but does not note what was spoken on it. */
-LB_INLINE lb_status play_chains(chains *self, add_function *add, find_function *find,
-                                uint64_t stop) {
-    /* Until then, the game itself keeps all that it uses in cache. */
-    enum { FIRST_TURN_TO_TEND = 1 << 21 };
-    uint32_t *last_turn = self->last_turn;
-    uint64_t turn = self->game.turn, number = self->game.next, in_array = 0, in_bitset = 0;
-    int64_t before = 0;
+/* Plays to the end of a chain, or until it falls back among the hot numbers. It checks the turn
+ * only where it loops, and so may play up to OVERSHOOT turns past `stop`. */
+enum { OVERSHOOT = 4 };
 
-    while (turn < stop && before != TABLE_FULL) {
-        uint64_t hot = turn / HOT_SHARE, warm = turn / WARM_SHARE;
-        if (turn >= FIRST_TURN_TO_TEND) {
-            keep_in_cache(last_turn, warm * sizeof *last_turn, 4, &in_array);
-            keep_in_cache(self->seen, turn / 8, 2, &in_bitset);
-        }
-
-        while (number < hot && turn < stop && climb(last_turn, &number, &turn)) {
-        }
-        if (number < warm && turn < stop) climb(last_turn, &number, &turn);
-
-        while (turn < stop) {
-            /* Whether the number is new or not, its line is about to be written. */
-            __builtin_prefetch(&last_turn[number < self->array_size ? number : 0], 1);
-            before = chains_exchange(self, add, find, (uint32_t)number, (uint32_t)turn + 1);
-            if (before == TABLE_FULL) break;
-            turn++;
-            number = before ? turn - (uint64_t)before : 0;
-            if (!before || number < hot) break;
-        }
+LB_INLINE bool play_chain(chains *self, position *at, uint64_t hot, uint64_t stop) {
+    if (__builtin_expect(at->number == 0, true)) {
+        at->number = ++at->turn - at->last_zero;
+        at->last_zero = at->turn;
     }
-    self->game.turn = (uint32_t)turn;
-    self->game.next = (uint32_t)number;
-    return before == TABLE_FULL ? LB_NO_MEMORY : LB_OK;
+    while (at->number < hot && climb(self->last_turn, at) && at->turn < stop) {
+    }
+    if (at->number < hot * (HOT_SHARE / WARM_SHARE)) climb(self->last_turn, at);
+
+    do {
+        int64_t before = exchange(self, (uint32_t)at->number, (uint32_t)at->turn + 1);
+        if (before == TABLE_FULL) return false;
+        at->turn++;
+        at->number = before ? at->turn - (uint64_t)before : 0;
+        if (before == 0) break;
+    } while (at->number >= hot && at->turn < stop);
+    return true;
 }
 
-/* Turns whose numbers are wanted, which the last always is, are played one by one. */
-LB_INLINE lb_status chains_play(chains *self, add_function *add, find_function *find,
-                                exchange_function *exchange, uint64_t steps, uint32_t *spoken) {
-    lb_status status = game_open(&self->game, exchange, &steps, &spoken);
-    if (status == LB_OK && !spoken && steps > 1) {
-        status = play_chains(self, add, find, self->game.turn + steps - 1);
-        steps = 1;
+/* Not inlined, so that it has all the registers to itself. */
+__attribute__((noinline)) static lb_status play_round(chains *self, uint64_t stop) {
+    position at = {self->game.turn, self->game.next, self->last_turn[0]};
+    const uint64_t start = at.turn, round = chains_in_round(start);
+    bool has_memory = true;
+    for (uint64_t chain = 0; has_memory && chain < round && at.turn < stop; chain++) {
+        /* Early on, the game itself keeps all that it uses in cache. */
+        if (__builtin_expect(round >= SHORTEST_TENDED_ROUND, true)) {
+            keep_in_cache(self->last_turn, chain, ARRAY_LINES);
+            keep_in_cache(self->seen, chain, BITSET_LINES);
+        }
+        has_memory = play_chain(self, &at, start / HOT_SHARE, stop);
     }
-    return status == LB_OK ? game_play(&self->game, exchange, steps, spoken) : status;
+    self->last_turn[0] = (uint32_t)at.last_zero;
+    self->game.turn = (uint32_t)at.turn;
+    self->game.next = (uint32_t)at.number;
+    return has_memory ? LB_OK : LB_NO_MEMORY;
+}
+
+/* Turns are played one by one until a 0 has been spoken, and wherever their numbers are wanted,
+ * which the last always is. */
+static inline lb_status chains_advance(void *state, uint64_t steps, uint32_t *spoken) {
+    enum { OPENING_PIECE = 32 };
+    chains *self = state;
+    uint64_t end = self->game.turn + steps;
+    lb_status status = LB_OK;
+
+    while (!spoken && status == LB_OK && self->game.turn + (uint64_t)OPENING_PIECE < end) {
+        bool can_chain = self->game.turn >= self->game.input->count && self->last_turn[0] != 0;
+        status = can_chain ? play_round(self, end - OVERSHOOT - 1)
+                           : game_advance(self, OPENING_PIECE, NULL);
+    }
+    return status == LB_OK ? game_advance(self, end - self->game.turn, spoken) : status;
 }

@@ -15,9 +15,9 @@ typedef struct game {
     uint32_t next;   /* what the rule says after it */
 } game;
 
-/* Records that `number` is spoken on `turn`, and gives the turn on which it was spoken before, or
- * 0, or TABLE_FULL if memory ran out. */
-typedef int64_t exchange_function(void *table, uint32_t number, uint32_t turn);
+/* The back end defines this. It records that `number` is spoken on `turn`, and gives the turn on
+ * which it was spoken before, or 0, or TABLE_FULL if memory ran out. */
+LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn);
 enum { TABLE_FULL = -1 };
 
 /* Allocates a zeroed state of `size` bytes that begins with a game. */
@@ -43,8 +43,7 @@ static inline uint32_t age_of_last_start(const lb_input *input) {
 
 /* Speaks the starting numbers that are due, and takes them off `steps` and `spoken`. One that is
  * too large for play ever to say again stays out of the table, and so never sizes it. */
-LB_INLINE lb_status game_open(game *self, exchange_function *exchange, uint64_t *steps,
-                              uint32_t **spoken) {
+static inline lb_status game_open(game *self, uint64_t *steps, uint32_t **spoken) {
     for (; *steps > 0 && self->turn < self->input->count; --*steps) {
         uint32_t number = self->input->numbers[self->turn];
         if (number < self->last && exchange(self, number, self->turn + 1) == TABLE_FULL)
@@ -56,9 +55,9 @@ LB_INLINE lb_status game_open(game *self, exchange_function *exchange, uint64_t 
     return LB_OK;
 }
 
-LB_INLINE lb_status game_play(game *self, exchange_function *exchange, uint64_t steps,
-                              uint32_t *spoken) {
-    lb_status status = game_open(self, exchange, &steps, &spoken);
+static inline lb_status game_advance(void *state, uint64_t steps, uint32_t *spoken) {
+    game *self = state;
+    lb_status status = game_open(self, &steps, &spoken);
     if (status != LB_OK) return status;
 
     uint32_t turn = self->turn, number = self->spoken, next = self->next;
