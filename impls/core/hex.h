@@ -28,14 +28,7 @@ typedef struct lb_box {
 } lb_box;
 
 /* The smallest box around the tiles; with none, around the origin. */
-static inline lb_box lb_box_around(const lb_tile *tiles, size_t count) {
-    lb_tile low = count ? tiles[0] : (lb_tile){0, 0}, high = low;
-    for (size_t i = 0; i < count; i++) {
-        low = (lb_tile){LB_MIN(low.q, tiles[i].q), LB_MIN(low.r, tiles[i].r)};
-        high = (lb_tile){LB_MAX(high.q, tiles[i].q), LB_MAX(high.r, tiles[i].r)};
-    }
-    return (lb_box){low.q, low.r, (int64_t)high.q - low.q + 1, (int64_t)high.r - low.r + 1};
-}
+lb_box lb_box_around(const lb_tile *tiles, size_t count);
 
 static inline lb_box lb_box_widen(lb_box box, int64_t margin) {
     return (lb_box){box.q - margin, box.r - margin, box.width + 2 * margin,

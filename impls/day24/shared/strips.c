@@ -5,7 +5,7 @@
 
 /* Days are played in passes, each planned from where the black tiles are. A short pass fits a small
  * floor tightly. A long one reuses the cache on a large floor, where the wider margin is cheap. */
-enum { SHORT_PASS = 8, LONG_PASS = 32, LONG_PASS_EFFORT = 4096 };
+enum { SHORT_PASS = 8, LONG_PASS = 16, LONG_PASS_EFFORT = 2048 };
 
 static int32_t strip_count(lb_box grid) {
     return (int32_t)(grid.width / STRIP_WIDTH);
@@ -130,7 +130,7 @@ static lb_box box_of(const strip_floor *self, plan pass) {
         (int64_t)(pass.strips.end - pass.strips.begin) * STRIP_WIDTH, rows.end - rows.begin};
 }
 
-static void play_pass(strip_floor *self, plan pass, int32_t days) {
+static void play_pass(strip_floor *self, team *crew, plan pass, int32_t days) {
     self->live = pass.strips;
     self->effort = 0;
     for (int32_t index = self->live.begin; index < self->live.end; index++) {
@@ -139,8 +139,7 @@ static void play_pass(strip_floor *self, plan pass, int32_t days) {
         self->effort += current->written.end - current->written.begin;
     }
 
-    uint32_t threads = lb_strips_sweep(self, pass.rows, days);
-    self->threads_used = LB_MAX(self->threads_used, threads);
+    lb_strips_sweep(self, crew, pass.rows, days);
 
     for (int32_t index = self->live.begin; index < self->live.end; index++)
         self->strips[index].seed = (range){0, 0};
@@ -155,17 +154,22 @@ static void play_pass(strip_floor *self, plan pass, int32_t days) {
 lb_status lb_strips_advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     strip_floor *self = state;
-    for (uint64_t stop = self->day + steps; self->day < stop;) {
+    team crew;
+    lb_team_init(&crew);
+    lb_status status = LB_OK;
+    for (uint64_t stop = self->day + steps; self->day < stop && status == LB_OK;) {
         uint64_t longest = self->effort < LONG_PASS_EFFORT ? SHORT_PASS : LONG_PASS;
         int32_t days = (int32_t)LB_MIN(longest, stop - self->day);
         plan pass = plan_pass(self, days);
         if (fits(self, pass, days)) {
-            play_pass(self, pass, days);
+            play_pass(self, &crew, pass, days);
         } else if (!move_to_new_grid(self, box_of(self, pass))) {
-            return LB_NO_MEMORY;
+            status = LB_NO_MEMORY;
         }
     }
-    return LB_OK;
+    self->threads_used = LB_MAX(self->threads_used, (uint32_t)crew.size + 1);
+    lb_team_dismiss(&crew);
+    return status;
 }
 
 uint64_t lb_strips_estimate(const lb_input *input, const lb_options *options) {

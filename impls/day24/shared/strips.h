@@ -18,6 +18,7 @@
 #pragma once
 
 #include "core/hex.h"
+#include "day24/shared/team.h"
 
 typedef uint16_t word;
 
@@ -78,8 +79,8 @@ static inline range reach(range seed, int32_t days, int32_t vector_rows) {
                    (int32_t)lb_round_up(seed.end + days, vector_rows)};
 }
 
-/* Plays `days` days from the strips' seeds, which span `rows`. Gives the threads that it used. */
-uint32_t lb_strips_sweep(const strip_floor *floor, range rows, int32_t days);
+/* Plays `days` days from the strips' seeds, which span `rows`. */
+void lb_strips_sweep(const strip_floor *floor, team *crew, range rows, int32_t days);
 
 uint64_t lb_strips_estimate(const lb_input *input, const lb_options *options);
 lb_status lb_strips_create(const kernel *chosen, const lb_input *input, const lb_options *options,

@@ -16,18 +16,14 @@
  * A band depends only on the one north of it, so threads take bands in order, and each follows just
  * behind the wave before it. No tile is worked out twice, and none differently.
  */
-#include <pthread.h>
-#include <sched.h>
 #include <stdalign.h>
-#include <stdatomic.h>
 
 #include "day24/shared/strips.h"
 
 enum {
-    BAND_ROWS = 256,         /* a wave of this height fits in a second-level cache */
-    THREAD_EFFORT = 1 << 17, /* rows of strips, over all days, that repay starting a thread */
-    THREAD_STACK = 1 << 18,
-    SPINS_BEFORE_YIELD = 4096,
+    BAND_ROWS = 1024, /* at most; such a wave about fills a second-level cache */
+    FEWEST_BAND_ROWS = 128,
+    THREAD_EFFORT = 1 << 16, /* rows of strips, over all days, that repay another thread */
 };
 
 typedef struct progress {
@@ -63,72 +59,53 @@ LB_INLINE void play_front(const sweep *job, int32_t band, int32_t front) {
     }
 }
 
-static void wait_for(const sweep *job, int32_t band, int32_t front) {
-    const progress *ahead = &job->of_band[band % job->threads];
-    int64_t wanted = (int64_t)band * job->fronts + front + 1;
-    int spins = 0;
-    while (atomic_load_explicit(&ahead->fronts, memory_order_acquire) < wanted) {
-        if (++spins % SPINS_BEFORE_YIELD == 0) sched_yield();
-    }
-}
-
-static void *take_bands(void *argument) {
+static void take_bands(void *argument) {
     sweep *job = argument;
     for (int32_t band = job->next_band++; band < job->bands; band = job->next_band++) {
         for (int32_t front = 0; front < job->fronts; front++) {
-            if (band > 0) wait_for(job, band - 1, front);
+            int64_t done = (int64_t)band * job->fronts + front + 1;
+            if (band > 0)
+                lb_wait_for(&job->of_band[(band - 1) % job->threads].fronts, done - job->fronts);
             play_front(job, band, front);
-            atomic_store_explicit(&job->of_band[band % job->threads].fronts,
-                                  (int64_t)band * job->fronts + front + 1, memory_order_release);
+            atomic_store_explicit(&job->of_band[band % job->threads].fronts, done,
+                                  memory_order_release);
         }
     }
-    return NULL;
 }
 
-/* If a thread can't be started, the others take its bands. */
-static uint32_t play_on_threads(sweep *job) {
+static void play_on_threads(sweep job, team *crew) {
     progress of_band[LB_MAX_THREADS];
-    for (int32_t i = 0; i < job->threads; i++) atomic_init(&of_band[i].fronts, 0);
-    job->of_band = of_band;
-
-    pthread_t helpers[LB_MAX_THREADS];
-    int32_t started = 0;
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) == 0) {
-        pthread_attr_setstacksize(&attributes, THREAD_STACK);
-        while (started < job->threads - 1 &&
-               pthread_create(&helpers[started], &attributes, take_bands, job) == 0)
-            started++;
-        pthread_attr_destroy(&attributes);
-    }
-    take_bands(job);
-    for (int32_t i = 0; i < started; i++) pthread_join(helpers[i], NULL);
-    job->of_band = NULL;
-    return (uint32_t)started + 1;
+    for (int32_t i = 0; i < job.threads; i++) atomic_init(&of_band[i].fronts, 0);
+    job.of_band = of_band;
+    lb_team_run(crew, job.threads, take_bands, &job);
 }
 
-static int32_t threads_worth_starting(const strip_floor *floor, int32_t days, int32_t bands) {
-    int64_t useful = LB_MIN(floor->effort * days / THREAD_EFFORT, LB_MIN(bands, LB_MAX_THREADS));
+static int32_t threads_worth_starting(const strip_floor *floor, int32_t days, int32_t height) {
+    int64_t useful = LB_MIN(floor->effort * days / THREAD_EFFORT, height / FEWEST_BAND_ROWS);
     if (useful < 2) return 1;
     uint32_t allowed = floor->thread_limit ? floor->thread_limit : lb_cpu_count();
-    return (int32_t)LB_MIN(useful, allowed);
+    return (int32_t)LB_MIN(useful, LB_MIN(allowed, LB_MAX_THREADS));
 }
 
-uint32_t lb_strips_sweep(const strip_floor *floor, range rows, int32_t days) {
+void lb_strips_sweep(const strip_floor *floor, team *crew, range rows, int32_t days) {
     int32_t vector_rows = floor->kernel->vector_rows;
     range all = reach(rows, days, vector_rows);
     int32_t height = all.end - all.begin;
+    if (height == 0) return;
 
-    sweep job = {.floor = floor, .days = days, .band_rows = BAND_ROWS};
+    sweep job = {.floor = floor, .days = days};
+    job.threads = threads_worth_starting(floor, days, height);
     job.fronts = floor->live.end - floor->live.begin + days - 1;
-    job.bands = (height + BAND_ROWS - 1) / BAND_ROWS;
+    /* The same number of bands for each thread. */
+    job.bands = (height - 1) / (BAND_ROWS * job.threads) * job.threads + job.threads;
+    job.band_rows = (int32_t)lb_round_up(height / job.bands, vector_rows);
     /* The bands slide north as the days go by, so they start half of that distance south. */
     job.top = all.begin + days / 2 * vector_rows;
-    job.threads = threads_worth_starting(floor, days, job.bands);
-    if (job.threads > 1) return play_on_threads(&job);
-
+    if (job.threads > 1) {
+        play_on_threads(job, crew);
+        return;
+    }
     for (int32_t band = 0; band < job.bands; band++) {
         for (int32_t front = 0; front < job.fronts; front++) play_front(&job, band, front);
     }
-    return 1;
 }
