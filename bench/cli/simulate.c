@@ -26,14 +26,19 @@ static char *steps_of(const source *read) {
     return steps;
 }
 
-static exit_code write_page(const simulation *page, const char *path) {
+static exit_code write_page(const simulation *page, const lb_heap *heap, const char *path) {
     replacement output;
     exit_code code = replacement_open(path, &output);
     if (code != EXIT_OK) return code;
     lb_message message;
     lb_status status = simulator_write(page, output.file, &message);
-    /* A failed write is reported, with its cause, when the file is closed. */
-    if (status != LB_OK && !ferror(output.file)) complain("%s", message.text);
+    if (status == LB_NO_MEMORY) {
+        complain("%s: it needs at least %s, and the memory budget is %s", message.text,
+                 describe_size(heap->wanted).text, describe_size(heap->budget).text);
+    } else if (status != LB_OK && !ferror(output.file)) {
+        /* A failed write is reported, with its cause, when the file is closed. */
+        complain("%s", message.text);
+    }
     return replacement_close(&output, exit_code_for(status));
 }
 
@@ -55,7 +60,7 @@ static exit_code simulate_source(const arguments *given, const source *read,
         .backend = backend ? backend : lb_backend_choose(&input, &options, heap.budget - heap.held),
         .memory = &heap.allocator,
     };
-    code = steps ? write_page(&page, given->output) : FAIL(EXIT_TOO_BIG, "out of memory");
+    code = steps ? write_page(&page, &heap, given->output) : FAIL(EXIT_TOO_BIG, "out of memory");
     free(steps);
     lb_input_release(&input, &heap.allocator);
     return code;

@@ -13,6 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/hex.h"
+
 /* What a phone's browser still opens and plays. The bytes are those of the paths and frames. */
 enum { PAGE_MIB = 8, PAGE_BYTES = PAGE_MIB << 20, PAGE_DAYS = 10000 };
 
@@ -54,12 +56,6 @@ static void write_signed(writer *out, int64_t number) {
     write_number(out, (uint64_t)(number < 0 ? -2 * number - 1 : 2 * number));
 }
 
-static int reading_order(const void *left, const void *right) {
-    const lb_tile *a = left, *b = right;
-    if (a->r != b->r) return a->r < b->r ? -1 : 1;
-    return (a->q > b->q) - (a->q < b->q);
-}
-
 /* A tile is its gap from the one before. A gap of 0 starts a row: the changes in r and q follow. */
 static void write_tiles(writer *out, const lb_tile *tiles, size_t count) {
     lb_tile previous = {0, 0};
@@ -83,7 +79,7 @@ static lb_status write_frame(const simulation *job, const void *state, writer *o
     lb_tile *tiles = job->memory->allocate(job->memory, bytes);
     if (!tiles) return LB_NO_MEMORY;
     job->backend->list_tiles(state, tiles);
-    qsort(tiles, count, sizeof *tiles, reading_order);
+    qsort(tiles, count, sizeof *tiles, lb_reading_order);
     fprintf(out->file, "%s\n[%zu,\"", black.at ? "," : "", count);
     write_tiles(out, tiles, count);
     fputs("\"]", out->file);
