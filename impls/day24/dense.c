@@ -10,6 +10,9 @@
 /* Rows are worked in whole vectors, so that no slow loop is left for their ends. */
 enum { VECTOR = 32 };
 
+/* Looking down a column for black tiles is slow, and a slightly loose window is not. */
+enum { DAYS_BETWEEN_TRIMS = 4 };
+
 typedef struct dense_floor {
     lb_allocator *memory;
     uint64_t day, last_day;
@@ -66,7 +69,8 @@ LB_INLINE void step_row(const uint8_t *restrict here, uint8_t *restrict next, in
     for (int64_t q = 0; q < lb_round_up(width, VECTOR); q++) {
         uint8_t neighbours =
             north[q] + north[q + 1] + here[q - 1] + here[q + 1] + south[q - 1] + south[q];
-        next[q] = (neighbours == 2) | ((neighbours == 1) & here[q]);
+        /* With the tile itself that is 2 for a white tile, and 2 or 3 for a black one. */
+        next[q] = (uint8_t)((neighbours + here[q]) & ~here[q]) == 2;
     }
 }
 
@@ -120,7 +124,7 @@ static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
         uint8_t *yesterday = self->today;
         self->today = self->tomorrow;
         self->tomorrow = yesterday;
-        self->window = trim(self, work);
+        self->window = self->day % DAYS_BETWEEN_TRIMS == 0 ? trim(self, work) : work;
     }
     return LB_OK;
 }
