@@ -37,6 +37,13 @@ def test_the_quickest_row_is_not_ranked_unless_it_is_a_right_solver_on_one_threa
     assert [entry.name for entry in race.ranked] == ["fair", "slow"]
 
 
+def test_the_rank_follows_the_paired_ratios_where_drift_misleads_the_medians():
+    usually_quicker = row(W, "usually quicker", [1, 1, 1, 3, 3, 3, 3])
+    lucky_once = row(W, "lucky once", [1.2, 1.2, 1.2, 1.2, 3.6, 3.6, 3.6])
+    race = standing(lucky_once, usually_quicker)
+    assert [entry.name for entry in race.ranked] == ["usually quicker", "lucky once"]
+
+
 @pytest.mark.parametrize("status", [s for s in text.STATUS_NAMES if s != "ok"])
 def test_a_row_without_a_valid_time_is_shown_with_its_cause(status):
     rows = [row(W, "good", 1), row(W, "bad", 7e-6, status=status, detail="its last words")]

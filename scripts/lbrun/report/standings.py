@@ -153,7 +153,18 @@ def _standing(workload: Workload, harness: Harness, rows: list[Row]) -> Standing
             timed.append(Entry(row, seconds))
         else:
             untimed.append(row)
-    return Standing(workload, harness, sorted(timed, key=lambda e: e.time.median), untimed)
+    by_median = Standing(workload, harness, sorted(timed, key=lambda e: e.time.median), untimed)
+    # Twice, because the first pass may find another best to compare with.
+    return _by_paired_ratio(_by_paired_ratio(by_median))
+
+
+def _by_paired_ratio(standing: Standing) -> Standing:
+    """Under drift, two medians can stand in the opposite order to the ratios of their rounds."""
+    if not standing.ranked:
+        return standing
+    best = standing.ranked[0]
+    timed = sorted(standing.timed, key=lambda entry: entry.over(best).median)
+    return Standing(standing.workload, standing.harness, timed, standing.untimed)
 
 
 def by_puzzle(every: Iterable[Standing]) -> dict[str, list[Standing]]:
