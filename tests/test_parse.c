@@ -82,6 +82,8 @@ Test(parse, day15_forms) {
         TEXT("[\n  0, 13,\n  6\n]\n"),
         TEXT("\"[0, 13, 6]\""),
         TEXT("000,013,006"),
+        TEXT("```text\n0,13,6\n```\n"),
+        TEXT("`0,13,6`"),
         TEXT("0,13,6\r\n\x1a"),
     };
     assert_read(LB_DAY15, forms, LB_COUNT(forms), false);
@@ -114,6 +116,8 @@ Test(parse, titles) {
         TEXT("--- Day 15: My Game ---\n\n0,13,6"),
         TEXT("Advent of Code 2020, Day 15\n==========\n0,13,6"),
         TEXT("\"Starting numbers\"\n0\n13\n6"),
+        TEXT("Day 15 (2020-12-15)\n0,13,6"),
+        TEXT("Advent of Code 2020 - 15\n0,13,6"),
         TEXT("Column1\n0\n13\n6"),
     };
     static const sample floors[] = {
@@ -123,6 +127,14 @@ Test(parse, titles) {
     };
     assert_read(LB_DAY15, games, LB_COUNT(games), true);
     assert_read(LB_DAY24, floors, LB_COUNT(floors), true);
+}
+
+Test(parse, a_number_set_off_below_a_column_gets_a_notice) {
+    cr_assert_eq(parse(LB_DAY15, (sample)TEXT("0\n3\n6\n\n436\n")), LB_OK);
+    cr_assert_eq(input.count, 4);
+    cr_assert_eq(message.line, 5);
+    cr_assert_eq(parse(LB_DAY15, (sample)TEXT("0\n\n3\n\n6\n")), LB_OK);
+    cr_assert_str_empty(message.text);
 }
 
 typedef struct refusal {
@@ -182,6 +194,11 @@ Test(parse, damaged_games) {
         {TEXT("18446744073709551617"), 1, 1, "too large"},
         {TEXT("30,000,000"), 1, 4, "thousands"},
         {TEXT("\"1,234\",5"), 1, 1, "one number or several"},
+        {TEXT("0,3,6\t436"), 1, 7, "only by space"},
+        {TEXT("1\t0,3,6"), 1, 5, "only by space"},
+        {TEXT("0,3,#REF!,6"), 1, 5, "error value"},
+        {TEXT("#VALUE!\n3\n6"), 1, 1, "error value"},
+        {TEXT("Example: 0\n3\n6"), 1, 1, "'E'"},
         {TEXT("0,,6"), 1, 3, "missing"},
         {TEXT(",3,6"), 1, 2, "missing"},
         {TEXT("0,3,6\r\n436\r\n"), 2, 1, "more lines"},
@@ -205,6 +222,8 @@ Test(parse, damaged_floors) {
         {TEXT("nsew"), 1, 2, "'s'"},
         {TEXT("nwwsxee\nee"), 1, 5, "'x'"},
         {TEXT("x\nee"), 1, 1, "'x'"},
+        {TEXT("Input: esew\nee"), 1, 1, "'I'"},
+        {TEXT("ee\n#NAME?\nww"), 2, 1, "error value"},
         {TEXT("east\nee"), 1, 2, "'a'"},
         {TEXT("input: nwwswee\nee"), 1, 1, "'i'"},
         {TEXT("ee\nDay 24\n"), 2, 1, "'D'"},

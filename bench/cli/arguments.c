@@ -161,6 +161,9 @@ static exit_code read_operand(const char *word, arguments *given) {
         if (given->command != NO_COMMAND || given->help) return EXIT_OK;
         return refuse_unknown("command", word, COMMAND_NAMES, NO_COMMAND);
     }
+    if (given->start && given->operand)
+        return FAIL(EXIT_USAGE, "unexpected argument '%s'; quote a --start list that has spaces",
+                    word);
     if (given->operand || given->command == LIST || given->command == CHECK)
         return FAIL(EXIT_USAGE, "unexpected argument '%s'; `layoutbench %s --help` shows the usage",
                     word, COMMAND_NAMES[given->command]);

@@ -84,6 +84,11 @@ exit_code find_backend(lb_puzzle puzzle, const char *name, const lb_backend **fo
         }
         if (count < MAX_NAMES) names[count++] = backend->name;
     }
+    lb_puzzle other = puzzle == LB_DAY15 ? LB_DAY24 : LB_DAY15;
+    if (lb_backend_find(other, name))
+        return FAIL(EXIT_USAGE,
+                    "%s is a back end for day%d, not day%d; `layoutbench list` shows them", name,
+                    (int)other, (int)puzzle);
     const char *kind = puzzle == LB_DAY15 ? "day15 back end" : "day24 back end";
     return refuse_unknown(puzzle ? kind : "back end", name, names, count);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/hex.h"
 #include "progress.h"
@@ -29,34 +30,51 @@ static void digest(outcome *result, uint64_t value) {
     result->digest = lb_random(&state);
 }
 
-/* `auto` may do where the chosen back end did not. */
-static const char *advice(const solver *run, char *text, size_t size) {
+/* The back end with the best chance where this one failed, or NULL. */
+static const lb_backend *alternative(const solver *run, uint64_t room) {
+    const lb_options *options = &run->work->options;
+    const lb_backend *other = lb_backend_choose(&run->input, options, room);
+    bool same_layout = other->estimate == run->backend->estimate;
+    if (same_layout && other->puzzle == LB_DAY24) other = lb_backend_find(LB_DAY24, "tiled");
+    return other != run->backend && other->estimate(&run->input, options) <= room ? other : NULL;
+}
+
+static void advise(const solver *run, bool began, char *text, size_t size) {
+    enum { GROWTH_SLACK = 256 << 10 };
     const job *work = run->work;
     uint64_t room = work->budget - run->input.held_bytes;
-    const lb_backend *other = lb_backend_choose(&run->input, &work->options, room);
-    if (other->estimate(&run->input, &work->options) > room)
-        return "no back end would fit, so raise --max-memory or ask for less";
-    if (other == run->backend) return "raise --max-memory or ask for less";
-    snprintf(text, size, "--backend %s would fit%s", other->name,
-             work->puzzle == LB_DAY24 ? " the starting floor" : "");
-    return text;
+    const lb_backend *other = alternative(run, room);
+    if (!other) {
+        snprintf(text, size, "%s%s or ask for less", began ? "" : "no back end would fit, so ",
+                 work->budget == work->given->max_memory ? "raise --max-memory"
+                                                         : "give the process more memory");
+        return;
+    }
+    /* An estimate is only what is sure to be needed. A game grows little past it; a floor may. */
+    uint64_t least = other->estimate(&run->input, &work->options);
+    bool sure = work->puzzle == LB_DAY15 ? least + least / 4 + GROWTH_SLACK <= room : !began;
+    snprintf(text, size, "--backend %s %s fit%s", other->name, sure ? "would" : "may",
+             sure && work->puzzle == LB_DAY24 ? " the starting floor" : "");
 }
 
 /* `reached` is NULL if the job never began. */
 static exit_code refuse_memory(const solver *run, uint64_t needed, const uint64_t *reached) {
     const job *work = run->work;
-    char when[64], buffer[96];
+    char when[64], advice[96];
     if (reached) {
         snprintf(when, sizeof when, "to go past %s %" PRIu64, unit_of(work), *reached);
     } else {
         snprintf(when, sizeof when, "for %" PRIu64 " %ss of this input", work->options.last,
                  unit_of(work));
     }
-    bool over_budget = needed > work->budget;
-    return FAIL(EXIT_TOO_BIG, "%s needs at least %s %s, %s memory budget of %s; %s",
-                run->backend->name, describe_size(needed).text, when,
-                over_budget ? "which is over the" : "but was refused that within the",
-                describe_size(work->budget).text, advice(run, buffer, sizeof buffer));
+    advise(run, reached != NULL, advice, sizeof advice);
+
+    size_text need = describe_size(needed), budget = describe_size(work->budget);
+    const char *relation = strcmp(need.text, budget.text) == 0 ? "just over" : "over";
+    return FAIL(EXIT_TOO_BIG, "%s needs at least %s %s, which %s%s the memory budget of %s; %s",
+                run->backend->name, need.text, when,
+                needed > work->budget ? "is " : "the system refused within",
+                needed > work->budget ? relation : "", budget.text, advice);
 }
 
 static exit_code explain(solver *run, lb_status status) {

@@ -7,7 +7,7 @@ static lb_status read_data(lb_puzzle puzzle, lb_text text, void *items, size_t *
 }
 
 static bool holds_data_of(lb_puzzle puzzle, lb_text text) {
-    lb_message ignored;
+    lb_message ignored = {0};
     size_t count = 0;
     lb_skip_title(puzzle, &text, &ignored);
     return read_data(puzzle, text, NULL, &count, &ignored) == LB_OK && count > 0;

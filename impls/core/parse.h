@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 
-/* Day 15. `numbers` may be NULL. */
+/* Day 15. `numbers` may be NULL. `message` arrives empty or with the notice of a title. */
 lb_status lb_read_numbers(lb_text text, uint32_t *numbers, size_t *count, lb_message *message);
 
 /* Day 24. `flips` and `steps` may be NULL. `steps` receives a line for each flip, of digits 0 to 5

@@ -7,6 +7,7 @@ typedef struct list_reader {
     lb_message *message;
     uint32_t *numbers;
     size_t count;
+    bool has_title;
 
     size_t first_line, last_line; /* of the numbers so far */
     bool shared_a_line;           /* two numbers stood on one line */
@@ -15,6 +16,7 @@ typedef struct list_reader {
     size_t commas; /* and semicolons, since the last number or the start of the line */
     lb_place second_comma;
     bool has_semicolon;
+    bool parted_by_comma; /* the first two numbers on a line were, and so must all be */
     lb_place tight_comma; /* one with a digit on each side */
 
     int32_t closer; /* the bracket that is awaited */
@@ -30,6 +32,7 @@ typedef struct list_reader {
 static lb_status check_position(list_reader *list) {
     lb_place place = list->text.place;
     bool same_line = list->count > 0 && place.line == list->last_line;
+    if (same_line && !list->shared_a_line) list->parted_by_comma = list->commas > 0;
     list->shared_a_line |= same_line;
 
     if (list->closed)
@@ -38,6 +41,10 @@ static lb_status check_position(list_reader *list) {
         return LB_REFUSE(list->message, place,
                          "a list is mixed with more lines (several games, or answers appended?); "
                          "give one list on one line, or one number a line");
+    if (same_line && list->parted_by_comma != (list->commas > 0))
+        return LB_REFUSE(list->message, place,
+                         "some numbers are parted by commas and some only by space (an answer or "
+                         "a second game?); use one kind of separator");
     if (list->commas > 0 && !same_line && !(list->closer && list->count > 0))
         return LB_REFUSE(list->message, place, "a number is missing before the first separator");
     if (list->commas > 1)
@@ -49,6 +56,15 @@ static lb_status check_position(list_reader *list) {
     return LB_OK;
 }
 
+/* Blank lines mean nothing, but after an unbroken column one may be setting off an answer. */
+static void note_gap_in_column(const list_reader *list) {
+    bool unbroken = list->count > 1 && list->last_line - list->first_line + 1 == list->count;
+    if (!list->numbers && unbroken && list->text.place.line > list->last_line + 1)
+        lb_message_write(list->message, list->text.place,
+                         "read this as one more starting number, despite the gap above it%s",
+                         list->has_title ? ", and skipped the title" : "");
+}
+
 static bool digit_follows(lb_text text) {
     lb_text_advance(&text);
     return lb_is_digit(text.current);
@@ -57,6 +73,8 @@ static bool digit_follows(lb_text text) {
 static lb_status read_number(list_reader *list) {
     lb_status status = check_position(list);
     if (status != LB_OK) return status;
+
+    note_gap_in_column(list);
 
     lb_text *text = &list->text;
     lb_place place = text->place;
@@ -145,6 +163,7 @@ static lb_status check_whole_list(const list_reader *list) {
 
 lb_status lb_read_numbers(lb_text text, uint32_t *numbers, size_t *count, lb_message *message) {
     list_reader list = {.text = text, .message = message, .numbers = numbers};
+    list.has_title = message->line != 0;
     while (list.text.current != LB_END) {
         lb_status status =
             lb_is_digit(list.text.current) ? read_number(&list) : read_punctuation(&list);

@@ -52,17 +52,37 @@ static int32_t simplify(int32_t c) {
     case 0x202f: /* narrow no-break space */
     case 0x3000: /* ideographic space */
     case 0xfeff: /* byte order mark, also where two files were joined */ return ' ';
+    case '`':
     case '\'': return '"';
     case 0x2212: /* minus sign */ return '-';
     default: return c;
     }
 }
 
+static bool comes_next(lb_text text, const char *word) {
+    for (; *word; word++) {
+        if (read_character(&text) != *word) return false;
+    }
+    return true;
+}
+
+/* A Markdown code fence counts as a comment. A spreadsheet's error value does not: it stands where
+ * data was lost. */
+static bool starts_comment(const lb_text *text, int32_t c) {
+    static const char *const errors[] = {"N/A",   "REF!", "VALUE!", "DIV/0!",
+                                         "NAME?", "NUM!", "NULL!"};
+    if (c != '#') return c == '`' && comes_next(*text, "``");
+    for (size_t i = 0; i < LB_COUNT(errors); i++) {
+        if (comes_next(*text, errors[i])) return false;
+    }
+    return true;
+}
+
 void lb_text_advance(lb_text *text) {
     int32_t c = read_character(text);
     if (c == '\n' && text->written == '\r') c = read_character(text);
     if (c == DOS_END_OF_FILE && text->next == text->end) c = LB_END;
-    if (c == '#') {
+    if (starts_comment(text, c)) {
         while (!lb_is_line_end(simplify(c)) && c != '\0') c = read_character(text);
     }
 
@@ -103,6 +123,9 @@ lb_text lb_text_open(const char *bytes, size_t length) {
 lb_status lb_text_unexpected(const lb_text *text, const char *expected, lb_message *message) {
     if (lb_is_line_end(text->current))
         return LB_REFUSE(message, text->place, "expected %s, but the line ends", expected);
+    if (text->current == '#')
+        return LB_REFUSE(message, text->place, "expected %s, not a spreadsheet's error value",
+                         expected);
     if (text->current == ' ')
         return LB_REFUSE(message, text->place, "expected %s, not a space", expected);
     if (lb_is_control(text->current))

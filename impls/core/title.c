@@ -23,7 +23,18 @@ static bool is_among(const char *word, size_t length, const char *const *words) 
     return false;
 }
 
-/* `Day 15`, `Column1` and the year are labels. Any other number may be data. */
+/* What follows the year in `2020-12-15` or `2020 / 15`. */
+static size_t length_of_date(const char *text) {
+    const char *at = text;
+    for (int parts = 0; parts < 2; parts++) {
+        size_t gap = strspn(at, " -/"), digits = strspn(at + gap, DIGITS);
+        if (gap == strspn(at, " ") || digits != 2) break;
+        at += gap + digits;
+    }
+    return (size_t)(at - text);
+}
+
+/* `Day 15`, `Column1` and `2020-12-15` are labels. Any other number may be data. */
 static bool numbers_are_labels(const char *line) {
     const char *word = line;
     size_t word_length = 0;
@@ -38,7 +49,8 @@ static bool numbers_are_labels(const char *line) {
             if (!joined && !year && !is_among(word, word_length, WORDS_BEFORE_A_NUMBER))
                 return false;
             word_length = 0;
-        } else if (*at == ',' || *at == ';') {
+            if (year) digits += length_of_date(at + digits);
+        } else if (strchr(",;:=", *at)) {
             word_length = 0;
         }
         at += LB_MAX(letters + digits, 1);
@@ -48,9 +60,12 @@ static bool numbers_are_labels(const char *line) {
 
 static bool has_real_words(lb_puzzle puzzle, const char *line) {
     size_t letters = 0, other_letters = 0, longest_word = 0, longest_path = 0;
+    bool ends_in_path = false;
     for (const char *at = line; *at; at++) {
         size_t word = strspn(at, LETTERS), path = strspn(at, STEP_LETTERS);
         if (word > longest_word && is_among(at, word, WORDS_FOR_DATA)) return false;
+        bool starts_word = word > 0 && (at == line || !lb_is_letter(at[-1]));
+        if (starts_word) ends_in_path = path == word;
         letters += word > 0;
         other_letters += word > 0 && path == 0;
         longest_word = LB_MAX(longest_word, word);
@@ -58,12 +73,12 @@ static bool has_real_words(lb_puzzle puzzle, const char *line) {
     }
     if (longest_word < 3) return false;
     if (puzzle == LB_DAY15) return longest_path < longest_word;
-    return other_letters >= 2 && 3 * other_letters >= letters && longest_path < 5;
+    return other_letters >= 2 && 3 * other_letters >= letters && longest_path < 5 && !ends_in_path;
 }
 
 static bool is_title(lb_puzzle puzzle, const char *line) {
-    bool is_rule = strlen(line) >= 3 && strspn(line, "-=_*~` ") == strlen(line);
-    bool is_markup = strpbrk(line, "<{[") != NULL;
+    bool is_rule = strlen(line) >= 3 && strspn(line, "-=_*~ ") == strlen(line);
+    bool is_markup = strpbrk(line, "<{[#") != NULL;
     return is_rule || (!is_markup && !lb_is_error_reply(line) && numbers_are_labels(line) &&
                        has_real_words(puzzle, line));
 }

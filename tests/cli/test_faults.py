@@ -31,6 +31,8 @@ def limit(kind, size):
         ([*GAME, "--truns", "5"], "did you mean '--turns'"),
         ([*GAME, "--backend", "flta"], "did you mean 'flat'"),
         (["day24", "-", "--backend", "avx2"], "did you mean 'bitset-avx2'"),
+        ([*GAME, "--backend", "tiled"], "for day24, not day15"),
+        (["day15", "--start", "0,", "3,", "6"], "quote a --start list"),
         ([*GAME, "--pages", "hugh"], "did you mean 'huge'"),
         ([*GAME, "--days", "5"], "day15 has no option --days"),
         ([*GAME, "--turns"], "needs a value"),
@@ -66,6 +68,8 @@ def test_a_backend_that_cannot_run_is_an_error_and_not_a_fallback(run, floors):
         ([*GAME, "--turns", "1e30"], "limit of 4294967295"),
         (["day24", "-", "--days", "1000001"], "limit of 1000000"),
         ([*GAME, "--backend", "flat", "--max-memory", "64M"], "114.4 MiB.*compact would fit"),
+        ([*GAME, "--backend", "flat", "--max-memory", "26M"], "compact may fit"),
+        ([*GAME, "--max-memory", "25M"], "just over.*raise --max-memory"),
         ([*GAME, "--max-memory", "1M"], "no back end would fit"),
         ([*GAME, "--backend", "hash", "--max-memory", "1M"], r"past turn \d+"),
         (["day24", "-", "--backend", "dense", "--max-memory", "1G"], "tiled would fit"),
@@ -89,6 +93,8 @@ def test_distant_clusters_need_little_memory(run):
 def test_the_address_space_limit_is_the_budget(run, program):
     small = limit(resource.RLIMIT_AS, 100 << 20)
     assert "would fit" in run(*GAME, "--backend", "flat", code=3, preexec_fn=small).stderr
+    too_long = run(*GAME, "--turns", "1e9", "--max-memory", "4G", code=3, preexec_fn=small)
+    assert "give the process more memory" in too_long.stderr
     assert run(*GAME, preexec_fn=small).stdout.endswith("175594\n")
     with Path("/dev/zero").open() as endless:
         done = subprocess.run([program, "day24", "-"], stdin=endless, preexec_fn=small)
