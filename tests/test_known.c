@@ -6,7 +6,7 @@
 #include "check/oracle.h"
 
 /* Past these sizes only `auto` is asked, to keep the slow layouts from taking minutes. */
-enum { TURNS_FOR_ALL = 3000000, DAYS_FOR_ALL = 100 };
+enum { TURNS_FOR_ALL = 11000000, DAYS_FOR_ALL = 100 };
 
 static size_t read_case_file(const char *name, char *text, size_t size) {
     char path[1024];
