@@ -4,8 +4,8 @@
  * cache line. Number n goes to bucket n % count, which gives every bucket a like mix of crowded and
  * empty ranges, and the byte n / count is then enough to tell it from the others there.
  *
- * Adding to a bucket has to read it first. New numbers therefore wait in a queue, and are placed
- * many at once, so that their reads overlap.
+ * Adding to a bucket has to read it first. New numbers therefore wait in a queue while their
+ * buckets are fetched, and are placed many at once.
  */
 #include <string.h>
 
@@ -31,9 +31,6 @@ typedef struct compact_table {
 
 static bool place_queued(compact_table *self) {
     uint32_t count = self->bucket_count, queued = self->queued;
-    for (uint32_t i = 0; i < queued; i++)
-        __builtin_prefetch(&self->buckets[self->queue[i].number % count], 1);
-
     self->queued = 0;
     for (uint32_t i = 0; i < queued; i++) {
         turn_slot entry = self->queue[i];
@@ -49,9 +46,12 @@ static bool place_queued(compact_table *self) {
     return true;
 }
 
-/* A cold number is mostly new, and then goes to the queue without touching its bucket. */
+/* An index picks the place, because a branch here would often be guessed wrong. */
 LB_INLINE void fetch_early(void *state, uint32_t number) {
-    (void)state, (void)number;
+    compact_table *self = state;
+    const void *places[] = {&self->chains.last_turn[LB_MIN(number, self->array_size)],
+                            &self->buckets[number % self->bucket_count]};
+    __builtin_prefetch(places[number >= self->array_size], 1);
 }
 
 LB_INLINE bool add(void *state, uint32_t number, uint32_t turn) {

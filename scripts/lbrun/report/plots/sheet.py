@@ -210,7 +210,7 @@ def _kept_apart(levels: list[float], spans: list[tuple[float, float]], top: floa
 def _log_ticks(low: float, high: float, base: int) -> list[float]:
     powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
     ticks: list[float] = []
-    for steps in [(1,), (1, 2, 5), range(1, 10)] if base == 10 else [(1,)]:
+    for steps in [(1,), (1, 3), (1, 2, 5), range(1, 10)] if base == 10 else [(1,)]:
         candidates = (step * float(base) ** power for power in powers for step in steps)
         ticks = [tick for tick in candidates if low <= tick <= high]
         if len(ticks) >= 3:
