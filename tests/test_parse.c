@@ -276,7 +276,7 @@ Test(parse, the_fast_reader_matches_the_general_one) {
 Test(parse, the_fast_reader_takes_clean_text) {
     if (!(lb_cpu_features() & (LB_AVX2 | LB_NEON))) cr_skip_test("this CPU has no fast reader");
     heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
-    cr_assert(lb_read_clean_paths("esw\n\nw", 6, &heap.allocator, &input));
+    cr_assert(lb_read_clean_paths("\xef\xbb\xbfwsw\r\n\nw", 10, &heap.allocator, &input));
     cr_assert_eq(input.count, 2);
 }
 

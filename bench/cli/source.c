@@ -43,6 +43,10 @@ static exit_code read_descriptor(int descriptor, source *into) {
         return FAIL(EXIT_USAGE, "%s: cannot read: %s", into->name, strerror(errno));
     if (S_ISDIR(about.st_mode))
         return FAIL(EXIT_USAGE, "%s: is a directory (a folder), not an input file", into->name);
+#ifdef F_SETPIPE_SZ
+    /* A wider pipe means fewer switches between the writer and this process. */
+    if (S_ISFIFO(about.st_mode)) fcntl(descriptor, F_SETPIPE_SZ, 1 << 20);
+#endif
     if (!S_ISREG(about.st_mode)) return read_all(descriptor, FIRST_CAPACITY, into);
     if ((uint64_t)about.st_size > LB_MAX_INPUT_BYTES) return refuse_length(into);
     return read_all(descriptor, (size_t)about.st_size + 1, into);

@@ -43,6 +43,11 @@ LB_INLINE uint64_t find(const char *chunk, char letter) {
 }
 #endif
 
+/* CRLF is then a line ending and a blank line, which flips nothing. */
+LB_TARGET_AVX2 LB_INLINE uint64_t find_line_ends(const char *chunk) {
+    return find(chunk, '\n') | find(chunk, '\r');
+}
+
 /* The mask of the bytes that follow those in `mask`. `carry` joins one chunk to the next. */
 LB_INLINE uint64_t after(uint64_t mask, uint64_t *carry) {
     uint64_t following = mask << 1 | *carry;
@@ -69,7 +74,7 @@ LB_TARGET_AVX2 static size_t count_lines(const chunks *text) {
     size_t count = 0;
     uint64_t carry = 0;
     for (size_t i = 0; i <= text->whole; i++) {
-        uint64_t newline = find(chunk_at(text, i), '\n');
+        uint64_t newline = find_line_ends(chunk_at(text, i));
         count += (size_t)__builtin_popcountll(newline & after(~newline, &carry));
     }
     return count;
@@ -82,7 +87,7 @@ LB_TARGET_AVX2 static bool read_lines(const chunks *text, lb_tile *flips) {
     for (size_t i = 0; i <= text->whole; i++) {
         const char *chunk = chunk_at(text, i);
         uint64_t e = find(chunk, 'e'), w = find(chunk, 'w');
-        uint64_t n = find(chunk, 'n'), s = find(chunk, 's'), newline = find(chunk, '\n');
+        uint64_t n = find(chunk, 'n'), s = find(chunk, 's'), newline = find_line_ends(chunk);
         uint64_t after_n = after(n, &carry_n), after_s = after(s, &carry_s);
         if (~(e | w) & (~(n | s | newline) | after_n | after_s)) return false;
 
@@ -102,6 +107,10 @@ LB_TARGET_AVX2 static bool read_lines(const chunks *text, lb_tile *flips) {
 
 bool lb_read_clean_paths(const char *bytes, size_t length, lb_allocator *memory, lb_input *input) {
     if (length == 0 || !(lb_cpu_features() & NEEDS)) return false;
+    if (length > 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0) {
+        bytes += 3;
+        length -= 3;
+    }
 
     chunks text = {.bytes = bytes, .whole = length / CHUNK};
     memset(text.rest, '\n', CHUNK);

@@ -78,7 +78,7 @@ static bool starts_comment(const lb_text *text, int32_t c) {
     return true;
 }
 
-void lb_text_advance(lb_text *text) {
+void lb_text_advance_generally(lb_text *text) {
     int32_t c = read_character(text);
     if (c == '\n' && text->written == '\r') c = read_character(text);
     if (c == DOS_END_OF_FILE && text->next == text->end) c = LB_END;

@@ -19,7 +19,7 @@ typedef struct lb_text {
 } lb_text;
 
 lb_text lb_text_open(const char *bytes, size_t length);
-void lb_text_advance(lb_text *text);
+void lb_text_advance_generally(lb_text *text);
 
 /* Refuses the current character, saying what was `expected` in its place. */
 lb_status lb_text_unexpected(const lb_text *text, const char *expected, lb_message *message);
@@ -38,4 +38,15 @@ static inline bool lb_is_letter(int32_t c) {
 
 static inline bool lb_is_control(int32_t c) {
     return (c >= 0 && c < ' ' && c != '\n') || c == 0x7f;
+}
+
+/* Most characters are a small letter or a digit within a line, and need no more than this. */
+static inline void lb_text_advance(lb_text *text) {
+    bool in_line = text->encoding == LB_UTF8 && text->next != text->end && text->current != '\n';
+    if (in_line && (lb_is_letter(*text->next) || lb_is_digit(*text->next))) {
+        text->current = text->written = *text->next++;
+        text->place.column++;
+    } else {
+        lb_text_advance_generally(text);
+    }
 }

@@ -17,7 +17,7 @@ from lbrun.report import markdown, tabular, text
 from lbrun.report.standings import headlines, standings
 
 OPENING, CLOSING = "<!-- headline -->", "<!-- /headline -->"
-COLUMNS = ["contender", "time", "speed-up", "peak memory"]
+COLUMNS = ["contender", "time", "speed-up", "against best", "peak memory"]
 
 
 class ReadmeError(Exception):
