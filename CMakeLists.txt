@@ -32,7 +32,7 @@ if(LAYOUTBENCH_CLI)
   add_subdirectory(bench/cli)
 endif()
 
-if(LAYOUTBENCH_MICRO AND EXISTS "${PROJECT_SOURCE_DIR}/bench/micro/CMakeLists.txt")
+if(LAYOUTBENCH_MICRO)
   include(CheckLanguage)
   check_language(CXX)
   if(CMAKE_CXX_COMPILER)
@@ -49,11 +49,11 @@ if(LAYOUTBENCH_MICRO AND EXISTS "${PROJECT_SOURCE_DIR}/bench/micro/CMakeLists.tx
   endif()
 endif()
 
-if(LAYOUTBENCH_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt")
+if(LAYOUTBENCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-  include(scripts/cmake/Install.cmake OPTIONAL)
+  include(scripts/cmake/Install.cmake)
 endif()

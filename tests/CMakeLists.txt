@@ -54,19 +54,12 @@ if(NOT TARGET layoutbench-cli)
 endif()
 
 # The python3 first on PATH may not see the system's modules.
-function(layoutbench_has_modules result python)
-  execute_process(COMMAND "${python}" -c "import pytest, matplotlib"
-                  RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-  if(failed)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
 if(NOT LAYOUTBENCH_PYTHON)
   string(REPLACE ":" ";" folders "$ENV{PATH}:/usr/bin")
   foreach(folder IN LISTS folders)
-    set(usable TRUE)
-    layoutbench_has_modules(usable "${folder}/python3")
-    if(usable)
+    execute_process(COMMAND "${folder}/python3" -c "import pytest, matplotlib"
+                    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(NOT failed)
       set(LAYOUTBENCH_PYTHON "${folder}/python3" CACHE FILEPATH "A python with pytest" FORCE)
       break()
     endif()

@@ -47,7 +47,8 @@ exit_code exit_code_for(lb_status status);
 exit_code refuse_unknown(const char *kind, const char *word, const char *const *names,
                          size_t count);
 
-/* Gives a built-in or added back end that can run here. Puzzle 0 means either. */
+/* Gives a built-in or added back end that can run here, or NULL for a puzzle's `auto`.
+ * Puzzle 0 means either. */
 exit_code find_backend(lb_puzzle puzzle, const char *name, const lb_backend **found);
 
 /* quantities.c. Too large a number reads as UINT64_MAX. */
@@ -57,7 +58,6 @@ typedef struct size_text {
     char text[24];
 } size_text;
 size_text describe_size(uint64_t bytes);
-double seconds_now(void);
 
 /* source.c */
 typedef struct source {

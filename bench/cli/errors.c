@@ -71,6 +71,9 @@ exit_code refuse_unknown(const char *kind, const char *word, const char *const *
 }
 
 exit_code find_backend(lb_puzzle puzzle, const char *name, const lb_backend **found) {
+    *found = NULL;
+    if (puzzle && strcmp(name, "auto") == 0) return EXIT_OK;
+
     const char *names[MAX_NAMES] = {"all", "auto"};
     size_t count = puzzle ? 2 : 1;
     for (size_t i = 0; i < lb_backend_count(); i++) {

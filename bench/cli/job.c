@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/clock.h"
 #include "core/hex.h"
 #include "progress.h"
 
@@ -78,7 +79,6 @@ static exit_code refuse_memory(const solver *run, uint64_t needed, const uint64_
 }
 
 static exit_code explain(solver *run, lb_status status) {
-    if (status == LB_OK) return EXIT_OK;
     progress_clear(&run->bar);
     uint64_t reached = run->state ? run->backend->result(run->state).at : 0;
     if (status == LB_NO_MEMORY) return refuse_memory(run, run->heap.wanted, &reached);
@@ -190,14 +190,14 @@ exit_code run_job(job *work, const lb_backend *backend, FILE *stream, outcome *r
     solver run = {.work = work, .backend = backend, .stream = stream, .result = result};
     run.heap = lb_heap_make(work->budget, work->given->pages);
 
-    double started = seconds_now();
+    double started = lb_seconds_now();
     exit_code code =
         parse_source(work->puzzle, &work->source, &run.heap, &run.input, work->show_notice);
     work->show_notice = false;
     if (code != EXIT_OK) return code;
     code = solve_parsed(&run);
     lb_input_release(&run.input, &run.heap.allocator);
-    result->seconds = seconds_now() - started;
+    result->seconds = lb_seconds_now() - started;
     result->peak_bytes = run.heap.peak;
     return code;
 }

@@ -3,19 +3,20 @@
 #include <inttypes.h>
 
 #include "cli.h"
+#include "core/clock.h"
 
 enum { BAR_WIDTH = 20, FIRST_PIECE = 32 };
 static const double QUIET_SECONDS = 1, REDRAW_SECONDS = 0.1;
 
 progress progress_start(bool enabled, const char *name, const char *unit, uint64_t total) {
     if (!enabled) return (progress){.piece = UINT64_MAX};
-    double now = seconds_now();
+    double now = lb_seconds_now();
     return (progress){true, false, name, unit, total, FIRST_PIECE, now, now, now};
 }
 
 void progress_update(progress *bar, uint64_t done) {
     if (!bar->enabled) return;
-    double now = seconds_now(), taken = now - bar->updated;
+    double now = lb_seconds_now(), taken = now - bar->updated;
     bar->updated = now;
     if (taken < REDRAW_SECONDS / 2 && bar->piece < bar->total) bar->piece *= 2;
     if (taken > REDRAW_SECONDS * 4 && bar->piece > 1) bar->piece /= 2;

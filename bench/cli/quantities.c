@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
 #include "cli.h"
 
@@ -84,10 +83,4 @@ size_text describe_size(uint64_t bytes) {
     size_text described;
     snprintf(described.text, sizeof described.text, "%.*f %s", unit ? 1 : 0, amount, units[unit]);
     return described;
-}
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

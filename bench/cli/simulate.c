@@ -77,8 +77,7 @@ exit_code run_simulate(const arguments *given) {
     const lb_backend *backend = NULL;
     source read = {0};
     exit_code code = EXIT_OK;
-    if (given->backend && strcmp(given->backend, "auto") != 0)
-        code = find_backend(LB_DAY24, given->backend, &backend);
+    if (given->backend) code = find_backend(LB_DAY24, given->backend, &backend);
     if (code == EXIT_OK) code = read_source(given, &read);
     if (code == EXIT_OK) code = simulate_source(given, &read, backend);
     free(read.text);

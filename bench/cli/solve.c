@@ -111,7 +111,7 @@ exit_code run_solve(const arguments *given) {
     const lb_backend *backend = NULL;
 
     exit_code code = EXIT_OK;
-    if (!all && strcmp(name, "auto") != 0) code = find_backend(work.puzzle, name, &backend);
+    if (!all) code = find_backend(work.puzzle, name, &backend);
     if (code == EXIT_OK) code = read_source(given, &work.source);
     if (code == EXIT_OK) {
         outcome result = {0};

@@ -48,7 +48,6 @@ static lb_status play(const timed_case *self, const lb_input *input, findings *f
     const micro_job *job = self->job;
     const lb_backend *backend =
         self->kind == AUTO ? lb_backend_choose(input, &job->options, job->budget) : self->backend;
-    if (!backend) return LB_NO_MEMORY;
     found->backend_name = backend->name;
     if (backend->estimate(input, &job->options) > job->budget) return LB_NO_MEMORY;
 

@@ -19,7 +19,7 @@ uint32_t *future_record(const micro_job *job) {
     if (bytes > job->budget) return NULL;
     lb_heap heap = lb_heap_make(job->budget - bytes, LB_PAGES_AUTO);
     const lb_backend *backend = lb_backend_choose(&job->input, &job->options, heap.budget);
-    uint32_t *future = backend ? calloc(1, bytes) : NULL;
+    uint32_t *future = calloc(1, bytes);
     if (!future) return NULL;
 
     void *game = NULL;

@@ -1,5 +1,7 @@
 /* The time of one dependent read, by the size of the working set: a walk round a random cycle of
  * cache lines, which no prefetcher can foresee. */
+#include "core/clock.h"
+#include "core/util.h"
 #include "micro.h"
 
 #include <inttypes.h>
@@ -17,8 +19,7 @@ static void link_in_random_cycle(line *lines, size_t count) {
     uint64_t random = 1;
     for (size_t i = 0; i < count; i++) lines[i].next = &lines[i];
     for (size_t i = count - 1; i > 0; i--) {
-        random = random * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-        size_t other = (random >> 32) % i;
+        size_t other = lb_random(&random) % i;
         const line *next = lines[i].next;
         lines[i].next = lines[other].next;
         lines[other].next = next;
@@ -29,9 +30,9 @@ static void link_in_random_cycle(line *lines, size_t count) {
 static double nanoseconds_per_read(const line *at) {
     double best = 0;
     for (int try = 0; try < TRIES; try++) {
-        double start = seconds_now();
+        double start = lb_seconds_now();
         for (int i = 0; i < READS; i++) at = *(const line *const volatile *)&at->next;
-        double elapsed = seconds_now() - start;
+        double elapsed = lb_seconds_now() - start;
         if (try == 0 || elapsed < best) best = elapsed;
     }
     return best * 1e9 / READS;

@@ -33,7 +33,6 @@ const char *counters_open(void);
 void counters_read(double totals[COUNTER_COUNT]);
 /* Bytes of this process now on huge pages; negative if the system does not say. */
 double huge_page_bytes(void);
-double seconds_now(void);
 
 /* future.c: every number that a Day 15 game speaks, for the caller to free, or NULL. */
 uint32_t *future_record(const micro_job *job);

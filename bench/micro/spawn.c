@@ -3,6 +3,7 @@
  * The kernel starts a child's peak at the size it had before exec, so a child of Python looks as
  * large as Python. A true fork of this small process starts below any real program.
  */
+#include "core/clock.h"
 #include "micro.h"
 
 #include <errno.h>
@@ -25,7 +26,7 @@ static int fail(const char *what) {
 }
 
 int spawn_and_measure(const char *report_path, char **command) {
-    double start = seconds_now();
+    double start = lb_seconds_now();
     pid_t child = fork();
     if (child < 0) return fail("start a process");
     if (child == 0) {
@@ -36,7 +37,7 @@ int spawn_and_measure(const char *report_path, char **command) {
     int status = 0;
     struct rusage usage;
     if (wait4(child, &status, 0, &usage) < 0) return fail("wait for the command");
-    double seconds = seconds_now() - start;
+    double seconds = lb_seconds_now() - start;
 
     FILE *report = fopen(report_path, "w");
     if (!report) return fail("write the measurements");

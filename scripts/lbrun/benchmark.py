@@ -14,10 +14,10 @@ from pathlib import Path
 from lbrun import baseline, children, compare, folders, machine, report, store, workloads
 from lbrun.errors import EXIT_FAILURE, Interrupted, Refusal
 from lbrun.lineup import Lineup
-from lbrun.model import Baseline, Run
+from lbrun.model import FAULTS, Baseline, Run
 from lbrun.programs import PUZZLES, Programs
 from lbrun.progress import Progress, duration
-from lbrun.race import FAULTS, Race
+from lbrun.race import Race
 from lbrun.tiers import Tier
 from lbrun.workloads import Catalogue
 

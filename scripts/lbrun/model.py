@@ -30,6 +30,7 @@ Status = Literal[
     "skipped",  # can't run on this machine or in this build
     "missing",  # the run ended before this row's first sample
 ]
+FAULTS = ("wrong", "crashed", "timed-out")  # the statuses for which a contender is to blame
 
 
 @dataclass

@@ -11,14 +11,13 @@ from dataclasses import dataclass, field
 from lbrun import harness, privacy, rounds
 from lbrun.errors import Failure
 from lbrun.lineup import GOLLY, Entry, Lineup, with_threads
-from lbrun.model import Run, Sample
+from lbrun.model import FAULTS, Run, Sample
 from lbrun.outside import Outside
 from lbrun.programs import UNIT
 from lbrun.progress import Progress, duration
 from lbrun.tiers import Tier
 from lbrun.workloads import Catalogue, job_for
 
-FAULTS = ("wrong", "crashed", "timed-out")
 WARM_UP_UNDER_SECONDS = 0.01  # a longer solve warms itself
 HEADLINE_SECONDS = 120  # every back end should show its answer to the puzzle itself
 TELLING_SECONDS = 0.1  # a shorter solve is mostly fixed costs, and predicts nothing

@@ -53,8 +53,8 @@ static void copy_today(const strip_floor *from, const strip_floor *to) {
     }
 }
 
-/* Moves the floor, which lies within `box`, to a new grid. Three days' worth of grid at most exist
- * at once, and only one of them is of the new size. */
+/* Moves the floor, which lies within `box`, to a new grid. The old spare day goes first and the
+ * new one comes last, so that no more than two days are ever held. */
 static bool move_to_new_grid(strip_floor *self, lb_box box) {
     lb_allocator *memory = self->memory;
     memory->release(memory, self->tomorrow, day_bytes(self->grid));

@@ -9,10 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lbrun import stats
-from lbrun.model import Harness, Row, Run, Workload
+from lbrun.model import FAULTS, Harness, Row, Run, Workload
 from lbrun.report import text
-
-FAILURES = ("wrong", "crashed", "timed-out")
 
 
 @dataclass(eq=False)
@@ -71,7 +69,7 @@ class Standing:
     def unranked_rows(self) -> list[Row]:
         """Contenders that have no time here, other than those this machine can't run at all."""
         shown = (row for row in self.untimed if row.status != "skipped")
-        return [r for r in shown if r.role not in ("twin", "baseline") or r.status in FAILURES]
+        return [r for r in shown if r.role not in ("twin", "baseline") or r.status in FAULTS]
 
     @property
     def is_featured(self) -> bool:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from lbrun import compare, stats
-from lbrun.model import Machine, Row, Run
+from lbrun.model import FAULTS, Machine, Row, Run
 from lbrun.report import text
 from lbrun.report.document import Cell, Column, Line, Table
-from lbrun.report.standings import FAILURES, Entry, Standing, status_name
+from lbrun.report.standings import Entry, Standing, status_name
 
 COUNTERS = {"cycles": "cycles", "cache_misses": "cache misses", "branch_misses": "branch misses"}
 ASIDE_ROLES = ("backend", "outside", "auto", "limit", "parser")
@@ -88,7 +88,7 @@ def _untimed_line(standing: Standing, row: Row) -> Line:
     elif row.detail:
         parts.append(row.detail)
     cells = [Cell(""), name_cell(row), Cell(": ".join(parts))]
-    return Line(cells, "failed" if row.status in FAILURES else "aside")
+    return Line(cells, "failed" if row.status in FAULTS else "aside")
 
 
 def layouts(group: list[Standing]) -> Table:

@@ -6,10 +6,9 @@ from collections import defaultdict
 from itertools import pairwise
 
 from lbrun import compare, stats
-from lbrun.model import Run
+from lbrun.model import FAULTS, Run
 from lbrun.report import text
 from lbrun.report.standings import (
-    FAILURES,
     Entry,
     Standing,
     by_puzzle,
@@ -31,7 +30,7 @@ def warnings(run: Run, every: list[Standing]) -> list[str]:
         found.append(f"The run ended early ({run.unfinished}); {missing} never got a time.")
     failures: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
     for row in run.rows:
-        if row.status in FAILURES:
+        if row.status in FAULTS:
             failures[row.puzzle, row.contender, status_name(row)][row.workload] = None
     for (puzzle, name, status), workloads in failures.items():
         where = (
