@@ -29,6 +29,7 @@ find_package(Threads REQUIRED)
 add_subdirectory(impls)
 
 if(LAYOUTBENCH_CLI)
+  add_subdirectory(bench/simulator)
   add_subdirectory(bench/cli)
 endif()
 

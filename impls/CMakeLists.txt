@@ -1,4 +1,4 @@
-file(GLOB support CONFIGURE_DEPENDS core/*.c check/*.c day*/*/*.c)
+file(GLOB support CONFIGURE_DEPENDS runtime/*.c parse/*.c support/*.c check/*.c day*/*/*.c)
 add_library(layoutbench STATIC ${support})
 add_library(layoutbench::layoutbench ALIAS layoutbench)
 layoutbench_configure(layoutbench)

@@ -1,5 +1,3 @@
-add_subdirectory(simulator)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(layoutbench-cli ${sources})
 set_target_properties(layoutbench-cli PROPERTIES OUTPUT_NAME layoutbench)

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "core/util.h"
 #include "layoutbench.h"
+#include "support/util.h"
 
 typedef enum exit_code { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_TOO_BIG } exit_code;
 

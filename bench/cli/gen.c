@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli.h"
-#include "core/hex.h"
+#include "support/hex.h"
 
 enum { MAX_FLIPS = 5000 };
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/clock.h"
-#include "core/hex.h"
 #include "progress.h"
+#include "support/clock.h"
+#include "support/hex.h"
 
 enum { SEQUENCE_PIECE = 4096 };
 

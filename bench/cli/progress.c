@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "cli.h"
-#include "core/clock.h"
+#include "support/clock.h"
 
 enum { BAR_WIDTH = 20, FIRST_PIECE = 32 };
 static const double QUIET_SECONDS = 1, REDRAW_SECONDS = 0.1;

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/parse.h"
+#include "parse/parse.h"
 #include "replace.h"
 #include "simulator.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "cli.h"
-#include "core/hex.h"
+#include "support/hex.h"
 
 const char *const STEP_NAMES[LB_DIRECTIONS] = {"e", "se", "sw", "w", "nw", "ne"};
 

@@ -1,8 +1,8 @@
 /* The time of one dependent read, by the size of the working set: a walk round a random cycle of
  * cache lines, which no prefetcher can foresee. */
-#include "core/clock.h"
-#include "core/util.h"
 #include "micro.h"
+#include "support/clock.h"
+#include "support/util.h"
 
 #include <inttypes.h>
 #include <stdio.h>

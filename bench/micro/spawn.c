@@ -3,8 +3,8 @@
  * The kernel starts a child's peak at the size it had before exec, so a child of Python looks as
  * large as Python. A true fork of this small process starts below any real program.
  */
-#include "core/clock.h"
 #include "micro.h"
+#include "support/clock.h"
 
 #include <errno.h>
 #include <stdio.h>

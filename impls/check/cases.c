@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "check/check.h"
-#include "core/hex.h"
+#include "support/hex.h"
 
 typedef struct game_case {
     const char *name;

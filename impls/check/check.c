@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/util.h"
+#include "support/util.h"
 
 enum { BUDGET = 256 << 20, SINGLE_TURNS = 3000 };
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "check/check.h"
-#include "core/util.h"
+#include "support/util.h"
 
 /* Shrinking stops after this many checks, however far it has come. */
 enum { MAX_ATTEMPTS = 2000 };

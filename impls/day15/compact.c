@@ -9,8 +9,8 @@
  */
 #include <string.h>
 
-#include "day15/shared/chains.h"
-#include "day15/shared/turn_map.h"
+#include "day15/chains/chains.h"
+#include "day15/hashing/turn_map.h"
 
 /* Of a bucket's 128 numbers about 9 are spoken. The few that find it full go to a hash table. */
 enum { NUMBERS_A_BUCKET = 128, BUCKET_SIZE = 12, QUEUE_SIZE = 64 };

@@ -3,7 +3,7 @@
  * Most large numbers are new. The bitset is a 32nd of the array's size and says so from cache, so
  * the array is only written, and the next turn need not wait for a write.
  */
-#include "day15/shared/game.h"
+#include "day15/rules/game.h"
 
 /* Below this the array is in cache too, and the bitset would only add work. */
 enum { SMALL_NUMBERS = 1 << 17 };

@@ -3,7 +3,7 @@
  * There is nothing to hash or compare, and the small numbers, which are spoken most, lie together
  * and stay in cache. Each large number still waits for main memory, mostly to learn that it is new.
  */
-#include "day15/shared/game.h"
+#include "day15/rules/game.h"
 
 typedef struct flat_array {
     game game;

@@ -3,7 +3,7 @@
  * With no pointers to follow, a lookup is usually one cache line. But hashing scatters the small
  * numbers, which are spoken most, among the rare ones, so each takes a line of cache for itself.
  */
-#include "day15/shared/turn_map.h"
+#include "day15/hashing/turn_map.h"
 
 typedef struct hash_table {
     game game;

@@ -3,9 +3,9 @@
  * A lookup reads a bucket and then follows pointers from node to node. Each node is 72 bytes, for
  * 4 that matter, so nearly every read misses the cache, and each must wait for the one before.
  */
-#include "core/node_pool.h"
-#include "core/uthash_setup.h"
-#include "day15/shared/game.h"
+#include "day15/rules/game.h"
+#include "support/node_pool.h"
+#include "support/uthash_setup.h"
 
 typedef struct entry {
     uint32_t number;

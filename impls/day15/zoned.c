@@ -1,9 +1,9 @@
 /* The array and bitset of `filtered`, in zones that grow with the turn.
  *
  * Each zone has a loop of its own, so that the CPU can guess what comes next, and the zones that
- * are read most are kept in cache. shared/chains.h has the loops.
+ * are read most are kept in cache. chains/chains.h has the loops.
  */
-#include "day15/shared/chains.h"
+#include "day15/chains/chains.h"
 
 typedef struct zoned_array {
     chains chains;

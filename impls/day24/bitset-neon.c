@@ -1,6 +1,6 @@
-/* A bit for each tile, 128 at a time. shared/strips.h shows the layout. */
+/* A bit for each tile, 128 at a time. strips/strips.h shows the layout. */
 #define VECTOR_BYTES 16
-#include "day24/shared/kernel.h"
+#include "day24/strips/kernel.h"
 
 LB_BACKEND = {
     .name = "bitset-neon",

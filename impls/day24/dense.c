@@ -5,7 +5,7 @@
  */
 #include <string.h>
 
-#include "core/hex.h"
+#include "support/hex.h"
 
 /* Rows are worked in whole vectors, so that no slow loop is left for their ends. */
 enum { VECTOR = 32 };

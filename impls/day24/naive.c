@@ -3,9 +3,9 @@
  * Each day, every known tile is evaluated and, from a black one, recursively its six neighbours. An
  * evaluation looks up six more tiles, and every lookup hashes a key and follows pointers.
  */
-#include "core/hex.h"
-#include "core/node_pool.h"
-#include "core/uthash_setup.h"
+#include "support/hex.h"
+#include "support/node_pool.h"
+#include "support/uthash_setup.h"
 
 /* East is +2; north-east is +1 and one row up. */
 typedef struct position {

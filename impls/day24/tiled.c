@@ -6,10 +6,10 @@
  */
 #include <string.h>
 
-#include "core/hex.h"
+#include "support/hex.h"
 
 typedef uint64_t bits;
-#include "day24/shared/rule.h"
+#include "day24/bitslice/rule.h"
 
 enum { SIDE = 64, SIDE_BITS = 6, PASS = 8, FIRST_BITS = 3 };
 

@@ -60,6 +60,6 @@ function(layoutbench_add_backends target)
     string(APPEND entries "    &${symbol},\n")
   endforeach()
 
-  configure_file(core/built_in.c.in built_in.c @ONLY)
+  configure_file(runtime/built_in.c.in built_in.c @ONLY)
   target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in.c")
 endfunction()

@@ -1,7 +1,7 @@
 /* The fast reader against the general one. */
 #include <stdlib.h>
 
-#include "../same_parse.h"
+#include "../portable/same_parse.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!readers_agree((const char *)data, size)) abort();

@@ -1,0 +1,147 @@
+/* The page is fixed text around one JSON object:
+ *
+ *   {"title": bytes, "backend": bytes, "steps": "012.345.", "frames": [[count, tiles], ...]}
+ *
+ * A frame lists its black tiles row by row as gaps, which takes about one character a tile and
+ * costs nothing for the empty space between clusters. page/frames.js reads it back.
+ */
+#include "simulator.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/hex.h"
+
+/* What a phone's browser still opens and plays. The bytes are those of the paths and frames. */
+enum { PAGE_MIB = 8, PAGE_BYTES = PAGE_MIB << 20, PAGE_DAYS = 10000 };
+
+/* Made from page/ by embed.cmake. */
+extern const unsigned char page_before_data[], page_after_data[];
+
+typedef struct writer {
+    FILE *file;
+    uint64_t bytes; /* those that count towards PAGE_BYTES */
+} writer;
+
+/* One JSON character per byte, with all that HTML or JSON could act on escaped. */
+static void write_bytes(FILE *file, const char *key, const char *text) {
+    fprintf(file, "\"%s\":\"", key);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++) {
+        bool plain = *byte < 128 && (isalnum(*byte) || strchr(" ._-", *byte));
+        fprintf(file, plain ? "%c" : "\\u%04x", *byte);
+    }
+    fputs("\",\n", file);
+}
+
+static void write_steps(FILE *file, const char *steps) {
+    fputs("\"steps\":\"", file);
+    for (; *steps; steps++) putc(*steps == '\n' ? '.' : *steps, file);
+    fputs("\",\n", file);
+}
+
+/* Five bits a character, lowest first; the sixth bit says that more follow. */
+static void write_number(writer *out, uint64_t number) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+    do {
+        putc(digits[(number & 31) | (number > 31 ? 32 : 0)], out->file);
+        out->bytes++;
+        number >>= 5;
+    } while (number);
+}
+
+static void write_signed(writer *out, int64_t number) {
+    write_number(out, (uint64_t)(number < 0 ? -2 * number - 1 : 2 * number));
+}
+
+/* A tile is its gap from the one before. A gap of 0 starts a row: the changes in r and q follow. */
+static void write_tiles(writer *out, const lb_tile *tiles, size_t count) {
+    lb_tile previous = {0, 0};
+    for (size_t i = 0; i < count; previous = tiles[i++]) {
+        int64_t gap = (int64_t)tiles[i].q - previous.q;
+        if (tiles[i].r == previous.r && gap > 0) {
+            write_number(out, (uint64_t)gap);
+        } else {
+            write_number(out, 0);
+            write_signed(out, (int64_t)tiles[i].r - previous.r);
+            write_signed(out, gap);
+        }
+    }
+}
+
+static lb_status write_frame(const simulation *job, const void *state, writer *out) {
+    lb_answer black = job->backend->result(state);
+    if (black.value > PAGE_BYTES - out->bytes) return LB_OVER_LIMIT;
+
+    size_t count = (size_t)black.value, bytes = (count + 1) * sizeof(lb_tile);
+    lb_tile *tiles = job->memory->allocate(job->memory, bytes);
+    if (!tiles) return LB_NO_MEMORY;
+    job->backend->list_tiles(state, tiles);
+    qsort(tiles, count, sizeof *tiles, lb_reading_order);
+    fprintf(out->file, "%s\n[%zu,\"", black.at ? "," : "", count);
+    write_tiles(out, tiles, count);
+    fputs("\"]", out->file);
+    job->memory->release(job->memory, tiles, bytes);
+    return out->bytes > PAGE_BYTES ? LB_OVER_LIMIT : LB_OK;
+}
+
+/* Writes days 0 to `last`, or stops at `*day`. */
+static lb_status write_frames(const simulation *job, uint64_t last, writer *out, uint64_t *day) {
+    lb_options options = {.size = sizeof options, .last = last, .threads = 1};
+    void *state = NULL;
+    lb_status status = job->backend->create(job->input, &options, job->memory, &state);
+    if (status != LB_OK) return status;
+
+    status = write_frame(job, state, out);
+    while (status == LB_OK && *day < last) {
+        ++*day;
+        status = job->backend->advance(state, 1, NULL);
+        if (status == LB_OK) status = write_frame(job, state, out);
+    }
+    job->backend->destroy(state);
+    return status;
+}
+
+/* `frames` is how many fit. A page of n days holds n + 2: day 0, and the day after the last. */
+static lb_status too_large(const simulation *job, uint64_t frames, lb_message *message) {
+    if (frames < 2) {
+        snprintf(message->text, sizeof message->text,
+                 "this input is too large for a page of %d MiB: no number of days would fit",
+                 PAGE_MIB);
+    } else {
+        snprintf(message->text, sizeof message->text,
+                 "%" PRIu64 " days of this floor are too large for a page; %" PRIu64
+                 " days would fit",
+                 job->days, frames - 2);
+    }
+    return LB_OVER_LIMIT;
+}
+
+lb_status simulator_write(const simulation *job, FILE *page, lb_message *message) {
+    *message = (lb_message){0};
+    writer out = {.file = page, .bytes = strlen(job->steps)};
+    if (out.bytes > PAGE_BYTES) return too_large(job, 0, message);
+
+    fprintf(page, "%s{", (const char *)page_before_data);
+    write_bytes(page, "title", job->title);
+    write_bytes(page, "backend", job->backend->name);
+    write_steps(page, job->steps);
+    fputs("\"frames\":[", page);
+
+    uint64_t day = 0, days = job->days < PAGE_DAYS ? job->days : PAGE_DAYS;
+    lb_status status = write_frames(job, days + 1, &out, &day);
+    if (status == LB_OVER_LIMIT) return too_large(job, day, message);
+    if (status != LB_OK) {
+        snprintf(message->text, sizeof message->text, "%s %s on day %" PRIu64, job->backend->name,
+                 status == LB_NO_MEMORY ? "ran out of memory" : "failed", day);
+        return status;
+    }
+    if (days < job->days) return too_large(job, day + 1, message);
+
+    fprintf(page, "]}%s", (const char *)page_after_data);
+    if (fflush(page) == 0 && !ferror(page)) return LB_OK;
+    snprintf(message->text, sizeof message->text, "cannot write the page: %s", strerror(errno));
+    return LB_FAILED;
+}

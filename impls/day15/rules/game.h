@@ -1,0 +1,79 @@
+/* The rules of Day 15. A back end supplies only the table: on which turn was each number last
+ * spoken? Everything here is inlined, so a turn costs no call. */
+#pragma once
+
+#include "layoutbench.h"
+#include "support/util.h"
+
+/* The first member of every Day 15 state. */
+typedef struct game {
+    lb_allocator *memory;
+    const lb_input *input;
+    uint32_t last;   /* turn; no number that play produces is this large */
+    uint32_t turn;   /* the last one completed */
+    uint32_t spoken; /* on that turn */
+    uint32_t next;   /* what the rule says after it */
+} game;
+
+/* The back end defines this. It records that `number` is spoken on `turn`, and gives the turn on
+ * which it was spoken before, or 0, or TABLE_FULL if memory ran out. */
+LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn);
+enum { TABLE_FULL = -1 };
+
+/* Allocates a zeroed state of `size` bytes that begins with a game. */
+static inline void *game_create(size_t size, const lb_input *input, const lb_options *options,
+                                lb_allocator *memory) {
+    game *self = memory->allocate(memory, size);
+    if (self) *self = (game){.memory = memory, .input = input, .last = (uint32_t)options->last};
+    return self;
+}
+
+static inline lb_answer game_result(const void *state) {
+    const game *self = state;
+    return (lb_answer){self->turn, self->spoken};
+}
+
+static inline uint32_t age_of_last_start(const lb_input *input) {
+    const uint32_t *last = &input->numbers[input->count - 1];
+    for (uint32_t age = 1; age < input->count; age++) {
+        if (*(last - age) == *last) return age;
+    }
+    return 0;
+}
+
+/* Speaks the starting numbers that are due, and takes them off `steps` and `spoken`. One that is
+ * too large for play ever to say again stays out of the table, and so never sizes it. */
+static inline lb_status game_open(game *self, uint64_t *steps, uint32_t **spoken) {
+    for (; *steps > 0 && self->turn < self->input->count; --*steps) {
+        uint32_t number = self->input->numbers[self->turn];
+        if (number < self->last && exchange(self, number, self->turn + 1) == TABLE_FULL)
+            return LB_NO_MEMORY;
+        self->spoken = number;
+        if (*spoken) *(*spoken)++ = number;
+        if (++self->turn == self->input->count) self->next = age_of_last_start(self->input);
+    }
+    return LB_OK;
+}
+
+static inline lb_status game_advance(void *state, uint64_t steps, uint32_t *spoken) {
+    game *self = state;
+    lb_status status = game_open(self, &steps, &spoken);
+    if (status != LB_OK) return status;
+
+    uint32_t turn = self->turn, number = self->spoken, next = self->next;
+    for (uint32_t stop = turn + (uint32_t)steps; turn != stop;) {
+        int64_t before = exchange(self, next, turn + 1);
+        if (before == TABLE_FULL) {
+            status = LB_NO_MEMORY;
+            break;
+        }
+        turn++;
+        number = next;
+        next = before ? turn - (uint32_t)before : 0;
+        if (spoken) *spoken++ = number;
+    }
+    self->turn = turn;
+    self->spoken = number;
+    self->next = next;
+    return status;
+}

@@ -1,0 +1,44 @@
+/* Day 24's rule, for as many tiles at once as the type `bits` has bits. Define `bits` first.
+ *
+ * A tile's six neighbours are a western pair (nw, sw), an eastern pair (ne, se), and w and e. Count
+ * each pair as one if either tile is black, add w and e, and call the sum k. If a pair is black
+ * twice over, the true number is more than k. So a tile is black tomorrow in three cases:
+ *
+ *     k = 2, no pair doubled      two neighbours
+ *     k = 1, a pair doubled       two neighbours
+ *     k = 1, no pair doubled      one neighbour, if the tile itself is black
+ *
+ * That takes 12 operations, where adding up the neighbours in binary would take about 20.
+ */
+#pragma once
+
+#include "support/util.h"
+
+/* A back end may define this, to stop the compiler from rewriting the logic around a value. */
+#ifndef KEEP_AS_WRITTEN
+#define KEEP_AS_WRITTEN(value) (void)0
+#endif
+
+/* A tile's eastern pair is the next tile's western pair, so it need be worked out only once. */
+typedef struct pair {
+    bits either, both;
+} pair;
+
+LB_INLINE pair pair_of(bits a, bits b) {
+    return (pair){a | b, a & b};
+}
+
+LB_INLINE bits next_colour(bits black, pair western, pair eastern, bits west, bits east) {
+    bits one_side = west ^ east;
+    bits unlike_western = one_side ^ western.either, unlike_eastern = one_side ^ eastern.either;
+    bits k_is_odd = unlike_western ^ eastern.either;
+    bits k_is_1_or_2 = (unlike_western | unlike_eastern) ^ (west & east);
+
+    bits doubled = western.both | eastern.both;
+    bits not_two = k_is_odd ^ doubled;
+    bits survives_with_one = black & ~doubled;
+    KEEP_AS_WRITTEN(survives_with_one);
+    bits ruled_out = not_two & ~survives_with_one;
+    KEEP_AS_WRITTEN(ruled_out);
+    return k_is_1_or_2 & ~ruled_out;
+}

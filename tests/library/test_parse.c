@@ -1,0 +1,287 @@
+/* Every form of input that is read, and every kind that is refused. */
+#include <criterion/criterion.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "../portable/same_parse.h"
+#include "parse/parse.h"
+
+typedef struct sample {
+    const char *text;
+    size_t length;
+} sample;
+
+#define TEXT(literal)                                                                              \
+    { literal, sizeof(literal) - 1 }
+
+static lb_heap heap;
+static lb_input input;
+static lb_message message;
+
+static lb_status parse(lb_puzzle puzzle, sample given) {
+    lb_input_release(&input, &heap.allocator);
+    heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
+    return lb_parse(puzzle, given.text, given.length, &heap.allocator, &input, &message);
+}
+
+static void assert_read(lb_puzzle puzzle, const sample *forms, size_t count, bool with_notice) {
+    static const uint32_t numbers[] = {0, 13, 6};
+    static const lb_tile flips[] = {{0, 1}, {0, 0}, {-1, 0}};
+    for (size_t i = 0; i < count; i++) {
+        cr_assert_eq(parse(puzzle, forms[i]), LB_OK, "form %zu: %s", i, message.text);
+        cr_assert_eq(input.count, 3, "form %zu", i);
+        cr_assert(puzzle == LB_DAY15 ? !memcmp(input.numbers, numbers, sizeof numbers)
+                                     : !memcmp(input.flips, flips, sizeof flips),
+                  "form %zu", i);
+        cr_assert_eq(strstr(message.text, "title") != NULL, with_notice, "form %zu", i);
+    }
+}
+
+Test(parse, day15_forms) {
+    static const sample forms[] = {
+        TEXT("0,13,6"),
+        TEXT("0,13,6\r\n\r\n"),
+        TEXT("0\r13\r6\r"),
+        TEXT("0\r\n13\n \n6"),
+        TEXT("0,\n13,\n6,\n"),
+        TEXT("\n  0, 13 , 6  \n"),
+        TEXT("0;13;6"),
+        TEXT("0\t13\t6"),
+        TEXT("0\xc2\xa0"
+             "13\xe2\x80\xaf"
+             "6"),
+        TEXT("0\xa0"
+             "13\xa0"
+             "6"),
+        TEXT("0,13,6,,,\n,,,,,\n"),
+        TEXT("\xef\xbb\xbf"
+             "0,13,6"),
+        TEXT("\xff\xfe"
+             "0\0,\0"
+             "1\0"
+             "3\0,\0"
+             "6\0\r\0\n\0"),
+        TEXT("\xfe\xff\0"
+             "0\0,\0"
+             "1\0"
+             "3\0,\0"
+             "6"),
+        TEXT("0\0,\0"
+             "1\0"
+             "3\0,\0"
+             "6\0"),
+        TEXT("# 1,2,3\n0,13,6 # mine, 2020\n# 436"),
+        TEXT("\"0,13,6\"\r\n"),
+        TEXT("\"0\",\"13\",\"6\""),
+        TEXT("\"0\"\n\"13\"\n\"6\"\n"),
+        TEXT("\xe2\x80\x9c"
+             "0,13,6\xe2\x80\x9d"),
+        TEXT("['0', '13', '6']"),
+        TEXT("(0, 13, 6)"),
+        TEXT("{0, 13, 6};"),
+        TEXT("[\n  0, 13,\n  6\n]\n"),
+        TEXT("\"[0, 13, 6]\""),
+        TEXT("000,013,006"),
+        TEXT("```text\n0,13,6\n```\n"),
+        TEXT("`0,13,6`"),
+        TEXT("0,13,6\r\n\x1a"),
+    };
+    assert_read(LB_DAY15, forms, LB_COUNT(forms), false);
+}
+
+Test(parse, day24_forms) {
+    static const sample forms[] = {
+        TEXT("esw\nnwwswee\nw\n"),
+        TEXT("esw\nnwwswee\nw"),
+        TEXT("\n\nesw\n\nnwwswee\n \t\nw\n\n"),
+        TEXT("esw\r\nnwwswee\rw\n"),
+        TEXT("  esw\n\tnwwswee \n w"),
+        TEXT("ESW\nNwWsWeE\nW"),
+        TEXT("e,sw\nnw, w, sw, e, e,\nw"),
+        TEXT("e sw\nnw\xc2\xa0w sw e e\nw"),
+        TEXT("\"esw\"\n\"nw\",\"w\",\"sw\",\"e\",\"e\"\n\"\"\n\"w\""),
+        TEXT("# west\nesw # new\nnwwswee\nw"),
+        TEXT("\xef\xbb\xbf"
+             "esw\nnwwswee\n\xef\xbb\xbfw"),
+        TEXT("\xff\xfe"
+             "e\0s\0w\0\r\0\n\0e\0w\0\r\0\n\0w\0"),
+    };
+    assert_read(LB_DAY24, forms, LB_COUNT(forms), false);
+}
+
+Test(parse, titles) {
+    static const sample games[] = {
+        TEXT("Day 15\n0,13,6"),
+        TEXT("Day 15:\n0\n13\n6"),
+        TEXT("--- Day 15: My Game ---\n\n0,13,6"),
+        TEXT("Advent of Code 2020, Day 15\n==========\n0,13,6"),
+        TEXT("\"Starting numbers\"\n0\n13\n6"),
+        TEXT("Day 15 (2020-12-15)\n0,13,6"),
+        TEXT("Advent of Code 2020 - 15\n0,13,6"),
+        TEXT("Column1\n0\n13\n6"),
+    };
+    static const sample floors[] = {
+        TEXT("Day 24\nesw\new\nw"),
+        TEXT("directions\nesw\new\nw"),
+        TEXT("\nMy input, part 1\n\nesw\new\nw"),
+    };
+    assert_read(LB_DAY15, games, LB_COUNT(games), true);
+    assert_read(LB_DAY24, floors, LB_COUNT(floors), true);
+}
+
+Test(parse, a_number_set_off_below_a_column_gets_a_notice) {
+    cr_assert_eq(parse(LB_DAY15, (sample)TEXT("0\n3\n6\n\n436\n")), LB_OK);
+    cr_assert_eq(input.count, 4);
+    cr_assert_eq(message.line, 5);
+    cr_assert_eq(parse(LB_DAY15, (sample)TEXT("0\n\n3\n\n6\n")), LB_OK);
+    cr_assert_str_empty(message.text);
+}
+
+typedef struct refusal {
+    sample given;
+    size_t line, column;
+    const char *cause;
+} refusal;
+
+static void assert_refused(lb_puzzle puzzle, const refusal *refusals, size_t count) {
+    for (const refusal *each = refusals; each < refusals + count; each++) {
+        cr_assert_eq(parse(puzzle, each->given), LB_BAD_INPUT, "%s", each->given.text);
+        cr_assert(strstr(message.text, each->cause) && message.line == each->line &&
+                      message.column == each->column,
+                  "%s gave %zu:%zu: %s", each->given.text, message.line, message.column,
+                  message.text);
+        cr_assert_eq(heap.held, 0);
+    }
+}
+
+Test(parse, wrong_files) {
+    static const refusal refusals[] = {
+        {TEXT(""), 1, 1, "empty"},
+        {TEXT("\xef\xbb\xbf \r\n# nothing\n"), 1, 1, "empty"},
+        {TEXT("Day 15\n"), 1, 1, "empty"},
+        {TEXT("404 Not Found\n"), 1, 1, "error page"},
+        {TEXT("Error\n404\n"), 1, 1, "error page"},
+        {TEXT("Please log in to get your input.\n"), 1, 1, "error page"},
+        {TEXT("{\"message\": \"Forbidden\"}"), 1, 1, "error page"},
+        {TEXT("\n<!DOCTYPE html>\n<html>"), 1, 1, "web page"},
+        {TEXT("\0GITCRYPT\0\x91\x22"), 1, 1, "git-crypt"},
+        {TEXT("\x1f\x8b\x08\0"), 1, 1, "gzip"},
+        {TEXT("\x7f"
+              "ELF\2\1\1\0\0"),
+         1, 1, "binary"},
+        {TEXT("{\\rtf1\\ansi 0,3,6}"), 1, 1, "rich text"},
+    };
+    assert_refused(LB_DAY15, refusals, LB_COUNT(refusals));
+    assert_refused(LB_DAY24, refusals, LB_COUNT(refusals));
+}
+
+Test(parse, damaged_games) {
+    static const refusal refusals[] = {
+        {TEXT("esew\nnwwswee\n"), 1, 1, "Day 24"},
+        {TEXT("0,3,x"), 1, 5, "'x'"},
+        {TEXT("O\n3\n6"), 1, 1, "'O'"},
+        {TEXT("NaN\n3\n6"), 1, 1, "'N'"},
+        {TEXT("start 0\n3\n6"), 1, 1, "'s'"},
+        {TEXT("Day 15,3,6\n7"), 1, 1, "'D'"},
+        {TEXT("0,3,6\nPart 1: 436"), 2, 1, "'P'"},
+        {TEXT("0,-3"), 1, 3, "negative"},
+        {TEXT("0,\xe2\x88\x92"
+              "3"),
+         1, 3, "negative"},
+        {TEXT("0, 3.5"), 1, 4, "fractional"},
+        {TEXT("0;3,5;6"), 1, 4, "fractional"},
+        {TEXT("1,4294967296"), 1, 3, "too large"},
+        {TEXT("18446744073709551617"), 1, 1, "too large"},
+        {TEXT("30,000,000"), 1, 4, "thousands"},
+        {TEXT("\"1,234\",5"), 1, 1, "one number or several"},
+        {TEXT("0,3,6\t436"), 1, 7, "only by space"},
+        {TEXT("1\t0,3,6"), 1, 5, "only by space"},
+        {TEXT("0,3,#REF!,6"), 1, 5, "error value"},
+        {TEXT("#VALUE!\n3\n6"), 1, 1, "error value"},
+        {TEXT("Example: 0\n3\n6"), 1, 1, "'E'"},
+        {TEXT("0,,6"), 1, 3, "missing"},
+        {TEXT(",3,6"), 1, 2, "missing"},
+        {TEXT("0,3,6\r\n436\r\n"), 2, 1, "more lines"},
+        {TEXT("0,3,6,\n436"), 2, 1, "more lines"},
+        {TEXT("0\n3,6"), 2, 3, "more lines"},
+        {TEXT("[0,3]\n[1,2]"), 2, 1, "second list"},
+        {TEXT("[0,3] 436"), 1, 7, "closing bracket"},
+        {TEXT("[0,3"), 1, 1, "never closed"},
+        {TEXT("\"0,3"), 1, 1, "never closed"},
+        {TEXT("10,13,16,19\0"), 1, 12, "binary"},
+    };
+    assert_refused(LB_DAY15, refusals, LB_COUNT(refusals));
+}
+
+Test(parse, damaged_floors) {
+    static const refusal refusals[] = {
+        {TEXT("0,3,6\n"), 1, 1, "Day 15"},
+        {TEXT("ee\nnen\nww"), 2, 4, "after 'n'"},
+        {TEXT("ee\ns"), 2, 2, "after 's'"},
+        {TEXT("n e"), 1, 2, "a space"},
+        {TEXT("nsew"), 1, 2, "'s'"},
+        {TEXT("nwwsxee\nee"), 1, 5, "'x'"},
+        {TEXT("x\nee"), 1, 1, "'x'"},
+        {TEXT("Input: esew\nee"), 1, 1, "'I'"},
+        {TEXT("ee\n#NAME?\nww"), 2, 1, "error value"},
+        {TEXT("east\nee"), 1, 2, "'a'"},
+        {TEXT("input: nwwswee\nee"), 1, 1, "'i'"},
+        {TEXT("ee\nDay 24\n"), 2, 1, "'D'"},
+        {TEXT("ee\n\xc3\xa9w"), 2, 1, "U+00E9"},
+        {TEXT("ee\nww\n10\n2208"), 3, 1, "'1'"},
+        {TEXT("esew nwwswee"), 1, 6, "second path"},
+    };
+    assert_refused(LB_DAY24, refusals, LB_COUNT(refusals));
+}
+
+Test(parse, the_most_starting_numbers_and_one_more) {
+    size_t length = 2 * (size_t)(LB_MAX_STARTING_NUMBERS + 1);
+    char *text = malloc(length);
+    for (size_t i = 0; i < length; i++) text[i] = i % 2 ? ',' : '7';
+    cr_assert_eq(parse(LB_DAY15, (sample){text, length - 2}), LB_OK);
+    cr_assert_eq(input.count, LB_MAX_STARTING_NUMBERS);
+    cr_assert_eq(parse(LB_DAY15, (sample){text, length}), LB_OVER_LIMIT);
+    free(text);
+}
+
+Test(parse, an_input_over_the_budget_is_refused_cleanly) {
+    heap = lb_heap_make(3, LB_PAGES_AUTO);
+    cr_assert_eq(lb_parse(LB_DAY15, "1", 1, &heap.allocator, &input, &message), LB_NO_MEMORY);
+    cr_assert_eq(lb_parse(LB_DAY24, "e", 1, &heap.allocator, &input, &message), LB_NO_MEMORY);
+    cr_assert_eq(heap.held, 0);
+}
+
+/* Every length and every place for a wrong byte, across three chunks of the fast reader. */
+Test(parse, the_fast_reader_matches_the_general_one) {
+    static const char *const steps[] = {"e", "se", "sw", "w", "nw", "ne", "\n"};
+    static const char intruders[] = "nsew\n\r x\xe5";
+    char text[200] = "";
+    uint64_t random = 24;
+    for (int round = 0; round < 10; round++) {
+        size_t length = 0, kinds = round % 2 ? 7 : 6;
+        while (length < sizeof text - 3)
+            length += (size_t)snprintf(text + length, 3, "%s", steps[lb_random(&random) % kinds]);
+        for (size_t at = 0; at < length; at++) {
+            cr_assert(readers_agree(text, at), "cut at %zu", at);
+            char original = text[at];
+            for (size_t i = 0; i < sizeof intruders; i++) {
+                text[at] = intruders[i];
+                if (!readers_agree(text, length)) cr_assert_fail("byte %zu of %s", at, text);
+            }
+            text[at] = original;
+        }
+    }
+}
+
+Test(parse, the_fast_reader_takes_clean_text) {
+    if (!(lb_cpu_features() & (LB_AVX2 | LB_NEON))) cr_skip_test("this CPU has no fast reader");
+    heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
+    cr_assert(lb_read_clean_paths("\xef\xbb\xbfwsw\r\n\nw", 10, &heap.allocator, &input));
+    cr_assert_eq(input.count, 2);
+}
+
+static void release_input(void) {
+    lb_input_release(&input, &heap.allocator);
+}
+
+TestSuite(parse, .fini = release_input);
