@@ -77,6 +77,14 @@ struct lb_allocator {
     void (*release)(lb_allocator *self, void *block, size_t bytes);
 };
 
+/* A back end's traits. */
+enum {
+    LB_BOUNDED = 1,       /* holds the whole box around the floor, however empty that is */
+    LB_FOR_LONG_JOBS = 2, /* gains only once the data has outgrown the cache */
+    LB_PREFETCHES = 4,    /* which simulated caches ignore */
+    LB_SHOWS_PAGES = 8,   /* the benchmark also times it on small pages */
+};
+
 /* A back end never prints, exits or keeps global state. Its arguments are already validated. */
 typedef struct lb_backend {
     size_t size;         /* sizeof(lb_backend): fields are only ever appended */
@@ -110,6 +118,14 @@ typedef struct lb_backend {
 
     /* NULL unless this is a placeholder for a back end left out of the build: the reason. */
     const char *not_built;
+
+    /* The rest is optional. It is all that `auto`, the tests and the report know of a back end. */
+    const char *builds_on; /* the back end that is one change of layout away */
+    const char *change;    /* that change, to follow the name: "packs the numbers into buckets" */
+    const char *family; /* back ends of one family share code, so their agreement proves little */
+    uint32_t traits;
+    uint32_t preference; /* `auto` takes the highest that suits the job; never 0, never a plug-in */
+    uint32_t colour;     /* in the report, as 0xRRGGBB; with 0 it follows from the name */
 } lb_backend;
 
 /* A back end's file ends with `LB_BACKEND = {...};`. In impls/ the build gives each descriptor

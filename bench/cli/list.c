@@ -1,16 +1,29 @@
 /* layoutbench list */
 #include "cli.h"
 
+static const char *json_bool(bool value) {
+    return value ? "true" : "false";
+}
+
+static void print_text(const char *key, const char *text) {
+    printf(", \"%s\": ", key);
+    write_json_string(stdout, text ? text : "");
+}
+
 static void print_json(const lb_backend *backend, bool is_first) {
     const char *skipped = lb_backend_skipped(backend);
     printf("%s\n  {\"puzzle\": \"day%d\", \"name\": \"%s\", \"available\": %s, \"threaded\": %s, "
            "\"skipped\": ",
-           is_first ? "" : ",", (int)backend->puzzle, backend->name, skipped ? "false" : "true",
-           backend->threads_used ? "true" : "false");
+           is_first ? "" : ",", (int)backend->puzzle, backend->name, json_bool(!skipped),
+           json_bool(backend->threads_used));
     write_json_string(stdout, skipped ? skipped : "");
-    fputs(", \"summary\": ", stdout);
-    write_json_string(stdout, backend->summary);
-    putchar('}');
+    print_text("summary", backend->summary);
+    print_text("builds_on", backend->builds_on);
+    print_text("change", backend->change);
+    print_text("family", backend->family ? backend->family : backend->name);
+    printf(", \"prefetches\": %s, \"shows_pages\": %s, \"preference\": %u, \"colour\": %u}",
+           json_bool(backend->traits & LB_PREFETCHES), json_bool(backend->traits & LB_SHOWS_PAGES),
+           (unsigned)backend->preference, (unsigned)backend->colour);
 }
 
 static void print_line(const lb_backend *backend) {

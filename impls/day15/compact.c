@@ -129,4 +129,10 @@ LB_BACKEND = {
     .advance = chains_advance,
     .result = game_result,
     .destroy = destroy,
+    .builds_on = "zoned",
+    .change = "packs the rarely spoken large numbers into buckets of one cache line",
+    .family = "chains",
+    .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
+    .preference = 2,
+    .colour = 0x3f90da,
 };

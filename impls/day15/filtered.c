@@ -65,4 +65,7 @@ LB_BACKEND = {
     .advance = game_advance,
     .result = game_result,
     .destroy = destroy,
+    .builds_on = "flat",
+    .change = "asks a bitset whether a large number is new before it reads the array",
+    .colour = 0x832db6,
 };

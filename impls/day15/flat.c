@@ -47,4 +47,9 @@ LB_BACKEND = {
     .advance = game_advance,
     .result = game_result,
     .destroy = destroy,
+    .builds_on = "hash",
+    .change = "indexes an array by the number, so the busy small numbers lie together",
+    .traits = LB_SHOWS_PAGES,
+    .preference = 1,
+    .colour = 0xffa90e,
 };

@@ -43,4 +43,7 @@ LB_BACKEND = {
     .advance = game_advance,
     .result = game_result,
     .destroy = destroy,
+    .builds_on = "naive",
+    .change = "keeps numbers and turns in one array, with no pointers to follow",
+    .colour = 0xa96b59,
 };

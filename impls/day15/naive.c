@@ -68,4 +68,5 @@ LB_BACKEND = {
     .advance = game_advance,
     .result = game_result,
     .destroy = destroy,
+    .colour = 0x717581,
 };

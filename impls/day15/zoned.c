@@ -61,4 +61,10 @@ LB_BACKEND = {
     .advance = chains_advance,
     .result = game_result,
     .destroy = destroy,
+    .builds_on = "filtered",
+    .change = "gives each zone of numbers its own loop, and prefetches the busy zones",
+    .family = "chains",
+    .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
+    .preference = 3,
+    .colour = 0xbd1f01,
 };

@@ -11,4 +11,10 @@ LB_BACKEND = {
     .summary = "a bit a tile, 256 tiles an operation, with AVX2",
     .needs = LB_AVX2,
     BITSET_OPERATIONS,
+    .builds_on = "bitset-scalar",
+    .change = "works on 256 tiles at once in place of 64",
+    .family = "bitset",
+    .traits = LB_BOUNDED,
+    .preference = 3,
+    .colour = 0x3f90da,
 };

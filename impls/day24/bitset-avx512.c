@@ -8,4 +8,10 @@ LB_BACKEND = {
     .summary = "a bit a tile, 512 tiles an operation, with AVX-512",
     .needs = LB_AVX512,
     BITSET_OPERATIONS,
+    .builds_on = "bitset-avx2",
+    .change = "works on 512 tiles at once in place of 256, with three-input logic",
+    .family = "bitset",
+    .traits = LB_BOUNDED,
+    .preference = 4,
+    .colour = 0xbd1f01,
 };

@@ -192,4 +192,8 @@ LB_BACKEND = {
     .result = result,
     .list_tiles = list_tiles,
     .destroy = destroy,
+    .builds_on = "hash",
+    .change = "gives every tile a byte in a grid, so a neighbour is a fixed offset away",
+    .traits = LB_BOUNDED,
+    .colour = 0xffa90e,
 };

@@ -144,4 +144,7 @@ LB_BACKEND = {
     .result = result,
     .list_tiles = list_tiles,
     .destroy = destroy,
+    .builds_on = "naive",
+    .change = "lists the black tiles and counts their neighbours in one open-addressing table",
+    .colour = 0xa96b59,
 };

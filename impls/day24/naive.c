@@ -154,4 +154,5 @@ LB_BACKEND = {
     .result = result,
     .list_tiles = list_tiles,
     .destroy = destroy,
+    .colour = 0x717581,
 };

@@ -264,4 +264,8 @@ LB_BACKEND = {
     .result = result,
     .list_tiles = list_tiles,
     .destroy = destroy,
+    .builds_on = "bitrows",
+    .change = "cuts the grid into blocks, and keeps only the live ones in a hash table",
+    .preference = 1,
+    .colour = 0xb9ac70,
 };
