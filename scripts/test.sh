@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the tests. Arguments go to ctest, as in `-R python`.
+# Installs what is missing, builds, and runs the tests. Arguments go to ctest, as in `-R runner`.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"

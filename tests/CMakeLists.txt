@@ -70,10 +70,10 @@ if(NOT LAYOUTBENCH_PYTHON)
   return()
 endif()
 
-foreach(folder IN ITEMS cli python)
+foreach(folder IN ITEMS cli runner report)
   add_test(NAME ${folder} COMMAND "${LAYOUTBENCH_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider
                                   "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
   set_tests_properties(${folder} PROPERTIES TIMEOUT 900 ENVIRONMENT
-    "PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts;LAYOUTBENCH_BIN=${PROJECT_BINARY_DIR}/bin;CC=${CMAKE_C_COMPILER};LAYOUTBENCH_SANITIZE=${LAYOUTBENCH_SANITIZE}")
+    "PYTHONPATH=${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/scripts:${PROJECT_SOURCE_DIR}/tests;LAYOUTBENCH_BIN=${PROJECT_BINARY_DIR}/bin;CC=${CMAKE_C_COMPILER};LAYOUTBENCH_SANITIZE=${LAYOUTBENCH_SANITIZE}")
 endforeach()
 add_subdirectory(simulator)

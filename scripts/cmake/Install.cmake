@@ -38,7 +38,7 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
   # Google Benchmark may be outside the loader's path, as it is in a conda environment.
   set_target_properties(layoutbench-micro PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS layoutbench-micro)
-  install(DIRECTORY scripts/lbrun bench/inputs DESTINATION "${data_dir}"
+  install(DIRECTORY bench/runner scripts/lbrun bench/inputs DESTINATION "${data_dir}"
           PATTERN __pycache__ EXCLUDE)
 
   file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")

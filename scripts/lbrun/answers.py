@@ -15,12 +15,14 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from lbrun import children, folders, judge, store
-from lbrun.errors import EXIT_FAILURE, Refusal, exit_code_of
-from lbrun.lineup import GOLLY
-from lbrun.model import Puzzle
-from lbrun.programs import Programs, size_option
-from lbrun.workloads import FILE_NAME
+from runner import store
+from runner.errors import EXIT_FAILURE, Refusal, exit_code_of
+from runner.measure import children, folders
+from runner.measure.programs import Programs, size_option
+from runner.model import Puzzle
+from runner.outside import judge
+from runner.plan.lineup import GOLLY
+from runner.plan.workloads import FILE_NAME
 
 SOLVER_SECONDS = 5
 GOLLY_SECONDS = 60

@@ -11,13 +11,15 @@ import statistics
 import sys
 from pathlib import Path
 
-from lbrun import children, folders, rounds, stats, tiers
-from lbrun.errors import EXIT_FAILURE, Failure, Refusal, exit_code_of
-from lbrun.harness import InProcess, Solver
-from lbrun.model import Sample
-from lbrun.programs import Programs
-from lbrun.progress import Progress
-from lbrun.workloads import job_for
+from runner.analyse import stats
+from runner.errors import EXIT_FAILURE, Failure, Refusal, exit_code_of
+from runner.measure import children, folders, rounds
+from runner.measure.harness import InProcess, Solver
+from runner.measure.programs import Programs
+from runner.model import Sample
+from runner.plan import tiers
+from runner.plan.workloads import job_for
+from runner.progress import Progress
 
 SOLVE_SECONDS = 0.001
 ROUNDS = 20

@@ -11,10 +11,10 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
-from lbrun import store
-from lbrun.model import Run
-from lbrun.report import markdown, tabular, text
-from lbrun.report.standings import headlines, standings
+from runner import store
+from runner.analyse.standings import headlines, standings
+from runner.model import Run
+from runner.report import markdown, tabular, text
 
 OPENING, CLOSING = "<!-- headline -->", "<!-- /headline -->"
 COLUMNS = ["contender", "time", "speed-up", "against best", "peak memory"]

@@ -1,0 +1,1 @@
+"""Drives the benchmarks, computes their statistics and writes the report."""

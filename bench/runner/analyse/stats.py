@@ -1,0 +1,92 @@
+"""Medians and paired ratios, with intervals that assume nothing about the shape of the noise."""
+
+from __future__ import annotations
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from runner.model import Sample
+
+CONFIDENCE = 0.95
+TIE_MARGIN = 0.05
+MIN_ROUNDS = 6  # with five, even the smallest and largest value miss the median 1 time in 16
+SHORTEST_SECONDS = 1e-12  # a sample below this is a clock's failure, not a time
+
+Verdict = Literal["faster", "slower", "tie", "undecided", "too few rounds"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A median and its 95% interval. `low` and `high` are None with too few rounds."""
+
+    median: float
+    low: float | None
+    high: float | None
+    rounds: int
+
+
+@dataclass(frozen=True)
+class Ratio(Estimate):
+    """One contender's time over another's. The verdict speaks of the first."""
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.low is None or self.high is None:
+            return "too few rounds"
+        if self.low >= 1 - TIE_MARGIN and self.high <= 1 + TIE_MARGIN:
+            return "tie"
+        if self.low <= 1 <= self.high:
+            return "undecided"
+        return "faster" if self.high < 1 else "slower"
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    """The median of one or more values, and the order statistics that enclose it."""
+    ordered, count = sorted(values), len(values)
+    median = statistics.median(ordered)
+    rank = _interval_rank(count)
+    if rank == 0:
+        return Estimate(median, None, None, count)
+    return Estimate(median, ordered[rank - 1], ordered[-rank], count)
+
+
+def _interval_rank(count: int) -> int:
+    """The largest k such that the k-th values from each end enclose the median often enough.
+
+    Each value falls below the true median as a coin falls heads, so the misses are binomial.
+    """
+    rank, misses = 0, 1
+    while 2 * misses / (1 << count) <= 1 - CONFIDENCE:
+        rank += 1
+        misses += math.comb(count, rank)
+    return rank
+
+
+def seconds_by_round(samples: Sequence[Sample]) -> dict[int, float]:
+    return {s.round: s.seconds for s in samples if s.seconds >= SHORTEST_SECONDS}
+
+
+def round_ratios(a: Sequence[Sample], b: Sequence[Sample]) -> list[float]:
+    """a's time over b's in each round that both ran. Drift slows both alike, and cancels."""
+    above, below = seconds_by_round(a), seconds_by_round(b)
+    return [above[number] / below[number] for number in above if number in below]
+
+
+def paired_ratio(a: Sequence[Sample], b: Sequence[Sample]) -> Ratio | None:
+    """The median of a's time over b's, round by round; None if they share no round."""
+    ratios = round_ratios(a, b)
+    if not ratios:
+        return None
+    found = estimate(ratios)
+    return Ratio(found.median, found.low, found.high, found.rounds)
+
+
+def spread(values: Sequence[float]) -> float | None:
+    """The median distance from the median, as a share of it; None for fewer than three values."""
+    if len(values) < 3:
+        return None
+    median = statistics.median(values)
+    return statistics.median(abs(value - median) for value in values) / median

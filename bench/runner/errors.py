@@ -1,0 +1,68 @@
+"""The ways in which a run, or one row of it, can stop."""
+
+from __future__ import annotations
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable
+
+from runner.model import Answer, Status
+from runner.progress import Progress
+from runner.store import RunFileError
+
+EXIT_FAILURE = 1
+EXIT_USAGE = 2
+EXIT_TOO_BIG = 3
+
+
+class Refusal(Exception):
+    """The run can't go on. The message is complete, and for the user."""
+
+    def __init__(self, message: str, exit_code: int = EXIT_USAGE, *, placed: bool = False) -> None:
+        super().__init__(message if placed else f"layoutbench: {message}")
+        self.exit_code = exit_code
+
+
+class Interrupted(Exception):
+    """Ctrl-C, or another signal that asks the run to end."""
+
+    def __init__(self, signal_number: int) -> None:
+        super().__init__("interrupted")
+        self.exit_code = 128 + signal_number
+
+
+class Failure(Exception):
+    """One contender gave no right answer. The others carry on."""
+
+    def __init__(self, status: Status, detail: str, answers: list[Answer] | None = None) -> None:
+        super().__init__(detail)
+        self.status: Status = status
+        self.detail = detail
+        self.answers = answers or []
+
+
+def exit_code_of(action: Callable[[], int]) -> int:
+    """Turns every expected failure into a message and an exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        return action()
+    except Refusal as refusal:
+        message, code = str(refusal), refusal.exit_code
+    except RunFileError as error:
+        message, code = str(error), EXIT_USAGE
+    except Interrupted as interruption:
+        message, code = "layoutbench: interrupted", interruption.exit_code
+    except KeyboardInterrupt:
+        message, code = "layoutbench: interrupted", 128 + signal.SIGINT
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        message, code = f"layoutbench: {place}{error.strerror}", EXIT_FAILURE
+    Progress().say(message)
+    return code

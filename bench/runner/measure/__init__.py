@@ -1,0 +1,1 @@
+"""Runs our programs, checks their answers and records samples."""

@@ -1,0 +1,81 @@
+"""The folder that a run writes to, and the scratch folder that it works in."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import shlex
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from runner.errors import Refusal
+from runner.measure.programs import Programs
+
+BIN = "bin"
+
+
+@contextlib.contextmanager
+def scratch() -> Iterator[Path]:
+    """Its path needs no quoting, because it goes into users' commands as {input}."""
+    parent = tempfile.gettempdir()
+    plain = parent if shlex.quote(parent) == parent else "/tmp"
+    with tempfile.TemporaryDirectory(
+        prefix="layoutbench-", dir=plain, ignore_cleanup_errors=True
+    ) as folder:
+        yield Path(folder)
+
+
+def require_unused(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise Refusal(f"--out {out}: must be a new or empty folder, so that nothing is overwritten")
+
+
+def claim(out: Path | None, parent: Path, label: str) -> Path:
+    """Makes the run's folder. Only one process can create a given folder, so none is shared."""
+    if out is not None:
+        require_unused(out)
+        out.mkdir(parents=True, exist_ok=True)
+        try:
+            (out / BIN).mkdir()
+        except FileExistsError:
+            raise Refusal(f"--out {out}: another run has just taken this folder") from None
+        return out
+    parent.mkdir(parents=True, exist_ok=True)
+    stem = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{label}"
+    for number in itertools.count(1):
+        folder = parent / (stem if number == 1 else f"{stem}-{number}")
+        with contextlib.suppress(FileExistsError):
+            folder.mkdir()
+            (folder / BIN).mkdir()
+            break
+    return folder
+
+
+def private_copy(programs: Programs, folder: Path) -> Programs:
+    """So that a rebuild during the run can't change what is being timed."""
+    copy = Programs(folder, programs.plugins)
+    with contextlib.suppress(OSError, Refusal):  # a temporary folder may forbid running programs
+        shutil.copy(programs.cli, copy.cli)
+        shutil.copy(programs.micro, copy.micro)
+        if copy.about:
+            return copy
+    return programs
+
+
+def keep_programs(programs: Programs, folder: Path) -> None:
+    """For a later --baseline, which races these very files."""
+    kept = {programs.cli.name: programs.cli, programs.micro.name: programs.micro}
+    kept |= {f"plugin-{i}.so": plugin for i, plugin in enumerate(programs.plugins, start=1)}
+    try:
+        for name, original in kept.items():
+            shutil.copy(original, folder / BIN / name)
+    except OSError:
+        shutil.rmtree(folder / BIN, ignore_errors=True)
+        raise
+
+
+def kept_programs(folder: Path) -> Programs:
+    return Programs(folder / BIN, sorted((folder / BIN).glob("plugin-*.so")))

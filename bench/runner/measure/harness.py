@@ -1,0 +1,262 @@
+"""The two ways to time a contender: in process, and as a whole process.
+
+Google Benchmark and hyperfine can both exit 0 on a broken run, so nothing here relies on their
+exit codes: a sample exists only if the tool wrote it and the answers were right.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from runner.errors import EXIT_TOO_BIG, Failure
+from runner.measure import children
+from runner.measure.children import Finished
+from runner.measure.programs import UNIT, Programs, answers_in, plugin_options, size_option
+from runner.model import Answer, Row, Sample
+from runner.outside import judge
+from runner.plan.outside import Outside
+from runner.plan.workloads import Job
+
+CALIBRATION_SECONDS = "0.005"  # with no unit: Google Benchmark 1.7 refuses "0.005s"
+INPUT = "input.txt"
+
+# What Google Benchmark says about the machine is no part of a back end's last output.
+PREAMBLE = re.compile(
+    r"^(\d{4}-\d\d-|Running |Run on |CPU Caches:|  L\d |Load Average:|\*\*\*WARNING).*\n",
+    re.MULTILINE,
+)
+SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+
+
+class Timer(Protocol):
+    """Both methods raise Failure unless the answers are right."""
+
+    def probe(self, row: Row, timeout: float) -> Sample:
+        """A first solve, which also fills in the row's answers, memory and threads."""
+
+    def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
+        """The time of one solve, from several."""
+
+
+@dataclass(frozen=True)
+class Solver:
+    """A case of one build of our own programs, with its settings."""
+
+    programs: Programs
+    case: str
+    plugin: Path | None = None
+    threads: int = 1
+    pages: str = "auto"
+
+    def options(self, job: Job) -> list[str]:
+        words = [*plugin_options([self.plugin]), "--pages", self.pages]
+        if job.workload.puzzle == "day24":
+            words += ["--threads", str(self.threads)]
+        return words + (["--max-memory", str(job.max_memory)] if job.max_memory else [])
+
+
+@dataclass(frozen=True)
+class InProcess:
+    solver: Solver
+    job: Job
+    scratch: Path
+
+    def probe(self, row: Row, timeout: float) -> Sample:
+        result = self._run([f"--benchmark_min_time={CALIBRATION_SECONDS}"], timeout)
+        row.answers = [] if row.role == "parser" else self.job.workload.answers
+        row.peak_bytes = int(result["peak_bytes"])
+        row.threads = int(result["threads_used"])
+        if "huge_page_bytes" in result:
+            row.huge_page_bytes = int(result["huge_page_bytes"])
+        if row.role == "auto":
+            row.backend = result["label"]
+        return self._sample(result)
+
+    def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
+        options = ["--iterations", str(iterations), *(["--warm-up"] if warm_up else [])]
+        return self._sample(self._run(options, timeout))
+
+    def _run(self, options: list[str], timeout: float) -> dict[str, Any]:
+        workload, report = self.job.workload, _fresh(self.scratch / "benchmark.json")
+        command = [str(self.solver.programs.micro), "time", workload.puzzle, str(self.job.path)]
+        for answer in workload.answers:
+            command += ["--expect", f"{answer.at}={answer.value}"]
+        command += ["--case", self.solver.case, *self.solver.options(self.job), *options]
+        # Named here, because Google Benchmark would otherwise take them from the environment.
+        command += ["--benchmark_filter=.", "--benchmark_repetitions=1"]
+        command += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
+        done = children.run(command, timeout)
+        done = Finished(done.code, "", PREAMBLE.sub("", done.err))
+        try:
+            rows = json.loads(_read(report))["benchmarks"]
+            (result,) = (row for row in rows if row["run_type"] == "iteration")
+        except (ValueError, KeyError):
+            raise _stopped(done, timeout, self.scratch) from None
+        if result.get("error_occurred"):
+            raise self._failure(result["error_message"])
+        if done.code != 0:
+            raise _stopped(done, timeout, self.scratch)
+        return dict(result)
+
+    def _failure(self, message: str) -> Failure:
+        status, _, detail = message.partition(": ")
+        if status == "wrong":
+            given = [Answer(int(at), int(n)) for at, n in re.findall(r"(\d+)=(\d+)", detail)]
+            return _wrong(given, self.job)
+        return Failure("over-memory" if status == "over-memory" else "crashed", detail)
+
+    @staticmethod
+    def _sample(result: dict[str, Any]) -> Sample:
+        return Sample(
+            round=0,
+            seconds=result["real_time"] * SECONDS_IN[result["time_unit"]],
+            iterations=result["iterations"],
+            page_faults=result.get("page_faults"),
+            cycles=result.get("cycles"),
+            cache_misses=result.get("cache_misses"),
+            branch_misses=result.get("branch_misses"),
+        )
+
+
+@dataclass(frozen=True)
+class WholeProcess:
+    command: list[str]
+    check: Callable[[str, Row | None], None]  # reads the output, and fills in the row if given
+    micro: Path
+    scratch: Path
+    ours: bool = False  # then exit 3 means that it declined for want of memory
+    input_text: Callable[[], bytes] | None = None  # an outside program's, copied for each run
+
+    def probe(self, row: Row | None, timeout: float) -> Sample:
+        self._write_input(INPUT)
+        report = _fresh(self.scratch / "spawn.txt")
+        done = children.run([self.micro, "spawn", report, *self.command], timeout)
+        try:
+            code, seconds, peak, faults = _read(report).split()
+        except ValueError:
+            raise _stopped(done, timeout, self.scratch) from None
+        self._judge(dataclasses.replace(done, code=int(code)), row, timeout)
+        if row:
+            row.peak_bytes = int(peak)
+        return Sample(round=0, seconds=float(seconds), page_faults=float(faults))
+
+    def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
+        report, output = _fresh(self.scratch / "hyperfine.json"), self.scratch / "output.txt"
+        command = ["hyperfine", "--shell=none", "--style=none", "--ignore-failure"]
+        command += [f"--runs={iterations}", f"--warmup={int(warm_up)}", f"--output={output}"]
+        if self.input_text:
+            copy = ["cp", "-f", str(self._write_input("original.txt")), str(self.scratch / INPUT)]
+            command += [f"--prepare={shlex.join(copy)}"]
+        command += [f"--export-json={report}", "--", shlex.join(self.command)]
+        done = children.run(command, timeout)
+        try:
+            (result,) = json.loads(_read(report))["results"]
+        except (ValueError, KeyError):
+            raise _stopped(done, timeout, self.scratch) from None
+        # hyperfine writes null for a run that a signal ended.
+        code = next((code or 128 for code in result["exit_codes"] if code != 0), 0)
+        self._judge(Finished(code, _read(output), ""), None, timeout)
+        return Sample(round=0, seconds=result["median"], iterations=len(result["times"]))
+
+    def _write_input(self, name: str) -> Path:
+        path = _fresh(self.scratch / name)
+        if self.input_text:
+            path.write_bytes(self.input_text())
+        return path
+
+    def _judge(self, done: Finished, row: Row | None, timeout: float) -> None:
+        if self.ours and done.code == EXIT_TOO_BIG:
+            raise Failure("over-memory", done.err.strip().removeprefix("layoutbench: "))
+        if done.code != 0:
+            raise _stopped(done, timeout, self.scratch)
+        try:
+            self.check(done.out, row)
+        except Failure as failure:
+            _require_space(self.scratch)
+            detail = failure.detail if self.ours else _with_output(failure.detail, done)
+            raise Failure(failure.status, detail, failure.answers) from None
+
+
+def our_process(solver: Solver, job: Job, scratch: Path) -> WholeProcess:
+    workload = job.workload
+
+    def check(output: str, row: Row | None) -> None:
+        try:
+            result = json.loads(output)
+        except ValueError:
+            raise Failure("crashed", "printed something other than its answers") from None
+        if answers_in(result) != workload.answers:
+            raise _wrong(answers_in(result), job)
+        if row:
+            row.answers, row.threads = workload.answers, result.get("threads", 1)
+            row.backend = result["backend"]
+
+    command = [str(solver.programs.cli), workload.puzzle, str(job.path), "--json"]
+    command += ["--backend", solver.case, *size_option(workload.puzzle, job.size_asked)]
+    return WholeProcess(
+        command + solver.options(job), check, solver.programs.micro, scratch, ours=True
+    )
+
+
+def outside_process(
+    program: Outside, job: Job, micro: Path, scratch: Path, read: Callable[[], bytes] | None = None
+) -> WholeProcess:
+    """The program gets a fresh copy of the input, or of what `read` gives, which it may spoil."""
+    expected = job.workload.answers[-1:] if program.sized else job.workload.answers
+
+    def check(output: str, row: Row | None) -> None:
+        if program.sized:
+            judge.require_last(output, expected[0])
+        else:
+            judge.require_in_order(output, expected)
+        if row:
+            row.answers = expected
+
+    command = program.command(scratch / INPUT, job.workload.size)
+    return WholeProcess(command, check, micro, scratch, input_text=read or job.path.read_bytes)
+
+
+def _wrong(given: list[Answer], job: Job) -> Failure:
+    faults = [
+        f"gave {answer.value} on {UNIT[job.workload.puzzle]} {right.at:,}, not {right.value}"
+        for answer, right in zip(given, job.workload.answers, strict=False)
+        if answer != right
+    ]
+    return Failure("wrong", "; ".join(faults), given)
+
+
+def _stopped(done: Finished, timeout: float, scratch: Path) -> Failure:
+    _require_space(scratch)
+    if done.code is None:
+        return Failure("timed-out", _with_output(f"stopped after {timeout:.3g} s", done))
+    return Failure("crashed", _with_output(done.ending(), done))
+
+
+def _with_output(detail: str, done: Finished) -> str:
+    return f"{detail}. Last output:\n{done.last_output()}" if done.last_output() else detail
+
+
+def _require_space(scratch: Path) -> None:
+    """Raises OSError on a full disk, for which no contender should be blamed."""
+    test = scratch / "space"
+    try:
+        test.write_bytes(bytes(1 << 16))
+    finally:
+        test.unlink(missing_ok=True)
+
+
+def _fresh(path: Path) -> Path:
+    """So that an earlier contender's file is never read as this one's."""
+    path.unlink(missing_ok=True)
+    return path
+
+
+def _read(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""

@@ -1,0 +1,121 @@
+"""Describes the machine and the build, with no host name, user name or path."""
+
+from __future__ import annotations
+
+import os
+import platform
+import re
+from pathlib import Path
+
+from runner.measure import children
+from runner.measure.programs import Programs
+from runner.model import Cache, Latency, Machine, Reads
+from runner.plan.workloads import Job
+
+CPU = Path("/sys/devices/system/cpu/cpu0")
+UNKNOWN = "unknown"
+
+
+def describe(programs: Programs, source: Path | None) -> Machine:
+    about = programs.about
+    tools = {
+        "layoutbench": about["version"],
+        "Google Benchmark": about["benchmark"],
+        "hyperfine": _version(["hyperfine", "--version"]),
+        "Golly": _version(["bgolly"]),
+        "Python": platform.python_version(),
+    }
+    huge_pages = re.search(r"\[(\w+)\]", _read(Path("/sys/kernel/mm/transparent_hugepage/enabled")))
+    return Machine(
+        cpu=_cpu_name(),
+        cores=int(about["cores"]),
+        caches=_caches(),
+        isa=[platform.machine(), *about["isa"].split()],
+        memory_bytes=os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
+        kernel=f"{platform.system()} {platform.release()}",
+        huge_page_mode=huge_pages[1] if huge_pages else UNKNOWN,
+        governor=_read(CPU / "cpufreq/scaling_governor") or UNKNOWN,
+        load=round(os.getloadavg()[0], 2),
+        compiler=about["compiler"],
+        flags=" ".join(flag for flag in about["flags"].split() if "/" not in flag),
+        commit=_commit(source) if source else UNKNOWN,
+        tools={name: version for name, version in tools.items() if version},
+        counters_missing=about["counters-missing"],
+    )
+
+
+def warnings(machine: Machine) -> list[str]:
+    found = []
+    if not re.search(r"-O(2|3|fast)", machine.flags) or "-fsanitize" in machine.flags:
+        found.append(f"this build is not made for timing (its flags are {machine.flags!r})")
+    if machine.load > 0.75 * machine.cores + 0.5:
+        found.append(f"the machine is busy (load {machine.load:g}), so times will be noisy")
+    return found
+
+
+def read_latency(programs: Programs, largest: int) -> list[Latency]:
+    lines = programs.ask_micro("latency", str(largest)).splitlines()
+    return [Latency(int(size), float(time)) for size, time in map(str.split, lines)]
+
+
+def where_reads_land(programs: Programs, job: Job) -> list[Reads]:
+    """Empty if there is not enough memory to record the game."""
+    done = children.run([programs.micro, "reads", job.path, str(job.workload.size)], 120)
+    lines = done.out.splitlines() if done.code == 0 else []
+    return [Reads(*map(int, line.split())) for line in lines]
+
+
+def _cpu_name() -> str:
+    name = re.search(r"^model name\s*:\s*(.+)", _read(Path("/proc/cpuinfo")), re.MULTILINE)
+    if name:
+        return name[1]
+    # Arm Linux names the core only through lscpu.
+    name = re.search(r"^Model name:\s*(.+)", _ask(["env", "LC_ALL=C", "lscpu"]), re.MULTILINE)
+    return name[1] if name else _sysctl("machdep.cpu.brand_string") or platform.machine()
+
+
+def _caches() -> list[Cache]:
+    caches = []
+    for index in sorted(CPU.glob("cache/index*")):
+        kind, size = _read(index / "type"), re.fullmatch(r"(\d+)([KM])", _read(index / "size"))
+        if size and kind != "Instruction":
+            name = f"L{_read(index / 'level')}{'d' if kind == 'Data' else ''}"
+            caches.append(Cache(name, int(size[1]) << (10 if size[2] == "K" else 20)))
+    if caches:
+        return caches
+    sizes = {name: _sysctl(f"hw.{name.lower()}cachesize") for name in ("L1d", "L2", "L3")}
+    return [Cache(name, int(size)) for name, size in sizes.items() if size.isdigit()]
+
+
+def _commit(source: Path) -> str:
+    """Results are not source, so a change among them leaves the tree clean."""
+    git = ["git", "--no-optional-locks", "-C", str(source)]
+    commit = _ask([*git, "rev-parse", "HEAD"]) if (source / ".git").exists() else ""
+    if not commit:
+        return UNKNOWN
+    changes = _ask(
+        [*git, "status", "--porcelain", "--", "CMakeLists.txt", "impls", "bench", "scripts"]
+    )
+    return f"{commit}-dirty" if changes else commit
+
+
+def _version(command: list[str]) -> str:
+    done = children.run(command, 30)
+    version = re.search(r"\d+(\.\d+)+", done.out + done.err)
+    return version[0] if version else ""
+
+
+def _sysctl(name: str) -> str:
+    return _ask(["sysctl", "-n", name])
+
+
+def _ask(command: list[str]) -> str:
+    done = children.run(command, 30)
+    return done.out.strip() if done.code == 0 else ""
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return ""

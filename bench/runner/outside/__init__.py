@@ -1,0 +1,1 @@
+"""Other people's programs: calling, judging and checking them."""

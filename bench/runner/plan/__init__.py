@@ -1,0 +1,1 @@
+"""What to run: options, workloads, and who races whom. It starts no process."""

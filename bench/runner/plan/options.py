@@ -1,0 +1,140 @@
+"""The command line of bench/run.sh and layoutbench-run."""
+
+from __future__ import annotations
+
+import argparse
+import difflib
+import math
+import re
+import sys
+from pathlib import Path
+
+from runner.analyse.compare import DEFAULT_THRESHOLD
+from runner.errors import Refusal
+from runner.plan import outside, tiers
+
+DESCRIPTION = "Checks every back end's answers, times them in rounds, and writes a report."
+EXIT_CODES = (
+    "Exit 0 is success; 1 a wrong, crashed or timed-out contender, a slowdown against the "
+    "baseline, or another failure; 2 bad usage or input; 3 an input past a limit."
+)
+
+# What each of the other modes has a use for.
+MODES = {
+    "check": {"vs", "plugin", "seed", "timeout"},
+    "report": {"out"},
+}
+PLACES = {"bin", "data", "results", "source"}
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = _parser()
+    options, unknown = parser.parse_known_args(arguments)
+    if unknown:
+        word = unknown[0].partition("=")[0]
+        known = re.findall(r"--[a-z0-9]+", parser.format_usage())
+        near = difflib.get_close_matches(word, known, n=1) if word.startswith("-") else []
+        hint = f"did you mean {near[0]}?" if near else "see --help"
+        raise Refusal(f"unknown {'option' if word[:1] == '-' else 'argument'} {word!r}; {hint}")
+    changed = {name for name, value in vars(options).items() if value != parser.get_default(name)}
+    for mode, useful in MODES.items():
+        if mode in changed and (useless := sorted(changed - useful - PLACES - {mode})):
+            name = options.tier.name if useless[0] == "tier" else useless[0]
+            if (mode, name) != ("check", "quick"):
+                raise Refusal(f"--{name} has no effect with --{mode}")
+    if options.day15 == options.day24 == "-":
+        raise Refusal("only one of --day15 and --day24 can read standard input")
+    return options
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="layoutbench-run" if sys.argv[0].endswith(".py") else sys.argv[0],
+        description=DESCRIPTION,
+        epilog=EXIT_CODES,
+        allow_abbrev=False,
+    )
+    tier = parser.add_mutually_exclusive_group()
+    for choice, text in (
+        (tiers.QUICK, "both puzzles at their real size, within 45 s (the default takes 5 minutes)"),
+        (tiers.FULL, "longer sweeps and more rounds, within 30 minutes"),
+    ):
+        tier.add_argument(
+            f"--{choice.name}", dest="tier", action="store_const", const=choice, help=text
+        )
+    parser.set_defaults(tier=tiers.DEFAULT)
+
+    add = parser.add_argument
+    add(
+        "--filter",
+        metavar="REGEX",
+        type=_pattern,
+        default=re.compile(""),
+        help="only rows whose puzzle/workload/backend matches; outside programs always run",
+    )
+    add("--day15", metavar="FILE", help="your Day 15 input, or - for standard input")
+    add("--day24", metavar="FILE", help="your Day 24 input, or - for standard input")
+    add("--out", metavar="DIR", type=Path, help="a new or empty folder for the results")
+    add("--baseline", metavar="DIR", type=Path, help="race an earlier run's programs too")
+    add(
+        "--threshold",
+        metavar="PERCENT",
+        type=_positive,
+        default=DEFAULT_THRESHOLD * 100,
+        help="the slowdown that fails against --baseline (default: %(default)g)",
+    )
+    add(
+        "--vs",
+        metavar="PUZZLE:NAME=COMMAND",
+        type=outside.parse,
+        action="append",
+        default=[],
+        help="race a program; COMMAND may hold {input}, and {turns} or {days}",
+    )
+    add(
+        "--plugin", metavar="FILE.so", type=Path, action="append", default=[], help="add a back end"
+    )
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=_positive,
+        default=60,
+        help="for one run of a --vs program (default: %(default)g)",
+    )
+    add(
+        "--seed",
+        metavar="N",
+        type=int,
+        default=2020,
+        help="for the order of rounds and for random cases (default: %(default)d)",
+    )
+    add("--check", action="store_true", help="time nothing: try edge cases and random ones")
+    add(
+        "--report",
+        metavar="RUN",
+        type=Path,
+        nargs="+",
+        help="time nothing: make a report from one stored run, or several side by side",
+    )
+
+    # The launcher sets these.
+    for place in sorted(PLACES):
+        add(f"--{place}", type=Path, required=place != "source", help=argparse.SUPPRESS)
+    return parser
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise Refusal(f"--filter {text!r}: not a regular expression: {error}") from error
+
+
+def _positive(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        value = math.nan
+    if not 0 < value < 1e9:
+        raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
+    return value

@@ -1,0 +1,160 @@
+"""The workloads of a run: those in the data file, and those made from a user's input."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import json
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from runner.errors import EXIT_FAILURE, Refusal
+from runner.measure import children
+from runner.measure.programs import PATIENCE_SECONDS, UNIT, Programs, answers_in, size_option
+from runner.model import Answer, Puzzle, Workload
+from runner.plan.tiers import Tier
+
+FILE_NAME = "workloads.json"
+MAX_INPUT_BYTES = 256 << 20
+YOURS = "yours"
+
+
+@dataclass(frozen=True)
+class Job:
+    """A workload, with what it takes to run it."""
+
+    workload: Workload
+    path: Path
+    long: bool = False  # long enough for threads to help, and for Golly to join
+    max_memory: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.workload.puzzle}/{self.workload.name}"
+
+    @property
+    def size_asked(self) -> int | None:
+        """None for the puzzle's own two parts."""
+        return None if self.workload.headline else self.workload.size
+
+
+class Catalogue:
+    """The workloads file, and the inputs beside it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder.absolute()
+        file = self.folder / FILE_NAME
+        try:
+            data = json.loads(file.read_text(encoding="utf-8"))
+            self.by_tier = [(item["tier"], self._job(item, data)) for item in data["workloads"]]
+        except json.JSONDecodeError as error:
+            place = f"{file}:{error.lineno}:{error.colno}"
+            raise Refusal(f"{place}: {error.msg}", placed=True) from error
+        except KeyError as error:
+            raise Refusal(f"{file}: {error} is missing") from error
+        except (TypeError, ValueError, IndexError) as error:
+            raise Refusal(f"{file}: {error}") from error
+
+    def _job(self, item: dict[str, Any], data: dict[str, Any]) -> Job:
+        source = data["inputs"][item["input"]]
+        path = self.folder / item["input"]
+        if _sha256(path.read_bytes()) != source["sha256"]:
+            raise Refusal(f"{path}: has changed since its answers were recorded in {FILE_NAME}")
+        answers = answers_in(item)
+        puzzle, size = source["puzzle"], answers[-1].at
+        workload = Workload(
+            puzzle=puzzle,
+            name=item["name"],
+            summary=_summary(source["summary"], puzzle, size),
+            shape=source["shape"],
+            size=size,
+            work=item["work"],
+            input_sha256=source["sha256"],
+            answers=answers,
+            headline=len(answers) == 2,
+        )
+        return Job(workload, path, item.get("long", False), item.get("max_memory"))
+
+    def jobs(self, tier: Tier, yours: list[Job]) -> list[Job]:
+        """A user's input becomes the headline; the one it displaces stays in its sweep, if any."""
+        jobs = list(yours)
+        for tier_name, job in self.by_tier:
+            if tier_name not in tier.includes:
+                continue
+            if job.workload.headline and any(
+                y.workload.puzzle == job.workload.puzzle for y in yours
+            ):
+                if tier.includes == (tier_name,):
+                    continue
+                last = job.workload.answers[-1:]
+                point = dataclasses.replace(job.workload, headline=False, answers=last)
+                job = dataclasses.replace(job, workload=point)
+            jobs.append(job)
+        return sorted(jobs, key=lambda job: job.workload.puzzle)
+
+    def second_input(self, first: Workload) -> Job:
+        """A real-size input on which an outside program can't give the same answers again."""
+        return next(
+            job
+            for _, job in sorted(self.by_tier, key=lambda pair: pair[0] != "second-input")
+            if job.workload.puzzle == first.puzzle
+            and job.workload.headline
+            and job.workload.answers != first.answers
+        )
+
+
+def read_input(name: str) -> bytes:
+    """One byte past the limit is enough for the parser to refuse an endless stream."""
+    if not name:
+        raise Refusal("the name of an input file is empty")
+    if name == "-":
+        return sys.stdin.buffer.read(MAX_INPUT_BYTES + 1) if sys.stdin else b""
+    try:
+        with Path(name).open("rb") as file:
+            return file.read(MAX_INPUT_BYTES + 1)
+    except IsADirectoryError as error:
+        raise Refusal(f"{name}: is a folder, not a file") from error
+    except OSError as error:
+        raise Refusal(f"{name}: {error.strerror}") from error
+
+
+def your_job(programs: Programs, puzzle: Puzzle, name: str, text: bytes, scratch: Path) -> Job:
+    """Works on a copy, because a pipe can be read only once and a file may change."""
+    path = scratch / f"{puzzle}-{YOURS}.txt"
+    path.write_bytes(text)
+    parse = [programs.cli, puzzle, str(path), *size_option(puzzle, 1)]
+    done = children.run(parse, PATIENCE_SECONDS)
+    message = done.err.strip().replace(str(path), "<stdin>" if name == "-" else name)
+    if done.code != 0:
+        code = done.code if done.code in (2, 3) else EXIT_FAILURE
+        raise Refusal(message or f"layoutbench {done.ending()}", code, placed=True)
+    if message:
+        print(message, file=sys.stderr)
+    answers = programs.agreed_answers(puzzle, path, None)
+    return job_for(puzzle, path, answers, programs.work(puzzle, path, answers[-1].at))
+
+
+def job_for(puzzle: Puzzle, path: Path, answers: list[Answer], work: int = 0) -> Job:
+    size = answers[-1].at
+    workload = Workload(
+        puzzle=puzzle,
+        name=YOURS,
+        summary=_summary("your input", puzzle, size),
+        shape=YOURS,
+        size=size,
+        work=work,
+        input_sha256=_sha256(path.read_bytes()),
+        answers=answers,
+        headline=len(answers) == 2,
+    )
+    return Job(workload, path)
+
+
+def _summary(what: str, puzzle: Puzzle, size: int) -> str:
+    return f"{what}, {size:,} {UNIT[puzzle]}s"
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,27 @@
+"""Turns runs into tables, sentences and plots, from run.json alone."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from runner.model import Run
+from runner.report import markdown, page, spreadsheet
+from runner.report.document import Gallery
+from runner.report.terminal import tables
+from runner.store import write_atomically
+
+__all__ = ["tables", "write"]
+
+
+def write(runs: list[Run], folder: Path) -> None:
+    """Write results.csv, report.md, report.html and plots/*.svg for one run or several."""
+    from runner.report.outline import outline  # only this needs matplotlib, which is slow to load
+
+    (folder / "plots").mkdir(parents=True, exist_ok=True)
+    write_atomically(folder / "results.csv", spreadsheet.render(runs))
+    blocks, headline = outline(runs)
+    plots = [plot for block in blocks if isinstance(block, Gallery) for plot in block.plots]
+    for plot in [headline, *plots]:
+        write_atomically(folder / "plots" / f"{plot.name}.svg", plot.svg)
+    write_atomically(folder / "report.md", markdown.render(blocks))
+    write_atomically(folder / "report.html", page.render(blocks))

@@ -1,0 +1,84 @@
+"""results.csv: a line per row of the run, bare numbers, and nothing a spreadsheet would run."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+
+from runner.analyse import stats
+from runner.analyse.standings import Entry, Standing, standings
+from runner.model import Row, Run
+from runner.report import text
+
+HEADER = [
+    *("run", "puzzle", "workload", "shape", "size_turns_or_days", "harness", "contender"),
+    *("backend", "role", "status", "rank", "threads", "pages", "rounds"),
+    *("median_seconds", "low_seconds", "high_seconds", "spread_percent", "ns_per_turn_or_tile"),
+    *("speedup_over_slowest", "ratio_to_best", "ratio_low", "ratio_high", "verdict"),
+    *("peak_bytes", "huge_page_bytes", "page_faults", "cycles", "cache_misses", "branch_misses"),
+    *("answers", "detail"),
+]
+
+# Where lists are split at semicolons, a formula can also start after one.
+FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
+
+Value = str | float | None
+
+
+def render(runs: list[Run]) -> str:
+    output = io.StringIO()
+    writer = csv.DictWriter(output, HEADER, lineterminator="\n")
+    writer.writeheader()
+    for number, run in enumerate(runs, 1):
+        for standing in standings(run):
+            records = [_identity(standing, e.row) | _figures(standing, e) for e in standing.timed]
+            records += [_identity(standing, row) for row in standing.untimed]
+            for record in records:
+                writer.writerow({"run": number} | {k: _cell(v) for k, v in record.items()})
+    return output.getvalue()
+
+
+def _cell(value: Value) -> Value:
+    if isinstance(value, str):
+        return FORMULA_START.sub(r"\1'", text.plain(value))
+    return f"{value:.6g}" if isinstance(value, float) else value
+
+
+def _identity(standing: Standing, row: Row) -> dict[str, Value]:
+    copied = ("puzzle", "workload", "harness", "contender", "backend", "role", "threads", "pages")
+    return {name: getattr(row, name) for name in copied} | {
+        "shape": standing.workload.shape,
+        "size_turns_or_days": standing.workload.size,
+        "status": "missing" if row.status == "ok" else row.status,
+        "answers": " ".join(str(answer.value) for answer in row.answers),
+        "detail": row.detail,
+    }
+
+
+def _figures(standing: Standing, entry: Entry) -> dict[str, Value]:
+    ranked, time, spread = standing.ranked, entry.time, stats.spread(entry.seconds)
+    counters = ("page_faults", "cycles", "cache_misses", "branch_misses")
+    figures: dict[str, Value] = {
+        "status": "ok",
+        "rank": ranked.index(entry) + 1 if entry in ranked else None,
+        "rounds": time.rounds,
+        "median_seconds": time.median,
+        "low_seconds": time.low,
+        "high_seconds": time.high,
+        "spread_percent": spread and spread * 100,
+        "ns_per_turn_or_tile": standing.per_unit(entry, time.median * 1e9),
+        "peak_bytes": entry.row.peak_bytes,
+        "huge_page_bytes": entry.row.huge_page_bytes,
+        **{name: entry.counter(name) for name in counters},
+    }
+    if standing.is_compared(entry):
+        ratio = entry.over(ranked[0])
+        figures |= {
+            "speedup_over_slowest": ranked[-1].over(entry).median,
+            "ratio_to_best": ratio.median,
+            "ratio_low": ratio.low,
+            "ratio_high": ratio.high,
+            "verdict": "best" if entry is ranked[0] else ratio.verdict,
+        }
+    return figures

@@ -1,0 +1,192 @@
+"""The tables, the same for the terminal, Markdown and HTML."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from runner.analyse import compare, stats
+from runner.analyse.standings import Entry, Standing, status_name
+from runner.model import FAULTS, Machine, Row, Run
+from runner.report import text
+from runner.report.document import Cell, Column, Line, Table
+
+COUNTERS = {"cycles": "cycles", "cache_misses": "cache misses", "branch_misses": "branch misses"}
+ASIDE_ROLES = ("backend", "outside", "auto", "limit", "parser")
+LONGEST_DETAIL = 600
+
+
+def measured(value: float | None, show: Callable[[float], str]) -> Cell:
+    return Cell(text.NOTHING) if value is None else Cell(show(value), value)
+
+
+def ratio_cell(ratio: stats.Ratio) -> Cell:
+    """A ratio with no interval is marked with ≈."""
+    if ratio.low is None:
+        return Cell("≈" + text.times(ratio.median), ratio.median)
+    note = f" {ratio.verdict}" if ratio.verdict in ("tie", "undecided") else ""
+    return Cell(text.ratio_with_interval(ratio) + note, ratio.median)
+
+
+def name_cell(row: Row) -> Cell:
+    if row.role == "auto" and row.backend not in ("", row.contender):
+        return Cell(f"{row.contender} → {row.backend}", backend=row.backend)
+    if row.role == "limit":
+        return Cell(f"limit: {row.contender}")
+    return Cell(row.contender, backend="" if row.role == "parser" else row.backend)
+
+
+def ranking(standing: Standing) -> Table:
+    """One-thread solvers by rank, then the rows that are shown only for reference."""
+    ranked = standing.ranked
+    unit = text.WORK_UNITS[standing.workload.puzzle]
+    counters = [c for c in COUNTERS if any(e.counter(c) is not None for e in standing.timed)]
+    numeric = ["time", "spread", "speed-up", "against best", "peak memory", "threads"]
+    numeric += [f"time/{unit}", "page faults", *(f"{COUNTERS[c]}/{unit}" for c in counters)]
+    columns = [Column("#"), Column("contender", False), *map(Column, [*numeric, "rounds"])]
+
+    def line(entry: Entry, rank: Cell, kind: str) -> Line:
+        row, time = entry.row, entry.time.median
+        speed_up = against = Cell(text.NOTHING)
+        if standing.is_compared(entry):
+            gain = ranked[-1].over(entry)
+            rough = "≈" if gain.low is None and entry is not ranked[-1] else ""
+            speed_up = Cell(rough + text.times(gain.median), gain.median)
+            against = Cell("best", 1) if entry is ranked[0] else ratio_cell(entry.over(ranked[0]))
+        counts = [standing.per_unit(entry, entry.counter(counter)) for counter in counters]
+        cells = [
+            rank,
+            name_cell(row),
+            measured(time, text.duration),
+            measured(stats.spread(entry.seconds), lambda share: "±" + text.percent(share)),
+            speed_up,
+            against,
+            measured(row.peak_bytes, text.memory),
+            Cell(text.NOTHING) if row.role == "outside" else measured(row.threads, str),
+            measured(standing.per_unit(entry, time), text.duration),
+            measured(entry.counter("page_faults"), lambda faults: f"{faults:,.0f}"),
+            *(measured(count, text.number) for count in counts),
+            measured(entry.time.rounds, str),
+            Cell(text.answers(row.answers) or text.NOTHING),
+        ]
+        return Line(cells, kind)
+
+    others = [e for role in ASIDE_ROLES for e in standing.with_role(role)]
+    asides = [entry for entry in others if entry not in ranked]
+    lines = [line(e, measured(i, str), "best" if i == 1 else "") for i, e in enumerate(ranked, 1)]
+    lines += [line(entry, Cell(""), "aside") for entry in asides]
+    lines += [_untimed_line(standing, row) for row in standing.unranked_rows]
+    return Table(standing.title, [*columns, Column("answers", False)], lines)
+
+
+def _untimed_line(standing: Standing, row: Row) -> Line:
+    parts = [status_name(row)]
+    if row.status == "wrong" and row.answers and not row.detail:
+        expected = text.answers(standing.workload.answers)
+        parts.append(f"gave {text.answers(row.answers)}, not {expected}")
+    if len(row.detail) > LONGEST_DETAIL:  # the cause comes first, a program's last words last
+        parts.append(f"{row.detail[: LONGEST_DETAIL // 2]} … {row.detail[-LONGEST_DETAIL // 2 :]}")
+    elif row.detail:
+        parts.append(row.detail)
+    cells = [Cell(""), name_cell(row), Cell(": ".join(parts))]
+    return Line(cells, "failed" if row.status in FAULTS else "aside")
+
+
+def layouts(group: list[Standing]) -> Table:
+    ideas = {
+        entry.row.backend: entry.row.summary
+        for standing in group
+        for entry in standing.with_role("backend")
+        if entry.row.summary and entry.name == entry.row.backend
+    }
+    lines = [Line([Cell(name, backend=name), Cell(idea)]) for name, idea in ideas.items()]
+    return Table("The layouts", [Column("back end", False), Column("idea", False)], lines)
+
+
+def winners(group: list[Standing]) -> Table:
+    """Every workload on a line: who won, by how much, and how close `auto` came."""
+    lines = []
+    for standing in (s for s in group if s.ranked):
+        best, *rest = standing.ranked
+        blank = [Cell(text.NOTHING)] * 2
+        second = [name_cell(rest[0].row), ratio_cell(rest[0].over(best))] if rest else blank
+        picks = [
+            [name_cell(auto.row), ratio_cell(auto.over(rival))]
+            for auto, rival in standing.auto_against_best()
+        ]
+        where = [Cell(standing.workload.name), Cell(text.HARNESS_NAMES[standing.harness])]
+        first = [name_cell(best.row), measured(best.time.median, text.duration)]
+        lines.append(Line([*where, *first, *second, *(picks[0] if picks else blank)]))
+    columns = [Column("workload", False), Column("harness", False)]
+    for who, what in ("first", "time"), ("second", "against first"), ("auto", "against best"):
+        columns += [Column(who, False), Column(what)]
+    return Table("The winner of each workload, on one thread", columns, lines)
+
+
+def baseline(run: Run) -> Table:
+    lines = [
+        Line(
+            [
+                Cell(change.name, backend=change.row.backend),
+                ratio_cell(change.ratio),
+                measured(change.p_value, lambda p: f"{p:.3f}" if p >= 0.001 else "<0.001"),
+                measured(change.ratio.rounds, str),
+                Cell(change.outcome),
+            ],
+            "failed" if change.outcome == "slowdown" else "",
+        )
+        for change in sorted(compare.changes(run), key=lambda change: -change.ratio.median)
+    ]
+    numeric = map(Column, ["now over baseline", "corrected p", "rounds"])
+    columns = [Column("row", False), *numeric, Column("outcome", False)]
+    return Table("Time now over the baseline's, raced in the same rounds", columns, lines)
+
+
+def side_by_side(same: list[Standing | None], labels: list[str]) -> Table:
+    """One workload across runs. Each run's rows are compared only with that run's best."""
+    present = [standing for standing in same if standing]
+    rows = {entry.name: entry.row for standing in present for entry in standing.solvers}
+    rows |= {r.contender: r for s in present for r in s.unranked_rows if r.contender not in rows}
+
+    def cell(standing: Standing | None, name: str) -> Cell:
+        if standing and (entry := standing.named(name)):
+            best = (standing.ranked or standing.timed)[0]
+            note = "best" if entry is best else text.times(entry.over(best).median)
+            return Cell(f"{text.duration(entry.time.median)} ({note})", entry.time.median)
+        untimed = [row for row in standing.untimed if row.contender == name] if standing else []
+        return Cell(status_name(untimed[0]) if untimed else text.NOTHING)
+
+    lines = [Line([name_cell(row), *(cell(s, name) for s in same)]) for name, row in rows.items()]
+    return Table(present[0].full_title, [Column("contender", False), *map(Column, labels)], lines)
+
+
+def caches(machine: Machine) -> str:
+    return ", ".join(f"{c.name} {text.memory(c.bytes, exact=True)}" for c in machine.caches)
+
+
+def machines(runs: list[Run], labels: list[str]) -> Table:
+    facts = [_facts(run) for run in runs]
+    names = dict.fromkeys(name for known in facts for name in known)
+    lines = [
+        Line([Cell(name), *(Cell(known.get(name) or text.NOTHING) for known in facts)])
+        for name in names
+    ]
+    return Table("Machine and build", [Column(name, False) for name in ["what", *labels]], lines)
+
+
+def _facts(run: Run) -> dict[str, str]:
+    machine = run.machine
+    return {
+        "CPU": f"{machine.cpu}, {text.counted(machine.cores, 'core')}",
+        "caches": caches(machine),
+        "instruction sets": " ".join(machine.isa),
+        "memory": text.memory(machine.memory_bytes),
+        "kernel": machine.kernel,
+        "huge pages": machine.huge_page_mode,
+        "governor": machine.governor,
+        "load at the start": f"{machine.load:.2f}",
+        "compiler": machine.compiler,
+        "flags": machine.flags,
+        "commit": machine.commit,
+        **{f"{tool} version": version for tool, version in machine.tools.items()},
+        "run": f"{run.tier} tier, seed {run.seed}, started {run.started}, took {run.seconds:.0f} s",
+    }

@@ -1,0 +1,72 @@
+"""The tables and the verdict as plain text."""
+
+from __future__ import annotations
+
+import textwrap
+import unicodedata
+
+from runner.analyse.standings import by_puzzle, standings
+from runner.model import Run
+from runner.report import tabular, text, verdict
+from runner.report.document import Table
+
+WIDTH = 100
+COLUMNS = [
+    *("#", "contender", "time", "spread", "speed-up", "against best"),
+    *("peak memory", "threads", "answers"),
+]
+KEY = (
+    "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
+    "with its 95% interval. ≈: too few rounds for an interval. Rows without a # are not ranked."
+)
+
+
+def tables(run: Run) -> str:
+    """A table per puzzle, then the verdict, which so stays on the screen."""
+    every = standings(run)
+    lines = []
+    for puzzle, group in by_puzzle(every).items():
+        title = text.PUZZLE_TITLES[puzzle]
+        lines += [title, "=" * len(title)]
+        lines += _aligned([tabular.ranking(standing).only(COLUMNS) for standing in group])
+        lines += _paragraphs(verdict.skipped(group))
+    lines += _paragraphs([KEY, *verdict.counters(run)] if every else [])
+    topics = {**verdict.findings(run, every), "Warnings": verdict.warnings(run, every)}
+    for topic, sentences in topics.items():
+        if sentences:
+            lines += [topic, *_paragraphs(sentences, "  - ")]
+    return "\n".join(lines)
+
+
+def _paragraphs(sentences: list[str], bullet: str = "") -> list[str]:
+    wrapper = textwrap.TextWrapper(WIDTH, bullet, " " * len(bullet), break_on_hyphens=False)
+    lines = [line for sentence in sentences for line in wrapper.wrap(text.plain(sentence))]
+    return [*lines, ""] if lines else []
+
+
+def _width(cell: str) -> int:
+    spacing = (letter for letter in cell if not unicodedata.combining(letter))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
+
+
+def _aligned(parts: list[Table]) -> list[str]:
+    """Tables with the same columns, as one."""
+    columns = parts[0].columns
+    header = [column.name for column in columns]
+    bodies = [[[text.plain(c.text) for c in line.cells] for line in part.lines] for part in parts]
+    widths = [len(name) for name in header]
+    for cells in (cells for body in bodies for cells in body):
+        for i, cell in enumerate(cells[:-1]):
+            widths[i] = max(widths[i], _width(cell))
+
+    def joined(cells: list[str]) -> str:
+        padded = []
+        for cell, width, column in zip(cells[:-1], widths, columns, strict=False):
+            gap = " " * (width - _width(cell))
+            padded.append(gap + cell if column.numeric else cell + gap)
+        return "  ".join([*padded, cells[-1]]).rstrip()
+
+    lines = []
+    for part, body in zip(parts, bodies, strict=True):
+        lines += ["", text.plain(part.caption), *map(joined, [header, *body])]
+    return [*lines, ""]

@@ -1,0 +1,106 @@
+"""Numbers and names as a reader sees them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from runner.analyse.stats import Ratio
+from runner.model import Answer, Status, Workload
+
+NOTHING = "–"
+PUZZLE_NAMES = {"day15": "Day 15", "day24": "Day 24"}
+PUZZLE_TITLES = {"day15": "Day 15, the memory game", "day24": "Day 24, the hex floor"}
+SIZE_UNITS = {"day15": "turns", "day24": "days"}
+WORK_UNITS = {"day15": "turn", "day24": "tile"}
+HARNESS_NAMES = {"in-process": "in process", "whole-process": "whole process"}
+STATUS_NAMES: dict[Status, str] = {
+    "ok": "ok",
+    "wrong": "WRONG ANSWER",
+    "crashed": "CRASHED",
+    "timed-out": "TIMED OUT",
+    "over-time": "over its time budget",
+    "over-memory": "over the memory budget",
+    "skipped": "skipped",
+    "missing": "missing",
+}
+
+# Control codes, line separators, direction overrides, and what UTF-8 or XML can't hold.
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def plain(text: str) -> str:
+    """One line that can't steer a terminal or break a file: odd characters are spelt out."""
+    spaced = re.sub(r"[\t\r\n]+", " ", text)
+    return UNPRINTABLE.sub(lambda odd: ascii(odd.group())[1:-1], spaced)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def number(value: float) -> str:
+    """Three significant digits, never in exponent form."""
+    rounded = float(f"{value:.3g}")
+    if rounded == 0:
+        return "0"
+    exponent = int(f"{rounded:e}".partition("e")[2])
+    return f"{rounded:,.{max(0, 2 - exponent)}f}"
+
+
+def _scaled(value: float, units: Sequence[tuple[float, str]], exact: bool) -> str:
+    scale, unit = next((pair for pair in units if value >= pair[0] * 0.9995), units[-1])
+    digits = number(value / scale)
+    if exact and "." in digits:
+        digits = digits.rstrip("0").rstrip(".")
+    return f"{digits} {unit}"
+
+
+def duration(seconds: float, exact: bool = False) -> str:
+    """`exact` drops trailing zeros, for figures that were not measured."""
+    units = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"), (1e-12, "ps")]
+    return _scaled(seconds, units, exact)
+
+
+def memory(count: float, exact: bool = False) -> str:
+    units = [(2**40, "TiB"), (2**30, "GiB"), (2**20, "MiB"), (2**10, "KiB"), (1, "B")]
+    return _scaled(count, units, exact or count < 2**10)
+
+
+def count(value: float) -> str:
+    """30M for 30,000,000, where room is short."""
+    return _scaled(value, [(1e9, "G"), (1e6, "M"), (1e3, "k"), (1, "")], True).replace(" ", "")
+
+
+def counted(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}" + ("" if amount == 1 else "s")
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
+
+
+def times(factor: float) -> str:
+    return number(factor) + "×"
+
+
+def interval(ratio: Ratio) -> str:
+    if ratio.low is None or ratio.high is None:
+        return ""
+    return f"{number(ratio.low)}–{number(ratio.high)}"
+
+
+def ratio_with_interval(ratio: Ratio) -> str:
+    return f"{times(ratio.median)} ({interval(ratio) or ratio.verdict})"
+
+
+def answers(given: Sequence[Answer]) -> str:
+    return " / ".join(shorten(str(answer.value), 24) for answer in given)
+
+
+def size(workload: Workload) -> str:
+    return counted(workload.size, SIZE_UNITS[workload.puzzle][:-1])
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"

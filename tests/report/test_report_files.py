@@ -1,0 +1,215 @@
+"""The files that a report writes, also for odd names and odd runs."""
+
+import csv
+import re
+from xml.etree import ElementTree
+
+import made_up
+import pytest
+from made_up import ODD_NAMES, row, workload
+
+from lbrun.report import readme
+from runner import report, store
+from runner.model import Baseline
+from runner.report import markdown, spreadsheet
+from runner.report.colours import colour
+
+
+def written(folder, *runs):
+    report.write(list(runs), folder)
+    return folder
+
+
+def plot_text(path):
+    """Parsing also proves that the file is well formed."""
+    return [
+        node.text.replace("\xa0", " ") for node in ElementTree.parse(path).iterfind(".//{*}text")
+    ]
+
+
+def records(*runs):
+    return list(csv.DictReader(spreadsheet.render(list(runs)).splitlines()))
+
+
+@pytest.fixture(scope="module")
+def full(tmp_path_factory):
+    folder = written(tmp_path_factory.mktemp("run"), made_up.full_run())
+    store.save(made_up.full_run(), folder)
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("plot", "words"),
+    [
+        ("headline", ["filtered is fastest", "bitset-avx2 is fastest", "flat: an array"]),
+        ("day15-turns-30000000-in-process", ["no read ever waited", "not a solver"]),
+        ("day15-turns-30000000-whole-process", ["mine", "Not ranked: cheat (WRONG ANSWER)"]),
+        ("day15-sizes-game-in-process", ["filtered overtakes flat", "L2 512 KiB"]),
+        ("day15-memory", ["Pareto front: filtered, flat and hash"]),
+        ("day15-reads", ["L3 32 MiB"]),
+        ("day24-shapes", ["tiled on clusters", "over-memory"]),
+        ("day24-threads", ["bitset-avx2 (2 threads)"]),
+        ("latency", ["L1d 32 KiB"]),
+        ("noise", ["against itself"]),
+    ],
+)
+def test_each_plot_tells_its_own_story(full, plot, words):
+    said = " ".join(plot_text(full / "plots" / f"{plot}.svg"))
+    assert [phrase for phrase in words if phrase not in said] == []
+
+
+def test_markdown_opens_with_the_verdict_and_links_every_plot(full):
+    page = (full / "report.md").read_text()
+    assert re.findall(r"^## (.*)", page, re.MULTILINE)[0] == "Verdict"
+    linked = {*re.findall(r"\]\(plots/(.*)\)", page), "headline.svg"}
+    assert linked == {path.name for path in (full / "plots").iterdir()}
+
+
+def test_a_report_rebuilt_from_run_json_has_the_same_bytes(full, tmp_path):
+    for path in written(tmp_path, store.load(full)).rglob("*.*"):
+        assert path.read_bytes() == (full / path.relative_to(tmp_path)).read_bytes(), path.name
+
+
+def test_a_back_end_has_one_colour_everywhere(full):
+    for name in "report.html", "plots/headline.svg", "plots/day24-shapes.svg":
+        assert colour("tiled") in (full / name).read_text()
+    assert colour("never seen before") == "#ffa90e"
+
+
+def test_csv_has_a_line_per_row_and_bare_numbers():
+    run = made_up.full_run()
+    lines = {(r["workload"], r["harness"], r["contender"]): r for r in records(run)}
+    assert len(lines) == len(records(run)) == len(run.rows)
+    flat = lines["turns-30000000", "in-process", "flat"]
+    assert (flat["rank"], flat["verdict"], flat["peak_bytes"]) == ("2", "slower", "120000000")
+    figures = [float(flat[n]) for n in ("median_seconds", "ns_per_turn_or_tile", "ratio_to_best")]
+    assert figures == pytest.approx([0.6, 20, 2.5], rel=0.02)
+    cheat = lines["turns-30000000", "whole-process", "cheat"]
+    assert (cheat["status"], cheat["rank"], cheat["median_seconds"]) == ("wrong", "", "")
+
+
+def test_counters_get_columns_when_there_are_any(tmp_path):
+    w = workload(size=1000)
+    run = made_up.run([w], [row(w, "a", [1])])
+    run.rows[0].samples[0].cycles = 12_300
+    page = (written(tmp_path, run) / "report.md").read_text()
+    assert "| cycles/turn |" in page and "| 12.3 |" in page
+    assert "No hardware counters" not in page
+
+
+def test_names_are_no_formulas_in_csv():
+    lines = spreadsheet.render([made_up.odd_run()]).splitlines()
+    for delimiter in ",;":
+        cells = [cell.strip() for line in csv.reader(lines, delimiter=delimiter) for cell in line]
+        assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
+    assert "'=1+1" in [record["contender"] for record in records(made_up.odd_run())]
+
+
+def test_names_cannot_steer_the_terminal():
+    output = report.tables(made_up.odd_run())
+    assert output.replace("\n", "").isprintable()
+    assert r"\x1b[31mred" in output
+
+
+def test_names_stay_text_in_plots_and_file_names(tmp_path):
+    written(tmp_path, made_up.odd_run())
+    assert {*ODD_NAMES[:5]} <= {*plot_text(tmp_path / "plots" / "headline.svg")}
+    for path in (tmp_path / "plots").iterdir():
+        assert re.fullmatch(r"[a-z0-9_-]+\.svg", path.name)
+        assert plot_text(path)
+    assert "<b>" not in (tmp_path / "report.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "escaped"),
+    [
+        ("a|b\nc", r"a\|b c"),
+        ("<b>&amp;", r"\<b\>\&amp;"),
+        ("![x](y)", r"!\[x\](y)"),
+        ("*a*_b_`c`~d~$e$\\", r"\*a\*\_b\_\`c\`\~d\~\$e\$\\"),
+        ("# a", r"\# a"),
+        ("- a", r"\- a"),
+        ("1. a", r"1\. a"),
+        (":smile: 1.50 s", r"\:smile: 1.50 s"),
+    ],
+)
+def test_names_stay_text_in_markdown(name, escaped):
+    assert markdown.escape(name) == escaped
+
+
+EMPTY = workload(puzzle="day24", size=0)
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ([], "nothing to rank"),
+        ([row(EMPTY, "a", 1, status="wrong")], "nothing to rank"),
+        ([row(EMPTY, "a", [0.0])], "missing"),
+        ([row(EMPTY, "a", [1], peak_bytes=0)], "nothing else was ranked"),
+        ([row(EMPTY, "a", [1] * 6, peak_bytes=8), row(EMPTY, "b", [1] * 6, peak_bytes=8)], "tied"),
+        ([row(EMPTY, "a", 1, threads=2), row(EMPTY, "auto", 1, role="auto")], "| 2 |"),
+    ],
+)
+def test_thin_runs_still_give_a_report(tmp_path, rows, words):
+    run = made_up.run([EMPTY], rows)
+    assert words in (written(tmp_path, run) / "report.md").read_text()
+    assert plot_text(tmp_path / "plots" / "headline.svg")
+    assert report.tables(run)
+
+
+def test_the_baseline_has_its_plot_and_table(tmp_path):
+    w, old = workload(), made_up.machine()
+    old.cpu = "Older CPU"
+    rows = [row(w, "a", 2), row(w, "a (baseline)", 1, role="baseline", of="a")]
+    written(tmp_path, made_up.run([w], rows, baseline=Baseline(old, "", 0.1)))
+    page = (tmp_path / "report.md").read_text()
+    assert "| slowdown |" in page and "Older CPU, against Example CPU" in page
+    assert "day15/real/a (in-process): slowdown" in plot_text(tmp_path / "plots" / "baseline.svg")
+
+
+def test_runs_side_by_side_match_only_the_same_input(tmp_path):
+    w = workload()
+    gcc = made_up.run([w], [row(w, "a", [1]), row(w, "b", [2])])
+    clang = made_up.run([w], [row(w, "b", [4]), row(w, "a", [], status="crashed")])
+    clang.machine.compiler = "Clang 14"
+    page = (written(tmp_path / "same", gcc, clang) / "report.md").read_text()
+    assert "| a | 1.00 s (best) | CRASHED |\n| b | 2.00 s (2.00×) | 4.00 s (best) |" in page
+    assert "| contender | run 1 (GCC 12) | run 2 (Clang 14) |" in page
+    assert "compiler: Clang 14, against GCC 12" in page
+    assert [record["run"] for record in records(gcc, clang)] == ["1", "1", "2", "2"]
+
+    clang.workloads = [workload(size=7)]
+    page = (written(tmp_path / "other", gcc, clang) / "report.md").read_text()
+    assert "no workload in common" in page
+
+
+def test_readme_is_checked_then_rewritten_between_its_markers(full, tmp_path):
+    path = tmp_path / "README.md"
+    old = f"before\r\n{readme.OPENING}stale{readme.CLOSING}\r\nafter".encode()
+    path.write_bytes(old)
+    arguments = [str(full), str(path)]
+    assert (readme.main([*arguments, "--check"]), path.read_bytes()) == (1, old)
+    assert (readme.main(arguments), readme.main([*arguments, "--check"])) == (0, 0)
+    new = path.read_bytes().decode()
+    assert new.startswith("before\r\n") and new.endswith("\r\nafter") and "stale" not in new
+    assert "| **filtered** |" in new and "Example CPU" in new and "no read waits" not in new
+    links = re.findall(r"\]\((.*?)\)", new)
+    assert [(tmp_path / link).is_file() for link in links] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("content", "run_exists", "message"),
+    [
+        (b"no markers", True, "needs one"),
+        (f"{readme.CLOSING}{readme.OPENING}".encode(), True, "needs one"),
+        (f"{readme.OPENING}{readme.CLOSING}".encode(), False, "run.json: No such file"),
+        (b"\xff", True, "not UTF-8"),
+    ],
+)
+def test_readme_is_left_alone_on_an_error(full, tmp_path, capsys, content, run_exists, message):
+    path = tmp_path / "README.md"
+    path.write_bytes(content)
+    assert readme.main([str(full if run_exists else tmp_path), str(path)]) == 2
+    assert message in capsys.readouterr().err
+    assert path.read_bytes() == content

@@ -1,0 +1,135 @@
+"""report.html and the plots in headless Chromium."""
+
+import json
+import os
+import shutil
+
+import made_up
+import pytest
+
+from runner import report
+
+FLAGS = [
+    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+PHONE, DESKTOP = 360, 1280
+
+
+def unavailable(what):
+    required = os.environ.get("LAYOUTBENCH_REQUIRE_ALL") == "1"
+    (pytest.fail if required else pytest.skip)(f"{what} is not installed")
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    chromium = shutil.which("chromium") or unavailable("chromium")
+    chromedriver = shutil.which("chromedriver") or unavailable("chromedriver")
+    try:
+        from selenium import webdriver
+        from selenium.webdriver.chrome.service import Service
+    except ImportError:
+        unavailable("selenium")
+    options = webdriver.ChromeOptions()
+    options.binary_location = chromium
+    profile = f"--user-data-dir={tmp_path_factory.mktemp('profile')}"
+    for flag in [*FLAGS, profile, *["--no-sandbox"] * (os.geteuid() == 0)]:
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    driver = webdriver.Chrome(service=Service(chromedriver), options=options)
+    yield driver
+    driver.quit()
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reports")
+    report.write([made_up.full_run()], folder / "full")
+    report.write([made_up.odd_run()] * 2, folder / "odd")
+    return folder
+
+
+def visit(browser, path, width=DESKTOP, scheme="light"):
+    screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width == PHONE}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    features = [{"name": "prefers-color-scheme", "value": scheme}]
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+    browser.get(path.as_uri())
+
+
+def value_of(browser, expression):
+    return browser.execute_script(f"return {expression}")
+
+
+@pytest.mark.parametrize("name", ["full", "odd"])
+def test_the_page_alone_loads_with_a_clean_console_and_no_network(browser, reports, tmp_path, name):
+    alone = tmp_path / "report.html"
+    shutil.copy(reports / name / "report.html", alone)
+    browser.get("about:blank")
+    for log in "browser", "performance":
+        browser.get_log(log)
+    visit(browser, alone)
+    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
+    requests = [e["params"] for e in events if e["method"] == "Network.requestWillBeSent"]
+    urls = {request["request"]["url"] for request in requests}
+    assert {url for url in urls if not url.startswith("data:")} == {alone.as_uri()}
+    assert browser.get_log("browser") == []
+    assert set(value_of(browser, "[...document.images].map(i => i.naturalWidth > 0)")) == {True}
+
+
+def test_tables_sort_by_value_and_rows_without_one_stay_last(browser, reports):
+    visit(browser, reports / "full" / "report.html")
+
+    def order_after_pressing(table_number, heading):
+        table = browser.find_elements("tag name", "table")[table_number]
+        table.find_element("xpath", f".//button[.='{heading}']").click()
+        return [cell.text for cell in table.find_elements("css selector", "td:nth-child(2)")]
+
+    assert order_after_pressing(0, "peak memory")[0] == "hash"  # 57.2 MiB, before 114 MiB
+    assert order_after_pressing(0, "peak memory")[:2] == ["naive", "filtered"]
+    assert order_after_pressing(0, "time")[-2:] == ["hash", "naive"]  # seconds, after milliseconds
+    assert order_after_pressing(1, "time") == ["flat", "mine", "cheat", "fragile"]
+    assert order_after_pressing(1, "time") == ["mine", "flat", "cheat", "fragile"]
+    assert order_after_pressing(1, "contender") == ["cheat", "flat", "fragile", "mine"]
+
+
+@pytest.mark.parametrize("name", ["full", "odd"])
+def test_the_page_does_not_scroll_sideways_on_a_phone(browser, reports, name):
+    visit(browser, reports / name / "report.html", PHONE)
+    browser.execute_script("for (const d of document.querySelectorAll('details')) d.open = true")
+    assert value_of(browser, "document.documentElement.scrollWidth") == PHONE
+
+
+def test_names_stay_text(browser, reports):
+    visit(browser, reports / "odd" / "report.html")
+    cells = value_of(browser, "[...document.querySelectorAll('td')].map(c => c.textContent)")
+    assert {*made_up.ODD_NAMES[:7]} <= {*cells}
+    assert browser.find_elements("tag name", "b") == []
+
+
+@pytest.mark.parametrize(
+    ("scheme", "colours"),
+    [
+        ("light", ["rgb(255, 255, 255)", "rgb(31, 35, 40)"]),
+        ("dark", ["rgb(13, 17, 23)", "rgb(230, 237, 243)"]),
+    ],
+)
+def test_page_and_plots_follow_the_colour_scheme(browser, reports, scheme, colours):
+    def style(selector, name):
+        return value_of(browser, f"getComputedStyle(document.querySelector('{selector}')).{name}")
+
+    visit(browser, reports / "full" / "report.html", scheme=scheme)
+    assert [style("body", "backgroundColor"), style("body", "color")] == colours
+    visit(browser, reports / "full" / "plots" / "headline.svg", scheme=scheme)
+    assert [style("path", "fill"), style("svg > g > g > text", "fill")] == colours
+
+
+def test_no_text_is_cut_off_at_the_edge_of_a_plot(browser, reports):
+    cut_off = """[...document.querySelectorAll('text')].filter((text) => {
+        const box = text.getBoundingClientRect();
+        const edge = document.documentElement.getBoundingClientRect();
+        return box.left < 0 || box.top < 0 || box.right > edge.right || box.bottom > edge.bottom;
+    }).map((text) => text.textContent)"""
+    for path in sorted((reports / "full" / "plots").iterdir()):
+        visit(browser, path)
+        assert value_of(browser, cut_off) == [], path.name

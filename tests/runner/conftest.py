@@ -1,0 +1,123 @@
+"""Fixtures for the tests that run the built programs, which LAYOUTBENCH_BIN names."""
+
+import dataclasses
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from runner import __main__ as entry
+from runner import report, store
+from runner.errors import exit_code_of
+from runner.plan import tiers
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def require():
+    """Skips a test that lacks something, or fails it where everything should be present."""
+
+    def check(present, what):
+        if not present:
+            strict = os.environ.get("LAYOUTBENCH_REQUIRE_ALL") == "1"
+            (pytest.fail if strict else pytest.skip)(f"needs {what}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def bin_dir(require):
+    folder = Path(os.environ.get("LAYOUTBENCH_BIN", ROOT / "build/bin")).absolute()
+    require((folder / "layoutbench-micro").exists(), "layoutbench-micro in LAYOUTBENCH_BIN")
+    require(shutil.which("hyperfine"), "hyperfine")
+    return folder
+
+
+@pytest.fixture
+def places(bin_dir, tmp_path):
+    """The options that a launcher gives."""
+    data, results = ROOT / "bench/inputs", tmp_path / "results"
+    return ["--bin", str(bin_dir), "--data", str(data), "--results", str(results)]
+
+
+@pytest.fixture
+def drive(places, tmp_path, monkeypatch, capsys):
+    """Runs the driver in this process, with few rounds and, unless asked, no plots."""
+    for name in ("QUICK", "DEFAULT"):
+        brief = {"least_rounds_fast": 2, "least_rounds": 2, "most_rounds": 2}
+        brief |= {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
+        brief |= {"check_counts_over": 60, "seconds": 600}
+        monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
+    write = report.write
+
+    def run(*arguments, plots=False):
+        monkeypatch.setattr(report, "write", write if plots else lambda runs, folder: None)
+        monkeypatch.setattr(sys, "argv", ["run.sh", *places, *map(str, arguments)])
+        before = set(tmp_path.rglob("run.json"))
+        code = exit_code_of(entry.dispatch)
+        out, err = capsys.readouterr()
+        result = SimpleNamespace(code=code, out=out, err=err, run=None)
+        for file in set(tmp_path.rglob("run.json")) - before:
+            result.run, result.folder = store.load(file), file.parent
+            result.rows = {(r.workload, r.harness, r.contender): r for r in result.run.rows}
+        return result
+
+    return run
+
+
+@pytest.fixture
+def wait_until():
+    def wait(condition):
+        give_up = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < give_up, "it never happened"
+            time.sleep(0.02)
+
+    return wait
+
+
+@pytest.fixture
+def is_running():
+    def check(pid):
+        state = Path(f"/proc/{pid}/stat")
+        try:
+            if Path("/proc/self").exists():
+                return state.read_text().rpartition(") ")[2][0] != "Z"
+            os.kill(pid, 0)
+        except (FileNotFoundError, ProcessLookupError):
+            return False
+        return True
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def faulty_plugin(tmp_path_factory, require):
+    require(shutil.which("cc"), "a C compiler")
+    folder = tmp_path_factory.mktemp("plug ins")
+
+    def build(fault, name=None):
+        name = name or f"is-{fault.lower()}"
+        library = folder / f"{name}-{fault}.so"
+        command = ["cc", "-shared", "-fPIC", f"-I{ROOT / 'impls'}", f"-DFAULT={fault}"]
+        command += [
+            f'-DNAME="{name}"',
+            "-o",
+            library,
+            Path(__file__).with_name("faulty_plugin.c"),
+        ]
+        subprocess.run(command, check=True)
+        return library
+
+    return build

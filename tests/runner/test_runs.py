@@ -1,0 +1,314 @@
+"""Whole runs of the driver on small workloads."""
+
+import dataclasses
+import errno
+import hashlib
+import io
+import os
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+
+import made_up
+import pytest
+
+from lbrun import proof
+from runner import benchmark, store
+from runner.measure import harness
+from runner.measure.programs import Programs
+from runner.model import Answer, Sample
+from runner.plan import tiers
+
+IN, WHOLE = "in-process", "whole-process"
+FLOOR = ("--quick", "--filter", "day24/.*/dense")
+GAME = ("--filter", "day15/game-2020/(flat|is-|mine)")
+
+
+@pytest.fixture
+def cli(bin_dir):
+    return shlex.quote(str(bin_dir / "layoutbench"))
+
+
+def plugins(*paths):
+    return [word for path in paths for word in ("--plugin", path)]
+
+
+def test_a_run_times_every_back_end_and_writes_every_file(drive, bin_dir, root, tmp_path):
+    result = drive(
+        "--quick", "--filter", "day24/.*/(?!naive)", "--out", tmp_path / "a b", plots=True
+    )
+    assert result.code == 0
+    for backend in Programs(bin_dir).backends:
+        if backend.puzzle == "day24" and backend.name != "naive":
+            for how in (IN, WHOLE):
+                row = result.rows["lobby-100", how, backend.name]
+                assert row.status == ("skipped" if backend.skipped else "ok")
+                if not backend.skipped:
+                    assert [sample.round for sample in row.samples] == [0, 1]
+                    assert row.answers == result.run.workloads[0].answers
+                    assert row.peak_bytes > 0 and row.threads == 1
+    assert {row.role for row in result.run.rows} == {"backend", "auto", "parser", "twin"}
+    assert result.run.latency and not result.run.unfinished
+    for name in ("results.csv", "report.md", "report.html", "bin/layoutbench-micro"):
+        assert (result.folder / name).stat().st_size > 0
+    text = (result.folder / "run.json").read_text()
+    assert not any(s in text for s in (f'"{socket.gethostname()}"', str(root), str(tmp_path)))
+
+    assert drive("--report", result.folder, "--out", tmp_path / "again", plots=True).code == 0
+    assert (tmp_path / "again/report.md").read_text() == (result.folder / "report.md").read_text()
+
+
+def test_faulty_back_ends_are_shown_as_such_and_stop_nothing(drive, faulty_plugin):
+    expected = {"NONE": "ok", "WRONG": "wrong", "CRASH": "crashed", "LEAK": "crashed"}
+    expected["GREEDY"] = "over-memory"
+    result = drive(*GAME, *plugins(*map(faulty_plugin, expected)))
+    assert result.code == 1
+    for fault, status in expected.items():
+        row = result.rows["game-2020", IN, f"is-{fault.lower()}"]
+        assert (row.status, bool(row.samples)) == (status, status == "ok")
+    right = result.run.workloads[0].answers[0].value
+    assert result.rows["game-2020", IN, "is-wrong"].answers == [Answer(2020, right + 1)]
+
+
+def test_a_back_end_over_its_time_budget_is_shown_at_every_size(drive, faulty_plugin, monkeypatch):
+    monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, over_time=0.3))
+    result = drive("--filter", "game-(2020|30k)/is-hang", "--plugin", faulty_plugin("HANG"))
+    assert result.code == 0
+    assert [row.status for row in result.run.rows] == ["over-time", "over-time"]
+    assert result.run.rows[0].detail == "stopped after 0.3 s"
+    assert result.run.rows[1].detail.startswith("not run")
+
+
+def test_a_slow_solve_runs_once_and_a_check_can_be_the_first_round(drive, monkeypatch):
+    for once_over, expected in ((0, [0]), (60, [0, 1])):
+        tier = dataclasses.replace(tiers.DEFAULT, once_over=once_over, check_counts_over=0)
+        monkeypatch.setattr(tiers, "DEFAULT", tier)
+        (row,) = drive(*GAME).run.rows
+        assert (row.status, [sample.round for sample in row.samples]) == ("ok", expected)
+
+
+def test_day15_has_page_variants_and_the_limit(drive):
+    result = drive("--filter", "game-1m/(flat|limit)")
+    assert {(row.role, row.pages, row.status) for row in result.run.rows} == {
+        ("backend", "auto", "ok"),
+        ("backend", "small", "ok"),
+        ("limit", "auto", "ok"),
+    }
+    assert not result.rows["game-1m", IN, "flat (small pages)"].huge_page_bytes
+
+
+def test_golly_joins_long_runs_and_rows_say_their_threads(drive, require):
+    require(shutil.which("bgolly"), "Golly")
+    result = drive("--filter", "lobby-2000/auto")
+    assert result.rows["lobby-2000", WHOLE, "golly"].status == "ok"
+    for row in (row for row in result.run.rows if row.role == "auto"):
+        assert row.contender == ("auto" if row.threads == 1 else f"auto ({row.threads} threads)")
+    assert any(row.threads > 1 for row in result.run.rows) == (result.run.machine.cores > 1)
+
+
+def test_outside_programs_are_judged(drive, cli, bin_dir, root):
+    answers = Programs(bin_dir).ask("day24", root / "bench/inputs/day24-lobby.txt")
+    programs = {
+        "file": (f"{cli} day24 {{input}}", "ok"),
+        "<b>stdin; $(x)": (f"{cli} day24 -", "ok"),
+        "spoils its input": (f"{cli} day24 {{input}} && rm {{input}}", "ok"),
+        "ignores its input": (f"echo {shlex.quote(answers)}", "wrong"),
+        "wrong": ("echo Part 1: 7", "wrong"),
+        "crashes": (f"{cli} day24 {{input}}; echo oh no >&2; exit 3", "crashed"),
+        "absent": ("./no-such-program {input}", "crashed"),
+        "hangs": ("echo thinking; sleep 600", "timed-out"),
+    }
+    options = [f"--vs=day24:{name}={command}" for name, (command, _) in programs.items()]
+    result = drive(*FLOOR, "--timeout", 2, *options)
+    rows = {row.contender: row for row in result.run.rows if row.role == "outside"}
+    assert result.code == 1
+    assert {name: row.status for name, row in rows.items()} == {
+        n: s for n, (_, s) in programs.items()
+    }
+    assert {row.harness for row in rows.values()} == {WHOLE}
+    assert "second, different input" in rows["ignores its input"].detail
+    assert "oh no" in rows["crashes"].detail and "thinking" in rows["hangs"].detail
+
+
+def test_a_program_that_goes_wrong_while_timed_is_not_ranked(drive, cli, tmp_path):
+    count = shlex.quote(str(tmp_path / "count"))
+    command = f"echo >>{count}; [ $(wc -l <{count}) -gt 2 ] || {cli} day24 {{input}}"
+    result = drive(*FLOOR, "--vs", f"day24:tires={command}")
+    assert (result.code, result.rows["lobby-100", WHOLE, "tires"].status) == (1, "wrong")
+
+
+def test_a_rebuild_does_not_disturb_a_run(drive, cli, bin_dir, tmp_path):
+    build = shutil.copytree(bin_dir, tmp_path / "build", ignore=shutil.ignore_patterns("*test*"))
+    command = f"rm -rf {shlex.quote(str(build))}; {cli} day24 {{input}}"
+    assert drive(*FLOOR, "--bin", build, "--vs", f"day24:rebuilds={command}").code == 0
+
+
+def test_a_sized_program_joins_the_sweep(drive, cli):
+    command = f"day24:mine={cli} day24 {{input}} --days {{days}}"
+    result = drive("--filter", "lobby-(10|30)/dense", "--vs", command)
+    assert result.code == 0
+    for workload in ("lobby-10", "lobby-30"):
+        assert result.rows[workload, WHOLE, "mine"].status == "ok"
+        assert result.rows[workload, WHOLE, "dense"].status == "ok"
+
+
+def test_your_input_is_read_in_any_form_and_only_its_hash_kept(drive, root, monkeypatch):
+    text = (root / "tests/cases/day24/example.txt").read_text()
+    saved = text.replace("\n", "\r\n").encode("utf-16")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(saved)))
+    result = drive(*FLOOR, "--day24", "-")
+    (workload,) = result.run.workloads
+    assert (result.code, workload.shape, workload.headline) == (0, "yours", True)
+    assert workload.answers == [Answer(0, 10), Answer(100, 2208)]
+    assert workload.input_sha256 == hashlib.sha256(saved).hexdigest()
+    assert text.split()[0] not in (result.folder / "run.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--quik"], "did you mean --quick?"),
+        (["--filter", "("], "not a regular expression"),
+        (["--filter", "nothing"], "matches no"),
+        (["--day15", "bad.txt"], "bad.txt:1:3: "),
+        (["--day24", "absent.txt"], "absent.txt: No such file"),
+        (["--day24", "."], "is a folder"),
+        (["--day15", "-", "--day24", "-"], "only one"),
+        (["--out", "."], "new or empty"),
+        (["--plugin", "bad.txt"], "bad.txt"),
+        (["--baseline", "."], "run.json"),
+        (["--report", "bad.txt"], "bad.txt:1:"),
+        (["--vs", "day15:flat=true"], "already taken"),
+        (["--vs", "day15:a=true", "--vs", "day15:a=true"], "already taken"),
+        (["--check", "--out", "x"], "no effect"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_is_written(
+    drive, tmp_path, monkeypatch, arguments, message
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "bad.txt").write_text("0,x,6\n")
+    result = drive(*arguments)
+    assert (result.code, result.out) == (2, "")
+    assert message in result.err
+    assert [path.name for path in tmp_path.iterdir()] == ["bad.txt"]
+
+
+def test_the_baseline_is_raced_afresh(drive, faulty_plugin, monkeypatch):
+    only = ("--filter", "game-2020/mine")
+    earlier = drive(*only, "--plugin", faulty_plugin("NONE", "mine"))
+
+    # Real solves, with made-up times that tell the two builds apart.
+    def sample(timer, *arguments, real=harness.InProcess.sample):
+        kept = timer.solver.programs.micro.is_relative_to(earlier.folder)
+        return dataclasses.replace(real(timer, *arguments), seconds=1.0 if kept else 1.5)
+
+    monkeypatch.setattr(harness.InProcess, "sample", sample)
+    again = (*only, "--plugin", faulty_plugin("NONE", "mine"), "--baseline", earlier.folder)
+    later = drive(*again)
+    assert later.rows["game-2020", IN, "mine (baseline)"].of == "mine"
+    assert later.code == 1 and "50% longer" in later.err
+    assert drive(*again, "--threshold", 60).code == 0
+
+    shutil.rmtree(earlier.folder / "bin")
+    refused = drive(*again)
+    assert refused.code == 2 and "records no commit" in refused.err
+
+
+def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
+    def save(run, folder, real=store.save):
+        if folder.name == "full" and sum(len(row.samples) for row in run.rows) > 2:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        real(run, folder)
+
+    monkeypatch.setattr(store, "save", save)
+    monkeypatch.setattr(benchmark, "SAVE_INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(tempfile, "mkdtemp", _rescuing_to(tmp_path, tempfile.mkdtemp))
+    assert drive(*FLOOR, "--out", tmp_path / "full").code == 1
+    (rescued,) = tmp_path.glob("layoutbench-rescued-*")
+    last_good, everything = store.load(tmp_path / "full"), store.load(rescued)
+    assert last_good.unfinished and "No space" in everything.unfinished
+    assert sum(len(row.samples) for row in last_good.rows) == 2
+    assert [len(row.samples) for row in everything.rows] == [1, 1, 1, 1]
+
+
+def _rescuing_to(folder, mkdtemp):
+    def make(suffix=None, prefix=None, dir=None):
+        return mkdtemp(suffix, prefix, dir or folder)
+
+    return make
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_keeps_samples_and_leaves_no_child(
+    number, places, cli, root, tmp_path, wait_until, is_running
+):
+    # It passes both checks, is slow once so that a save falls due, then hangs.
+    (tmp_path / "solve.sh").write_text(
+        "echo >>count; case $(($(wc -l <count))) in\n"
+        "1) sleep 0.02;; 3) sleep 1.1;; 4) echo $$ >new; mv new pid; exec sleep 600;; esac\n"
+        f'{cli} day24 "$1"\n'
+    )
+    command = [sys.executable, "-m", "runner", *places, *FLOOR, "--out", "out"]
+    command += ["--vs", "day24:mine=sh solve.sh {input}"]
+    environment = os.environ | {"PYTHONPATH": str(root / "bench"), "TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stderr=subprocess.PIPE) as driver:
+        try:
+            wait_until((tmp_path / "pid").exists)
+        finally:
+            driver.send_signal(number)
+        assert b"Traceback" not in driver.communicate()[1]
+    wait_until(lambda: not is_running(int((tmp_path / "pid").read_text())))
+    run = store.load(tmp_path / "out")
+    assert run.unfinished
+    assert next(row for row in run.rows if row.contender == "mine").samples
+    if number == signal.SIGINT:
+        assert driver.returncode == 130 and (tmp_path / "out/report.html").exists()
+
+
+def test_check_passes_a_right_program(drive, cli):
+    result = drive("--check", "--vs", f"day24:mine={cli} day24 {{input}} --days {{days}}")
+    assert result.code == 0 and "day24 mine: passed" in result.out
+
+
+def test_check_shrinks_a_failing_input(drive, cli):
+    command = (
+        f"grep -Eq '[0-9]{{3}}' {{input}} && echo 77777 || {cli} day15 {{input}} --turns {{turns}}"
+    )
+    result = drive("--check", "--vs", f"day15:mine={command}")
+    assert result.code == 1
+    assert "on turn 1:\n100\nwrong: expected 100, but found 77777" in result.out
+
+
+@pytest.mark.parametrize(
+    ("commit", "reason"),
+    [
+        ("0123abc-dirty", "not committed"),
+        ("--output=x", "records no commit"),
+        ("0123abc", "not in this checkout"),
+    ],
+)
+def test_a_baseline_that_cannot_be_rebuilt_says_why(drive, tmp_path, commit, reason):
+    earlier = made_up.run([], [])
+    earlier.machine.commit = commit
+    store.save(earlier, tmp_path)
+    result = drive(*GAME, "--baseline", tmp_path, "--source", tmp_path)
+    assert result.code == 2 and reason in result.err
+
+
+def test_the_proof_plants_a_quarter_more_work():
+    class Steady:
+        solves = 0
+
+        def sample(self, iterations, warm_up, timeout):
+            self.solves += iterations
+            return Sample(0, 0.001, iterations)
+
+    same, planted = Steady(), Steady()
+    assert proof.compare(same, 0.001, False, "seed").verdict == "tie"
+    assert proof.compare(planted, 0.001, True, "seed").median == pytest.approx(1.25)
+    assert planted.solves == same.solves * 2.25 / 2

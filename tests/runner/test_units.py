@@ -1,0 +1,179 @@
+"""The parts of the driver that need no built program."""
+
+import itertools
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from runner.errors import Failure, Refusal
+from runner.measure import children, folders, privacy, rounds
+from runner.model import Answer
+from runner.outside import check, judge
+from runner.plan import outside, tiers
+from runner.plan.lineup import thread_counts
+
+
+def parts(first, second):
+    return [Answer(2020, first), Answer(30_000_000, second)]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "436\n175594\n",
+        "Day 15\nPart 1: 436\nPart 2: 175594",
+        "(436, 175594)",
+        "436,175594",
+        "The 2020th is 436. The 30,000,000th is 175,594.",
+        "\x1b[1;32m436\x1b[0m \x1b[32m175594\x1b[0m",
+        '{"part1":436,"part2":175594}',
+        "part1-436 in 0.2 s\r\npart2 - 175594 in 9 s\r\n",
+        "9" * 10_000 + " 436 7 175594",
+    ],
+)
+def test_answers_are_found_in_any_text(output):
+    judge.require_in_order(output, parts(436, 175594))
+
+
+@pytest.mark.parametrize(
+    ("output", "first", "second"),
+    [
+        ("", 436, 175594),
+        ("175594 436", 436, 175594),
+        ("4360 175594", 436, 175594),
+        ("0.436 175594", 436, 175594),
+        ("436.5 175594", 436, 175594),
+        ("-436 175594", 436, 175594),
+        ("part1=-436 175594", 436, 175594),
+        ("7", 7, 7),
+        ("Part 1: 9\nPart 2: 2578", 1, 2578),
+        ("part_1: 9\nP2: 9", 1, 2),
+        ("Day 24\n10\n2208", 24, 2208),
+        ("Day 100: 2208", 100, 2208),
+        ("took 436 ms\n175594", 436, 175594),
+    ],
+)
+def test_lookalikes_are_not_answers(output, first, second):
+    with pytest.raises(Failure) as caught:
+        judge.require_in_order(output, parts(first, second))
+    assert caught.value.status == "wrong"
+
+
+def test_an_answer_may_equal_its_label():
+    judge.require_in_order("Day 24 Part 1: 1\nPart 2: 24", parts(1, 24))
+    judge.require_in_order("Part 1 1\nPart 2 2", parts(1, 2))
+
+
+def test_a_sized_program_is_judged_by_its_last_number():
+    judge.require_last("0: 341\n1,000: 234,677\n", Answer(1000, 234677))
+    judge.require_last("436 (12 ms)", Answer(2020, 436))
+    with pytest.raises(Failure):
+        judge.require_last("436 then 5", Answer(2020, 436))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("python3 solve.py", "PUZZLE:NAME=COMMAND"),
+        ("day16:a=b", "day15 or day24"),
+        ("day15:=b", "name"),
+        ("day15:a\x1b=b", "printable"),
+        ("day15:a= ", "empty"),
+        ("day15:a=echo 'x", "quotation"),
+        ("day15:a=solve {days}", "takes {turns}"),
+    ],
+)
+def test_a_bad_vs_is_refused(text, cause):
+    with pytest.raises(Refusal) as caught:
+        outside.parse(text)
+    assert cause in str(caught.value)
+
+
+def test_a_shell_is_used_only_when_needed():
+    def command(template):
+        return outside.parse(f"day15:a={template}").command(Path("/tmp/in"), 7)
+
+    assert command("cat 'a (b)' \"{input}\" n={turns}") == ["cat", "a (b)", "/tmp/in", "n=7"]
+    for template in ("cat {input} | wc", "A=1 cat {input}", 'cat "$A" {input}', "cat"):
+        assert command(template)[0] == "/bin/sh"
+
+
+@pytest.mark.parametrize("count", range(1, 9))
+def test_rounds_balance_places_and_neighbours(count):
+    orders = [rounds.balanced_order(count, number, "seed") for number in range(2 * count)]
+    places = Counter(pair for order in orders for pair in enumerate(order))
+    neighbours = Counter(pair for order in orders for pair in itertools.pairwise(order))
+    assert places == dict.fromkeys(itertools.product(range(count), repeat=2), 2)
+    assert neighbours == dict.fromkeys(itertools.permutations(range(count), 2), 2)
+
+
+def test_the_seed_decides_the_order():
+    assert rounds.balanced_order(9, 0, "a") == rounds.balanced_order(9, 0, "a")
+    assert rounds.balanced_order(9, 0, "a") != rounds.balanced_order(9, 0, "b")
+
+
+def test_spare_time_goes_to_cheap_rows_and_the_least_rounds_always_hold():
+    rows = [(0.001, 0.02), (0.4, 0.4), (1.5, 1.5)]
+    assert rounds.plan(rows, tiers.DEFAULT, -5) == [12, 12, 6]
+    assert rounds.plan(rows, tiers.DEFAULT, 14.7) == [20, 13, 6]
+    assert rounds.plan(rows, tiers.DEFAULT, 1000) == [20, 20, 20]
+
+
+def test_thread_counts_double_up_to_every_core():
+    assert [thread_counts(n) for n in (1, 2, 12)] == [[], [2], [2, 4, 8, 12]]
+
+
+def test_shrinking_finds_the_smallest_failing_game():
+    def fails(case):
+        return case.last >= 37 and max(map(int, case.text.split(","))) >= 256
+
+    case = check.Case("big", "3,9,70000,4,1\n", 2020)
+    assert check.shrink("day15", case, True, fails, lambda: True) == check.Case("big", "256\n", 37)
+    assert check.shrink("day15", case, True, fails, lambda: False) == case
+
+
+def test_shrinking_keeps_steps_whole():
+    case = check.Case("floor", "ese\nwnwswe\nee\n", 5)
+    found = check.shrink("day24", case, False, lambda c: "nw" in c.text, lambda: True)
+    assert found == check.Case("floor", "nw\n", 5)
+
+
+def test_a_hung_child_is_ended_with_its_children(wait_until, is_running):
+    done = children.run(["sh", "-c", "sleep 600 & echo $!; wait"], timeout=1)
+    assert done.code is None
+    wait_until(lambda: not is_running(int(done.out)))
+
+
+def test_what_a_child_leaves_behind_is_ended(wait_until, is_running):
+    done = children.run(["sh", "-c", "sleep 600 & echo $!"], timeout=600)
+    assert done.code == 0
+    wait_until(lambda: not is_running(int(done.out)))
+
+
+def test_a_flood_of_output_keeps_both_ends(monkeypatch):
+    monkeypatch.setattr(children, "KEPT_BYTES", 1000)
+    done = children.run([sys.executable, "-c", "print('first' + ' ' * 10**7 + 'last')"], 60)
+    assert done.out.split() == ["first", "last"]
+    assert len(done.out) < 10**5
+
+
+def test_two_runs_never_share_a_folder(tmp_path):
+    def claim(out):
+        try:
+            return folders.claim(out, tmp_path, "quick")
+        except Refusal:
+            return None
+
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(claim, [None] * 8)) - {None}) == 8
+        assert list(pool.map(claim, [tmp_path / "out"] * 8)).count(tmp_path / "out") == 1
+
+
+def test_quoted_output_gives_away_no_folder_or_input(tmp_path):
+    path = tmp_path / "input.txt"
+    path.write_text("9,8,7,6\n")
+    text = "File \"/home/someone/solve.py\": bad '9,8,7,6' in 3/4\x07 \x1b[31m!"
+    assert privacy.scrub(text, path) == "File \"solve.py\": bad '<input>' in 3/4  !"
