@@ -72,6 +72,7 @@ endif()
 
 foreach(folder IN ITEMS cli runner report)
   add_test(NAME ${folder} COMMAND "${LAYOUTBENCH_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider
+                                  "--confcutdir=${CMAKE_CURRENT_SOURCE_DIR}"
                                   "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
   set_tests_properties(${folder} PROPERTIES TIMEOUT 900 ENVIRONMENT
     "PYTHONPATH=${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/scripts:${PROJECT_SOURCE_DIR}/tests;LAYOUTBENCH_BIN=${PROJECT_BINARY_DIR}/bin;CC=${CMAKE_C_COMPILER};LAYOUTBENCH_SANITIZE=${LAYOUTBENCH_SANITIZE}")

@@ -81,7 +81,7 @@ def _day24(shape, size):
             w, "dense", time * 12, peak_bytes=size**2 * 8, status="over-memory" if sparse else "ok"
         ),
         row(w, "bitset-avx2", time * (50 if sparse else 1), peak_bytes=size**2),
-        row(w, "tiled", time * 3, peak_bytes=size**2 * 2),
+        row(w, "tiled", time * 3, peak_bytes=size**2 * 2, colour=0x123456),
         row(w, "bitset-neon", [], status="skipped", detail="needs NEON"),
         row(w, "parser", 1e-8, role="parser"),
     ]

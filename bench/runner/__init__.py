@@ -1,1 +1,4 @@
-"""Drives the benchmarks, computes their statistics and writes the report."""
+"""Runs the benchmark. Data flows one way, and no folder imports from one after it:
+
+plan -> measure, outside -> run.json (model.py) -> analyse -> report
+"""

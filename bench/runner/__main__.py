@@ -6,28 +6,32 @@ import argparse
 import sys
 
 from runner import report, store
+from runner.analyse import analyse
 from runner.benchmark import benchmark
 from runner.errors import EXIT_FAILURE, exit_code_of
 from runner.measure import children, folders
 from runner.measure.programs import Programs
 from runner.outside import check
+from runner.outside.calling import Caller
 from runner.plan import options
+from runner.plan.workloads import Catalogue
 from runner.progress import Progress
 
 
 def run_checks(chosen: argparse.Namespace) -> int:
     programs, passed = Programs(chosen.bin, chosen.plugin), []
     with folders.scratch() as scratch, children.supervised():
-        if programs.backends and (chosen.plugin or not chosen.vs):
+        caller = Caller(programs, scratch, Catalogue(chosen.data), chosen.timeout)
+        if programs.build.backends and (chosen.plugin or not chosen.vs):
             passed.append(check.check_backends(programs))
         for program in chosen.vs:
-            examiner = check.Examiner(program, programs, scratch, chosen.timeout, Progress())
+            examiner = check.Examiner(program, caller, Progress())
             passed.append(examiner.examine(chosen.seed))
     return 0 if all(passed) else EXIT_FAILURE
 
 
 def rebuild_report(chosen: argparse.Namespace) -> int:
-    runs = [store.load(path) for path in chosen.report]
+    runs = [analyse(store.load(path)) for path in chosen.report]
     first = chosen.report[0].resolve()
     own_folder = first if first.is_dir() else first.parent
     if len(runs) == 1 and chosen.out and chosen.out.resolve() == own_folder:

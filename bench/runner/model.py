@@ -6,8 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 FORMAT_VERSION = 1
+DEFAULT_THRESHOLD = 0.10
 
 Puzzle = Literal["day15", "day24"]
+PUZZLES: tuple[Puzzle, ...] = ("day15", "day24")
+UNIT: dict[Puzzle, str] = {"day15": "turn", "day24": "day"}
+
 Harness = Literal["in-process", "whole-process"]
 
 Role = Literal[
@@ -55,6 +59,24 @@ class Machine:
     commit: str  # ends in "-dirty" if the tree had changes
     tools: dict[str, str]  # name to version
     counters_missing: str = ""  # why there are no hardware counters
+
+
+@dataclass
+class Backend:
+    """What a back end says of itself; layoutbench.h explains the fields."""
+
+    puzzle: Puzzle
+    name: str
+    summary: str = ""
+    skipped: str = ""  # why it can't run here
+    threaded: bool = False
+    builds_on: str = ""
+    change: str = ""
+    family: str = ""
+    prefetches: bool = False
+    shows_pages: bool = False
+    preference: int = 0
+    colour: int = 0
 
 
 @dataclass
@@ -107,6 +129,7 @@ class Row:
     peak_bytes: int | None = None  # in process, held from the allocator; else peak resident
     huge_page_bytes: int | None = None  # really granted
     samples: list[Sample] = field(default_factory=list)
+    colour: int = 0  # the one that its back end asks for
 
 
 @dataclass
@@ -144,4 +167,5 @@ class Run:
     baseline: Baseline | None = None
     seconds: float = 0.0
     unfinished: str = ""  # why the run ended early
+    backends: list[Backend] = field(default_factory=list)
     format_version: int = FORMAT_VERSION

@@ -20,8 +20,8 @@ from runner.errors import EXIT_FAILURE, Refusal, exit_code_of
 from runner.measure import children, folders
 from runner.measure.programs import Programs, size_option
 from runner.model import Puzzle
-from runner.outside import judge
-from runner.plan.lineup import GOLLY
+from runner.outside import calling, judge
+from runner.plan.contenders import GOLLY
 from runner.plan.workloads import FILE_NAME
 
 SOLVER_SECONDS = 5
@@ -29,21 +29,23 @@ GOLLY_SECONDS = 60
 MAX_MEMORY = "2G"
 
 
-def votes(programs: Programs, puzzle: Puzzle, path: Path, at: int, scratch: Path) -> dict[str, int]:
-    """Each solver's answer, leaving out those that are too slow or too hungry."""
+def votes(
+    programs: Programs, puzzle: Puzzle, path: Path, at: int, scratch: Path
+) -> dict[tuple[str, str], int]:
+    """Each solver's answer by family and name, leaving out those that are too slow or too hungry."""
     given = {}
     solve = [str(programs.cli), puzzle, str(path), *size_option(puzzle, at)]
-    for backend in programs.built_in(puzzle):
+    for backend in programs.build.built_in(puzzle):
         options = ["--backend", backend.name, "--max-memory", MAX_MEMORY]
         done = children.run([*solve, *options], SOLVER_SECONDS)
         if done.code == 0:
-            given[backend.name] = int(done.out)
+            given[backend.family, backend.name] = int(done.out)
     if puzzle == "day24" and at > 0 and shutil.which("bgolly"):
         rle = scratch / "floor.rle"
         rle.write_text(programs.ask(puzzle, path, "--days", "0", "--rle"))
-        done = children.run(GOLLY.command(rle, at), GOLLY_SECONDS)
+        done = children.run(calling.command(GOLLY, rle, at), GOLLY_SECONDS)
         if done.code == 0:
-            given[GOLLY.name] = judge.readings(done.out)[0][-1]
+            given[GOLLY.name, GOLLY.name] = judge.readings(done.out)[0][-1]
     return given
 
 
@@ -52,7 +54,7 @@ def settle(
 ) -> None:
     for answer in item["answers"]:
         given = votes(programs, puzzle, path, answer["at"], scratch)
-        families = sorted({name.partition("-")[0] for name in given})
+        families = sorted({family for family, _ in given})
         if len(families) < 2 or len(set(given.values())) != 1:
             raise Refusal(f"{item['name']}: no agreement at {answer['at']}: {given}", EXIT_FAILURE)
         answer["value"], item["agreed_by"] = given.popitem()[1], families

@@ -13,11 +13,11 @@ from pathlib import Path
 
 from runner.analyse import stats
 from runner.errors import EXIT_FAILURE, Failure, Refusal, exit_code_of
-from runner.measure import children, folders, rounds
-from runner.measure.harness import InProcess, Solver
+from runner.measure import children, folders
+from runner.measure.harness import InProcess
 from runner.measure.programs import Programs
 from runner.model import Sample
-from runner.plan import tiers
+from runner.plan import schedule, tiers
 from runner.plan.workloads import job_for
 from runner.progress import Progress
 
@@ -28,14 +28,14 @@ TIMEOUT_SECONDS = 60
 
 
 def millisecond_workload(programs: Programs, scratch: Path) -> tuple[InProcess, float]:
-    """Day 15 on `flat`, with as many turns as take about a millisecond."""
+    """Day 15 on `auto`, with as many turns as take about a millisecond."""
     path = scratch / "game.txt"
     path.write_text(programs.ask("gen", "day15"))
     turns, seconds = 100_000, SOLVE_SECONDS
     for _ in range(4):
         turns = math.ceil(turns * SOLVE_SECONDS / seconds)
         job = job_for("day15", path, programs.agreed_answers("day15", path, turns))
-        timer = InProcess(Solver(programs, "flat"), job, scratch)
+        timer = InProcess(programs.build.solver("day15", "auto"), job, scratch)
         seconds = statistics.median(
             timer.sample(10, True, TIMEOUT_SECONDS).seconds for _ in range(5)
         )
@@ -48,7 +48,7 @@ def compare(timer: InProcess, seconds: float, planted: bool, seed: str) -> stats
     done = (credited * 5 // 4 if planted else credited, credited)
     samples: tuple[list[Sample], list[Sample]] = ([], [])
     for number in range(ROUNDS):
-        for side in rounds.balanced_order(2, number, seed):
+        for side in schedule.balanced_order(2, number, seed):
             total = timer.sample(done[side], True, TIMEOUT_SECONDS).seconds * done[side]
             samples[side].append(Sample(number, total / credited, credited))
     ratio = stats.paired_ratio(*samples)
@@ -66,7 +66,7 @@ def prove(programs: Programs, scratch: Path, count: int) -> bool:
     progress.clear()
     most, least = math.floor(MOST_FALSE_ALARMS * count), math.ceil(LEAST_CAUGHT * count)
     turns = timer.job.workload.size
-    print(f"Day 15, flat, {turns:,} turns: {seconds * 1000:.2f} ms a solve, {ROUNDS} rounds")
+    print(f"Day 15, {turns:,} turns: {seconds * 1000:.2f} ms a solve, {ROUNDS} rounds")
     print(f"Same against same: {false_alarms} of {count} claimed a difference (at most {most} may)")
     print(f"Planted 25% slowdown: {caught} of {count} caught it (at least {least} must)")
     return false_alarms <= most and caught >= least
@@ -83,7 +83,7 @@ def main() -> int:
         try:
             proven = prove(Programs(options.bin), scratch, options.comparisons)
         except Failure as failure:
-            raise Refusal(f"flat: {failure.status}: {failure.detail}", EXIT_FAILURE) from None
+            raise Refusal(f"auto: {failure.status}: {failure.detail}", EXIT_FAILURE) from None
     return 0 if proven else EXIT_FAILURE
 
 

@@ -5,7 +5,8 @@ import pytest
 from made_up import row, workload
 
 from runner import report
-from runner.analyse.standings import standings
+from runner.analyse import analyse
+from runner.analyse.standings import standings_of
 from runner.analyse.sweeps import sweeps
 from runner.model import Baseline, Reads
 from runner.report import text, verdict
@@ -14,13 +15,13 @@ W = workload()
 
 
 def standing(*rows):
-    (only,) = standings(made_up.run([W], list(rows)))
+    (only,) = standings_of(made_up.run([W], list(rows)))
     return only
 
 
 def printed(run):
     """The terminal's text, unwrapped."""
-    return " ".join(report.tables(run).split())
+    return " ".join(report.tables(analyse(run)).split())
 
 
 @pytest.mark.parametrize(
@@ -34,14 +35,14 @@ def printed(run):
 )
 def test_the_quickest_row_is_not_ranked_unless_it_is_a_right_solver_on_one_thread(fields):
     race = standing(row(W, "slow", 2), row(W, "quick", 0.1, **fields), row(W, "fair", 1))
-    assert [entry.name for entry in race.ranked] == ["fair", "slow"]
+    assert [result.name for result in race.ranked] == ["fair", "slow"]
 
 
 def test_the_rank_follows_the_paired_ratios_where_drift_misleads_the_medians():
     usually_quicker = row(W, "usually quicker", [1, 1, 1, 3, 3, 3, 3])
     lucky_once = row(W, "lucky once", [1.2, 1.2, 1.2, 1.2, 3.6, 3.6, 3.6])
     race = standing(lucky_once, usually_quicker)
-    assert [entry.name for entry in race.ranked] == ["usually quicker", "lucky once"]
+    assert [result.name for result in race.ranked] == ["usually quicker", "lucky once"]
 
 
 @pytest.mark.parametrize("status", [s for s in text.STATUS_NAMES if s != "ok"])
@@ -87,7 +88,7 @@ def sweep_against_a(times_of_b):
     sizes = [workload(f"w{i}", size=10**i) for i in range(len(times_of_b))]
     rows = [row(w, "a", [1] * 6) for w in sizes]
     rows += [row(w, "b", times) for w, times in zip(sizes, times_of_b, strict=True)]
-    (sweep,) = sweeps(standings(made_up.run(sizes, rows)))
+    (sweep,) = sweeps(standings_of(made_up.run(sizes, rows)))
     return sweep
 
 
@@ -107,7 +108,7 @@ def crossovers(times_of_b):
     ],
 )
 def test_a_sweep_without_a_crossover_says_where_the_lead_is_clear(times_of_b, story):
-    assert sweep_against_a(times_of_b).story()[0].startswith(story)
+    assert verdict.story(sweep_against_a(times_of_b))[0].startswith(story)
 
 
 def test_crossovers_need_a_clear_lead():
@@ -120,7 +121,7 @@ def test_crossovers_need_a_clear_lead():
 def test_pareto_front():
     points = {"fast": (1, 90), "beaten": (2, 90), "fair": (3, 50), "lean": (4, 9), "bad": (5, 20)}
     race = standing(*(row(W, name, t, peak_bytes=peak) for name, (t, peak) in points.items()))
-    assert [entry.name for entry in race.pareto_front()] == ["fast", "fair", "lean"]
+    assert [result.name for result in race.pareto_front()] == ["fast", "fair", "lean"]
 
 
 def test_auto_is_held_against_the_best_on_as_many_threads():

@@ -10,13 +10,14 @@ from made_up import ODD_NAMES, row, workload
 
 from lbrun.report import readme
 from runner import report, store
+from runner.analyse import analyse
 from runner.model import Baseline
 from runner.report import markdown, spreadsheet
 from runner.report.colours import colour
 
 
 def written(folder, *runs):
-    report.write(list(runs), folder)
+    report.write([*map(analyse, runs)], folder)
     return folder
 
 
@@ -28,7 +29,7 @@ def plot_text(path):
 
 
 def records(*runs):
-    return list(csv.DictReader(spreadsheet.render(list(runs)).splitlines()))
+    return list(csv.DictReader(spreadsheet.render([*map(analyse, runs)]).splitlines()))
 
 
 @pytest.fixture(scope="module")
@@ -72,8 +73,8 @@ def test_a_report_rebuilt_from_run_json_has_the_same_bytes(full, tmp_path):
 
 def test_a_back_end_has_one_colour_everywhere(full):
     for name in "report.html", "plots/headline.svg", "plots/day24-shapes.svg":
-        assert colour("tiled") in (full / name).read_text()
-    assert colour("never seen before") == "#ffa90e"
+        assert "#123456" in (full / name).read_text()
+    assert colour(row(workload(), "never seen before", 1)) == "#bd1f01"
 
 
 def test_csv_has_a_line_per_row_and_bare_numbers():
@@ -98,7 +99,7 @@ def test_counters_get_columns_when_there_are_any(tmp_path):
 
 
 def test_names_are_no_formulas_in_csv():
-    lines = spreadsheet.render([made_up.odd_run()]).splitlines()
+    lines = spreadsheet.render([analyse(made_up.odd_run())]).splitlines()
     for delimiter in ",;":
         cells = [cell.strip() for line in csv.reader(lines, delimiter=delimiter) for cell in line]
         assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
@@ -106,7 +107,7 @@ def test_names_are_no_formulas_in_csv():
 
 
 def test_names_cannot_steer_the_terminal():
-    output = report.tables(made_up.odd_run())
+    output = report.tables(analyse(made_up.odd_run()))
     assert output.replace("\n", "").isprintable()
     assert r"\x1b[31mred" in output
 
@@ -155,7 +156,7 @@ def test_thin_runs_still_give_a_report(tmp_path, rows, words):
     run = made_up.run([EMPTY], rows)
     assert words in (written(tmp_path, run) / "report.md").read_text()
     assert plot_text(tmp_path / "plots" / "headline.svg")
-    assert report.tables(run)
+    assert report.tables(analyse(run))
 
 
 def test_the_baseline_has_its_plot_and_table(tmp_path):

@@ -1,51 +1,22 @@
 """report.html and the plots in headless Chromium."""
 
 import json
-import os
 import shutil
 
 import made_up
 import pytest
 
 from runner import report
+from runner.analyse import analyse
 
-FLAGS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-]
 PHONE, DESKTOP = 360, 1280
-
-
-def unavailable(what):
-    required = os.environ.get("LAYOUTBENCH_REQUIRE_ALL") == "1"
-    (pytest.fail if required else pytest.skip)(f"{what} is not installed")
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    chromium = shutil.which("chromium") or unavailable("chromium")
-    chromedriver = shutil.which("chromedriver") or unavailable("chromedriver")
-    try:
-        from selenium import webdriver
-        from selenium.webdriver.chrome.service import Service
-    except ImportError:
-        unavailable("selenium")
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    profile = f"--user-data-dir={tmp_path_factory.mktemp('profile')}"
-    for flag in [*FLAGS, profile, *["--no-sandbox"] * (os.geteuid() == 0)]:
-        options.add_argument(flag)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    driver = webdriver.Chrome(service=Service(chromedriver), options=options)
-    yield driver
-    driver.quit()
 
 
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
-    report.write([made_up.full_run()], folder / "full")
-    report.write([made_up.odd_run()] * 2, folder / "odd")
+    report.write([analyse(made_up.full_run())], folder / "full")
+    report.write([analyse(made_up.odd_run())] * 2, folder / "odd")
     return folder
 
 

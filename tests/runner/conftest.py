@@ -20,18 +20,6 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.fixture(scope="session")
-def require():
-    """Skips a test that lacks something, or fails it where everything should be present."""
-
-    def check(present, what):
-        if not present:
-            strict = os.environ.get("LAYOUTBENCH_REQUIRE_ALL") == "1"
-            (pytest.fail if strict else pytest.skip)(f"needs {what}")
-
-    return check
-
-
-@pytest.fixture(scope="session")
 def root():
     return ROOT
 

@@ -41,7 +41,7 @@ def time_game(micro, tmp_path):
 )
 def test_it_walks_the_registry(time_game, bin_dir, start, answers):
     code, rows = time_game(start, "--iterations", 2, *(w for a in answers for w in ("--expect", a)))
-    names = {backend.name for backend in Programs(bin_dir).built_in("day15")}
+    names = {backend.name for backend in Programs(bin_dir).build.built_in("day15")}
     assert code == 0
     assert set(rows) == names | {"auto", "+parse", "+limit"}
     assert rows["auto"]["label"] in names

@@ -17,8 +17,8 @@ import made_up
 import pytest
 
 from lbrun import proof
-from runner import benchmark, store
-from runner.measure import harness
+from runner import store
+from runner.measure import harness, recorder
 from runner.measure.programs import Programs
 from runner.model import Answer, Sample
 from runner.plan import tiers
@@ -42,7 +42,7 @@ def test_a_run_times_every_back_end_and_writes_every_file(drive, bin_dir, root, 
         "--quick", "--filter", "day24/.*/(?!naive)", "--out", tmp_path / "a b", plots=True
     )
     assert result.code == 0
-    for backend in Programs(bin_dir).backends:
+    for backend in Programs(bin_dir).build.backends:
         if backend.puzzle == "day24" and backend.name != "naive":
             for how in (IN, WHOLE):
                 row = result.rows["lobby-100", how, backend.name]
@@ -204,7 +204,7 @@ def test_the_baseline_is_raced_afresh(drive, faulty_plugin, monkeypatch):
 
     # Real solves, with made-up times that tell the two builds apart.
     def sample(timer, *arguments, real=harness.InProcess.sample):
-        kept = timer.solver.programs.micro.is_relative_to(earlier.folder)
+        kept = timer.solver.folder.is_relative_to(earlier.folder)
         return dataclasses.replace(real(timer, *arguments), seconds=1.0 if kept else 1.5)
 
     monkeypatch.setattr(harness.InProcess, "sample", sample)
@@ -226,7 +226,7 @@ def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
         real(run, folder)
 
     monkeypatch.setattr(store, "save", save)
-    monkeypatch.setattr(benchmark, "SAVE_INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(recorder, "SAVE_INTERVAL_SECONDS", 0)
     monkeypatch.setattr(tempfile, "mkdtemp", _rescuing_to(tmp_path, tempfile.mkdtemp))
     assert drive(*FLOOR, "--out", tmp_path / "full").code == 1
     (rescued,) = tmp_path.glob("layoutbench-rescued-*")

@@ -9,6 +9,7 @@ import made_up
 import pytest
 
 from runner import report, store
+from runner.analyse import analyse
 
 VERSION_1 = Path(__file__).parent / "data" / "run-v1.json"
 
@@ -33,7 +34,7 @@ def test_a_stored_version_1_file_still_gives_a_report(tmp_path):
     assert [[s.seconds for s in row.samples] for row in run.rows] == [
         [sample["seconds"] for sample in row["samples"]] for row in stored["rows"]
     ]
-    report.write([run], tmp_path)
+    report.write([analyse(run)], tmp_path)
     page = (tmp_path / "report.html").read_text()
     assert "Day 15" in page and "Day 24" in page and "is fastest" in page
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from runner.errors import Failure, Refusal
-from runner.measure import children, folders, privacy, rounds
+from runner.measure import children, folders, privacy
 from runner.model import Answer
-from runner.outside import check, judge
-from runner.plan import outside, tiers
+from runner.outside import calling, check, judge
+from runner.plan import contenders, schedule, tiers
 from runner.plan.lineup import thread_counts
 
 
@@ -88,13 +88,13 @@ def test_a_sized_program_is_judged_by_its_last_number():
 )
 def test_a_bad_vs_is_refused(text, cause):
     with pytest.raises(Refusal) as caught:
-        outside.parse(text)
+        contenders.parse_vs(text)
     assert cause in str(caught.value)
 
 
 def test_a_shell_is_used_only_when_needed():
     def command(template):
-        return outside.parse(f"day15:a={template}").command(Path("/tmp/in"), 7)
+        return calling.command(contenders.parse_vs(f"day15:a={template}"), Path("/tmp/in"), 7)
 
     assert command("cat 'a (b)' \"{input}\" n={turns}") == ["cat", "a (b)", "/tmp/in", "n=7"]
     for template in ("cat {input} | wc", "A=1 cat {input}", 'cat "$A" {input}', "cat"):
@@ -103,7 +103,7 @@ def test_a_shell_is_used_only_when_needed():
 
 @pytest.mark.parametrize("count", range(1, 9))
 def test_rounds_balance_places_and_neighbours(count):
-    orders = [rounds.balanced_order(count, number, "seed") for number in range(2 * count)]
+    orders = [schedule.balanced_order(count, number, "seed") for number in range(2 * count)]
     places = Counter(pair for order in orders for pair in enumerate(order))
     neighbours = Counter(pair for order in orders for pair in itertools.pairwise(order))
     assert places == dict.fromkeys(itertools.product(range(count), repeat=2), 2)
@@ -111,15 +111,15 @@ def test_rounds_balance_places_and_neighbours(count):
 
 
 def test_the_seed_decides_the_order():
-    assert rounds.balanced_order(9, 0, "a") == rounds.balanced_order(9, 0, "a")
-    assert rounds.balanced_order(9, 0, "a") != rounds.balanced_order(9, 0, "b")
+    assert schedule.balanced_order(9, 0, "a") == schedule.balanced_order(9, 0, "a")
+    assert schedule.balanced_order(9, 0, "a") != schedule.balanced_order(9, 0, "b")
 
 
 def test_spare_time_goes_to_cheap_rows_and_the_least_rounds_always_hold():
     rows = [(0.001, 0.02), (0.4, 0.4), (1.5, 1.5)]
-    assert rounds.plan(rows, tiers.DEFAULT, -5) == [12, 12, 6]
-    assert rounds.plan(rows, tiers.DEFAULT, 14.7) == [20, 13, 6]
-    assert rounds.plan(rows, tiers.DEFAULT, 1000) == [20, 20, 20]
+    assert schedule.plan(rows, tiers.DEFAULT, -5) == [12, 12, 6]
+    assert schedule.plan(rows, tiers.DEFAULT, 14.7) == [20, 13, 6]
+    assert schedule.plan(rows, tiers.DEFAULT, 1000) == [20, 20, 20]
 
 
 def test_thread_counts_double_up_to_every_core():

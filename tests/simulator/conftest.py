@@ -1,28 +1,10 @@
-"""Fixtures: the program, a headless Chromium, and a page open in it."""
+"""Fixtures: the program, and a page of its making open in the browser."""
 
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-
-CHROMIUM_FLAGS = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-dev-shm-usage",
-]
-
-
-def unavailable(reason):
-    if os.environ.get("LAYOUTBENCH_REQUIRE_ALL") == "1":
-        pytest.fail(reason)
-    pytest.skip(f"no browser: {reason}")
 
 
 @pytest.fixture(scope="session")
@@ -48,29 +30,6 @@ def simulate(layoutbench, tmp_path):
         return page
 
     return write
-
-
-@pytest.fixture(scope="session")
-def browser(tmp_path_factory):
-    try:
-        from selenium import webdriver
-        from selenium.webdriver.chrome.service import Service
-    except ImportError:
-        unavailable("selenium is not installed")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    chromedriver = shutil.which("chromedriver")
-    if not chromium or not chromedriver:
-        unavailable("chromium and chromedriver must be on PATH")
-
-    options = webdriver.ChromeOptions()
-    options.binary_location = chromium
-    for flag in [*CHROMIUM_FLAGS, f"--user-data-dir={tmp_path_factory.mktemp('profile')}"]:
-        options.add_argument(flag)
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with webdriver.Chrome(service=Service(chromedriver), options=options) as driver:
-        yield driver
 
 
 @pytest.fixture

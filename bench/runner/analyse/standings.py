@@ -10,15 +10,17 @@ from functools import cached_property
 
 from runner.analyse import stats
 from runner.model import FAULTS, Harness, Row, Run, Workload
-from runner.report import text
 
 
 @dataclass(eq=False)
-class Entry:
+class Result:
     """A row that gave the right answers and has a time."""
 
     row: Row
     seconds: list[float]
+    rank: int | None = None
+    against_best: stats.Ratio | None = None  # None where no ratio would mean anything
+    speed_up: stats.Ratio | None = None  # over the slowest ranked row
 
     @property
     def name(self) -> str:
@@ -28,7 +30,7 @@ class Entry:
     def time(self) -> stats.Estimate:
         return stats.estimate(self.seconds)
 
-    def over(self, other: Entry) -> stats.Ratio:
+    def over(self, other: Result) -> stats.Ratio:
         """This time over the other's. Too few pairs say less than the two medians do."""
         paired = stats.paired_ratio(self.row.samples, other.row.samples)
         if paired and paired.rounds >= stats.MIN_ROUNDS:
@@ -48,22 +50,22 @@ class Standing:
 
     workload: Workload
     harness: Harness
-    timed: list[Entry]  # fastest first
+    timed: list[Result]  # fastest first
     untimed: list[Row]
 
     @cached_property
-    def solvers(self) -> list[Entry]:
+    def solvers(self) -> list[Result]:
         """An outside program pays for starting up, so it meets only others that do."""
         roles = ("backend", "outside") if self.harness == "whole-process" else ("backend",)
         return self.with_role(*roles)
 
     @property
-    def ranked(self) -> list[Entry]:
-        return [entry for entry in self.solvers if entry.row.threads <= 1]
+    def ranked(self) -> list[Result]:
+        return [result for result in self.solvers if result.row.threads <= 1]
 
     @property
-    def threaded(self) -> list[Entry]:
-        return [entry for entry in self.solvers if entry.row.threads > 1]
+    def threaded(self) -> list[Result]:
+        return [result for result in self.solvers if result.row.threads > 1]
 
     @property
     def unranked_rows(self) -> list[Row]:
@@ -75,32 +77,19 @@ class Standing:
     def is_featured(self) -> bool:
         return self.workload.headline or self.workload.shape == "yours"
 
-    @property
-    def title(self) -> str:
-        workload = self.workload
-        return f"{workload.name}: {text.size(workload)}, {text.HARNESS_NAMES[self.harness]}"
+    def with_role(self, *roles: str) -> list[Result]:
+        return [result for result in self.timed if result.row.role in roles]
 
-    @property
-    def full_title(self) -> str:
-        return f"{text.PUZZLE_NAMES[self.workload.puzzle]}, {self.title}"
+    def named(self, contender: str) -> Result | None:
+        return next((result for result in self.timed if result.name == contender), None)
 
-    def with_role(self, *roles: str) -> list[Entry]:
-        return [entry for entry in self.timed if entry.row.role in roles]
-
-    def named(self, contender: str) -> Entry | None:
-        return next((entry for entry in self.timed if entry.name == contender), None)
-
-    def is_compared(self, entry: Entry) -> bool:
-        """Whether a ratio to the ranked rows means anything for `entry`."""
-        return bool(self.ranked) and (entry.row.role in ("auto", "limit") or entry in self.solvers)
-
-    def per_unit(self, entry: Entry, value: float | None) -> float | None:
+    def per_unit(self, result: Result, value: float | None) -> float | None:
         """`value` per turn or tile, of which the parser has none."""
-        if value is None or entry.row.role == "parser" or not self.workload.work:
+        if value is None or result.row.role == "parser" or not self.workload.work:
             return None
         return value / self.workload.work
 
-    def auto_against_best(self) -> list[tuple[Entry, Entry]]:
+    def auto_against_best(self) -> list[tuple[Result, Result]]:
         """Each `auto` row, with the fastest back end that used no more threads than it did."""
         pairs = []
         for auto in self.with_role("auto"):
@@ -108,28 +97,28 @@ class Standing:
             pairs += [(auto, best) for best in rivals[:1]]
         return pairs
 
-    def twins(self) -> list[tuple[Entry, Entry]]:
+    def twins(self) -> list[tuple[Result, Result]]:
         """Each row that repeats another, with that other."""
         pairs = ((twin, self.named(twin.row.of)) for twin in self.with_role("twin"))
         return [(twin, original) for twin, original in pairs if original]
 
-    def threaded_against_single(self) -> list[tuple[Entry, Entry]]:
+    def threaded_against_single(self) -> list[tuple[Result, Result]]:
         """Each row on several threads, with its own back end on one."""
         singles = {(e.row.backend, e.row.pages): e for e in reversed(self.ranked)}
         pairs = ((e, singles.get((e.row.backend, e.row.pages))) for e in self.threaded)
-        return [(entry, single) for entry, single in pairs if single]
+        return [(result, single) for result, single in pairs if single]
 
-    def pareto_front(self) -> list[Entry]:
+    def pareto_front(self) -> list[Result]:
         """The ranked rows that no other beats in both time and memory, fastest first."""
-        front: list[Entry] = []
-        for entry in self.ranked:
-            peak = entry.row.peak_bytes
+        front: list[Result] = []
+        for result in self.ranked:
+            peak = result.row.peak_bytes
             if peak and all(peak < (faster.row.peak_bytes or 0) for faster in front):
-                front.append(entry)
+                front.append(result)
         return front
 
 
-def standings(run: Run) -> list[Standing]:
+def standings_of(run: Run) -> list[Standing]:
     """In the run's order of workloads, in process first."""
     groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
     for row in run.rows:
@@ -148,12 +137,18 @@ def _standing(workload: Workload, harness: Harness, rows: list[Row]) -> Standing
     for row in rows:
         seconds = list(stats.seconds_by_round(row.samples).values())
         if row.status == "ok" and seconds:
-            timed.append(Entry(row, seconds))
+            timed.append(Result(row, seconds))
         else:
             untimed.append(row)
     by_median = Standing(workload, harness, sorted(timed, key=lambda e: e.time.median), untimed)
     # Twice, because the first pass may find another best to compare with.
-    return _by_paired_ratio(_by_paired_ratio(by_median))
+    standing = _by_paired_ratio(_by_paired_ratio(by_median))
+    ranked = standing.ranked
+    for rank, result in enumerate(ranked, 1):
+        result.rank = rank
+    for result in standing.solvers + standing.with_role("auto", "limit") if ranked else []:
+        result.against_best, result.speed_up = result.over(ranked[0]), ranked[-1].over(result)
+    return standing
 
 
 def _by_paired_ratio(standing: Standing) -> Standing:
@@ -161,7 +156,7 @@ def _by_paired_ratio(standing: Standing) -> Standing:
     if not standing.ranked:
         return standing
     best = standing.ranked[0]
-    timed = sorted(standing.timed, key=lambda entry: entry.over(best).median)
+    timed = sorted(standing.timed, key=lambda result: result.over(best).median)
     return Standing(standing.workload, standing.harness, timed, standing.untimed)
 
 
@@ -196,8 +191,3 @@ def by_shape(every: list[Standing]) -> list[Standing]:
     shapes = dict.fromkeys(standing.workload.shape for standing in every)
     chosen = (most_telling(s for s in every if s.workload.shape == shape) for shape in shapes)
     return [standing for standing in chosen if standing]
-
-
-def status_name(row: Row) -> str:
-    """Why a row has no time."""
-    return text.STATUS_NAMES["missing" if row.status == "ok" else row.status]

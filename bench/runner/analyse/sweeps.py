@@ -8,7 +8,6 @@ from itertools import takewhile
 
 from runner.analyse import stats
 from runner.analyse.standings import Standing
-from runner.report import text
 
 
 @dataclass(frozen=True)
@@ -23,12 +22,6 @@ class Crossover:
 @dataclass
 class Sweep:
     steps: list[Standing]  # smallest first, each with a ranked row
-
-    @property
-    def title(self) -> str:
-        first = self.steps[0]
-        puzzle, harness = first.workload.puzzle, text.HARNESS_NAMES[first.harness]
-        return f"{text.PUZZLE_NAMES[puzzle]}, {first.workload.shape}, {harness}"
 
     def crossovers(self) -> list[Crossover]:
         """A tie or an undecided race moves no lead, and nor do two variants of one back end."""
@@ -46,30 +39,10 @@ class Sweep:
             leader, led_at = best, size
         return found
 
-    def story(self) -> list[str]:
-        """Who leads where, a sentence for each change."""
-        first, last = self.steps[0], self.steps[-1]
-        unit = text.SIZE_UNITS[first.workload.puzzle]
-        changes = [
-            f"{c.leader} overtakes {c.overtaken} between {c.after:,} and {c.by:,} {unit}"
-            + ("." if c.sure else " (too few rounds to be sure).")
-            for c in self.crossovers()
-        ]
-        if changes:
-            return changes
-        span = f"from {first.workload.size:,} to {last.workload.size:,} {unit}"
-        leader = last.ranked[0].row.backend
-        clear = list(takewhile(lambda step: _leads_clearly(step, leader), reversed(self.steps)))
-        if len(clear) == len(self.steps):
-            return [f"{leader} is fastest at every size {span}."]
-        leaders = list(dict.fromkeys(step.ranked[0].row.backend for step in self.steps))
-        if len(leaders) == 1:
-            opening = f"{leader} has the lowest time at every size {span}"
-        else:
-            opening = f"{text.listed(leaders)} trade the lead {span}"
-        if clear:
-            return [f"{opening}; {leader} is clearly ahead from {clear[-1].workload.size:,} on."]
-        return [f"{opening}, with no clear lead at the largest."]
+    def clear_lead(self) -> list[Standing]:
+        """The largest sizes at which the last leader is clearly ahead, largest first."""
+        leader = self.steps[-1].ranked[0].row.backend
+        return list(takewhile(lambda step: _leads_clearly(step, leader), reversed(self.steps)))
 
 
 def _leads_clearly(step: Standing, backend: str) -> bool:

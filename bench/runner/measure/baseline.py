@@ -20,7 +20,7 @@ def programs_of(
 ) -> Programs:
     kept = folders.kept_programs(location if location.is_dir() else location.parent)
     try:
-        if kept.backends and kept.about:
+        if kept.build.backends:
             return kept
     except (Refusal, ValueError):
         pass

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import selectors
 import signal
 import subprocess
@@ -16,6 +17,7 @@ from runner.errors import Interrupted
 
 KEPT_BYTES = 16 << 20  # from each end of a stream: a program may print without end
 POLL_SECONDS = 0.05
+COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 # Outlives us by a moment, to end the current child's process group even after `kill -9`.
 GUARD = 'while read -r line; do group=$line; done; [ -z "$group" ] || kill -s KILL -- "-$group"'

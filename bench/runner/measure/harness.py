@@ -18,11 +18,10 @@ from typing import Any, Protocol
 from runner.errors import EXIT_TOO_BIG, Failure
 from runner.measure import children
 from runner.measure.children import Finished
-from runner.measure.programs import UNIT, Programs, answers_in, plugin_options, size_option
-from runner.model import Answer, Row, Sample
-from runner.outside import judge
-from runner.plan.outside import Outside
-from runner.plan.workloads import Job
+from runner.measure.programs import CLI, MICRO, plugin_options, size_option
+from runner.model import UNIT, Answer, Row, Sample
+from runner.plan.contenders import Solver
+from runner.plan.workloads import Job, answers_in
 
 CALIBRATION_SECONDS = "0.005"  # with no unit: Google Benchmark 1.7 refuses "0.005s"
 INPUT = "input.txt"
@@ -45,21 +44,11 @@ class Timer(Protocol):
         """The time of one solve, from several."""
 
 
-@dataclass(frozen=True)
-class Solver:
-    """A case of one build of our own programs, with its settings."""
-
-    programs: Programs
-    case: str
-    plugin: Path | None = None
-    threads: int = 1
-    pages: str = "auto"
-
-    def options(self, job: Job) -> list[str]:
-        words = [*plugin_options([self.plugin]), "--pages", self.pages]
-        if job.workload.puzzle == "day24":
-            words += ["--threads", str(self.threads)]
-        return words + (["--max-memory", str(job.max_memory)] if job.max_memory else [])
+def solver_options(solver: Solver, job: Job) -> list[str]:
+    words = [*plugin_options([solver.plugin]), "--pages", solver.pages]
+    if job.workload.puzzle == "day24":
+        words += ["--threads", str(solver.threads)]
+    return words + (["--max-memory", str(job.max_memory)] if job.max_memory else [])
 
 
 @dataclass(frozen=True)
@@ -85,10 +74,10 @@ class InProcess:
 
     def _run(self, options: list[str], timeout: float) -> dict[str, Any]:
         workload, report = self.job.workload, _fresh(self.scratch / "benchmark.json")
-        command = [str(self.solver.programs.micro), "time", workload.puzzle, str(self.job.path)]
+        command = [str(self.solver.folder / MICRO), "time", workload.puzzle, str(self.job.path)]
         for answer in workload.answers:
             command += ["--expect", f"{answer.at}={answer.value}"]
-        command += ["--case", self.solver.case, *self.solver.options(self.job), *options]
+        command += ["--case", self.solver.case, *solver_options(self.solver, self.job), *options]
         # Named here, because Google Benchmark would otherwise take them from the environment.
         command += ["--benchmark_filter=.", "--benchmark_repetitions=1"]
         command += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
@@ -198,29 +187,11 @@ def our_process(solver: Solver, job: Job, scratch: Path) -> WholeProcess:
             row.answers, row.threads = workload.answers, result.get("threads", 1)
             row.backend = result["backend"]
 
-    command = [str(solver.programs.cli), workload.puzzle, str(job.path), "--json"]
+    command = [str(solver.folder / CLI), workload.puzzle, str(job.path), "--json"]
     command += ["--backend", solver.case, *size_option(workload.puzzle, job.size_asked)]
     return WholeProcess(
-        command + solver.options(job), check, solver.programs.micro, scratch, ours=True
+        command + solver_options(solver, job), check, solver.folder / MICRO, scratch, ours=True
     )
-
-
-def outside_process(
-    program: Outside, job: Job, micro: Path, scratch: Path, read: Callable[[], bytes] | None = None
-) -> WholeProcess:
-    """The program gets a fresh copy of the input, or of what `read` gives, which it may spoil."""
-    expected = job.workload.answers[-1:] if program.sized else job.workload.answers
-
-    def check(output: str, row: Row | None) -> None:
-        if program.sized:
-            judge.require_last(output, expected[0])
-        else:
-            judge.require_in_order(output, expected)
-        if row:
-            row.answers = expected
-
-    command = program.command(scratch / INPUT, job.workload.size)
-    return WholeProcess(command, check, micro, scratch, input_text=read or job.path.read_bytes)
 
 
 def _wrong(given: list[Answer], job: Job) -> Failure:

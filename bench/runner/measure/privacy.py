@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from runner.outside.judge import COLOUR
+from runner.measure.children import COLOUR
 
 FOLDERS = re.compile(r"(?<![\w.<])/(?:[^\s/'\"]+/)+")
 SHORTEST_SECRET = 5  # shorter lines turn up in any output by chance

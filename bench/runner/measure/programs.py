@@ -2,35 +2,20 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from runner.errors import EXIT_FAILURE, EXIT_TOO_BIG, EXIT_USAGE, Refusal
 from runner.measure import children
-from runner.model import Answer, Puzzle
+from runner.model import UNIT, Answer, Backend, Puzzle
+from runner.plan.contenders import Build
+from runner.plan.workloads import answers_in
 
 PATIENCE_SECONDS = 300  # for calls that are not being timed
-
-PUZZLES: tuple[Puzzle, ...] = ("day15", "day24")
-UNIT: dict[Puzzle, str] = {"day15": "turn", "day24": "day"}
-
-
-@dataclass(frozen=True)
-class Backend:
-    puzzle: Puzzle
-    name: str
-    summary: str
-    threaded: bool = False
-    skipped: str = ""
-    plugin: Path | None = None
-
-    @property
-    def family(self) -> str:
-        """Back ends of one family share a kernel, so their agreement proves little."""
-        return self.name.partition("-")[0]
+CLI, MICRO = "layoutbench", "layoutbench-micro"
 
 
 def size_option(puzzle: Puzzle, size: int | None) -> list[str]:
@@ -42,14 +27,10 @@ def plugin_options(plugins: Sequence[Path | None]) -> list[str]:
     return [word for plugin in plugins if plugin for word in ("--plugin", str(plugin))]
 
 
-def answers_in(result: dict[str, list[dict[str, int]]]) -> list[Answer]:
-    return [Answer(answer["at"], answer["value"]) for answer in result["answers"]]
-
-
 class Programs:
     def __init__(self, folder: Path, plugins: Sequence[Path] = ()) -> None:
-        self.cli = folder.absolute() / "layoutbench"
-        self.micro = folder.absolute() / "layoutbench-micro"
+        self.cli = folder.absolute() / CLI
+        self.micro = folder.absolute() / MICRO
         self.plugins = [plugin.absolute() for plugin in plugins]
 
     def ask(self, *arguments: str | Path) -> str:
@@ -64,38 +45,26 @@ class Programs:
         return {key: value.strip() for key, _, value in lines}
 
     @functools.cached_property
-    def backends(self) -> list[Backend]:
-        """The registry. Plug-ins come last, in the order in which they were given."""
-        listed = json.loads(self.ask("list", "--json", *plugin_options(self.plugins)))
-        built_in = {(b["puzzle"], b["name"]) for b in json.loads(self.ask("list", "--json"))}
-        source = {
-            (b["puzzle"], b["name"]): plugin
-            for plugin in self.plugins
-            for b in json.loads(self.ask("list", "--json", "--plugin", plugin))
-            if (b["puzzle"], b["name"]) not in built_in
-        }
-        return [
-            Backend(
-                b["puzzle"],
-                b["name"],
-                b["summary"],
-                b["threaded"],
-                b["skipped"],
-                source.get((b["puzzle"], b["name"])),
-            )
-            for b in listed
-        ]
+    def build(self) -> Build:
+        """Plug-ins come last, in the order in which they were given."""
+        backends = self._listed(self.plugins)
+        added = backends[len(backends) - len(self.plugins) :]
+        files = {(b.puzzle, b.name): file for b, file in zip(added, self.plugins, strict=True)}
+        return Build(self.cli.parent, backends, files, int(self.about["cores"]))
 
-    def built_in(self, puzzle: Puzzle) -> list[Backend]:
-        return [b for b in self.backends if b.puzzle == puzzle and not b.skipped and not b.plugin]
+    def _listed(self, plugins: Sequence[Path]) -> list[Backend]:
+        """An earlier release's program says less of each back end."""
+        names = {field.name for field in dataclasses.fields(Backend)}
+        listed = json.loads(self.ask("list", "--json", *plugin_options(plugins)))
+        return [Backend(**{name: said[name] for name in names & said.keys()}) for said in listed]
 
     def agreed_answers(self, puzzle: Puzzle, path: Path, size: int | None) -> list[Answer]:
         """The answers to an input that has none on record: the first that two families give."""
         solve = [self.cli, puzzle, str(path), "--json", *size_option(puzzle, size)]
         first = json.loads(output_of(solve))
-        given = [(first["backend"].partition("-")[0], answers_in(first))]
-        # These two take any input in their stride, so try them first.
-        for backend in sorted(self.built_in(puzzle), key=lambda b: b.name not in ("flat", "hash")):
+        backends = sorted(self.build.built_in(puzzle), key=lambda backend: -backend.preference)
+        given = [(b.family, answers_in(first)) for b in backends if b.name == first["backend"]]
+        for backend in backends:
             if backend.family in (family for family, _ in given):
                 continue
             done = children.run([*solve, "--backend", backend.name], PATIENCE_SECONDS)

@@ -1,41 +1,52 @@
-"""How many rounds each row gets, and the order of the rows within a round."""
+"""Times the rows in rounds. Each round visits every workload, so all share a noisy minute."""
 
 from __future__ import annotations
 
-import random
-from collections.abc import Sequence
+import itertools
+import time
 
-from runner.plan.tiers import FAST_SECONDS, Tier
+from runner.errors import Failure
+from runner.measure.lanes import Lane, Track
+from runner.plan import schedule
+from runner.progress import duration
 
-
-def balanced_order(count: int, round_number: int, seed: str) -> list[int]:
-    """One line of a Williams square, with the contenders shuffled by `seed`.
-
-    Over `count` rounds each contender takes each place once, and follows each other one equally
-    often (over twice as many if `count` is odd), so neither drift nor a neighbour favours any.
-    """
-    if count == 0:
-        return []
-    block, line = divmod(round_number, count)
-    labels = list(range(count))
-    random.Random(f"{seed}/{block // 2}").shuffle(labels)
-    zigzag = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(count)]
-    order = [labels[(step + line) % count] for step in zigzag]
-    return order[::-1] if block % 2 else order
+WARM_UP_UNDER_SECONDS = 0.01  # a longer solve warms itself
 
 
-def plan(rows: Sequence[tuple[float, float]], tier: Tier, seconds_left: float) -> list[int]:
-    """Rounds for rows given as (seconds a solve, seconds a round).
+def time_rounds(track: Track, lanes: list[Lane]) -> None:
+    timed = [x for x in lanes if x.is_running and x.solve_seconds <= track.tier.once_over]
+    costs = [(lane.solve_seconds, lane.round_seconds) for lane in timed]
+    spent = sum(len(lane.row.samples) * lane.round_seconds for lane in timed)
+    counts = schedule.plan(costs, track.tier, track.deadline - time.monotonic() + spent)
+    planned = dict(zip(timed, counts, strict=True))
+    groups: dict[str, list[Lane]] = {}
+    for lane in timed:
+        groups.setdefault(f"{lane.entrant.job.name}/{lane.row.harness}", []).append(lane)
+    last, seed = max(counts, default=0), track.recorder.run.seed
+    for number, (name, group) in itertools.product(range(last), groups.items()):
+        for place in schedule.balanced_order(len(group), number, f"{seed}/{name}"):
+            lane = group[place]
+            if lane.is_running and len(lane.row.samples) <= number < planned[lane]:
+                running = (x for x in timed if x.is_running)
+                left = sum((planned[x] - len(x.row.samples)) * x.round_seconds for x in running)
+                stage = f"Round {number + 1}/{last}, about {duration(left)} left"
+                track.progress.show(f"{stage}: {lane.entrant.name}")
+                _sample(track, lane, number)
 
-    Every row gets the tier's least. Spare time goes to the cheapest rows first.
-    """
-    counts = [tier.least_rounds_fast if s < FAST_SECONDS else tier.least_rounds for s, _ in rows]
-    costs = [cost for _, cost in rows]
-    spare = seconds_left - sum(count * cost for count, cost in zip(counts, costs, strict=True))
-    while growing := [i for i, count in enumerate(counts) if count < tier.most_rounds]:
-        cheapest = min(growing, key=lambda i: (counts[i] + 1) * costs[i])
-        spare -= costs[cheapest]
-        if spare < 0:
-            break
-        counts[cheapest] += 1
-    return counts
+
+def _sample(track: Track, lane: Lane, number: int) -> None:
+    started = time.monotonic()
+    warm_up = lane.solve_seconds < WARM_UP_UNDER_SECONDS
+    try:
+        sample = lane.timer.sample(
+            lane.iterations, warm_up, track.timeout + 10 * lane.round_seconds
+        )
+    except Failure as failure:
+        detail = f"in round {number + 1}: {failure.detail}"
+        track.fail(lane, Failure(failure.status, detail, failure.answers))
+        return
+    sample.round = number
+    if number == 0 and sample.page_faults is None and lane.first_look:
+        sample.page_faults = lane.first_look.page_faults  # hyperfine counts none
+    lane.round_seconds += (time.monotonic() - started - lane.round_seconds) / (number + 1)
+    track.record(lane, sample)

@@ -8,13 +8,13 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from runner.errors import EXIT_FAILURE, Failure, Refusal
-from runner.measure import children, harness
-from runner.measure.programs import UNIT, Programs, plugin_options
-from runner.model import Puzzle
-from runner.plan.outside import Outside
+from runner.measure import children
+from runner.measure.programs import Programs, plugin_options
+from runner.model import UNIT, Puzzle
+from runner.outside.calling import Caller
+from runner.plan.contenders import OutsideProgram
 from runner.plan.workloads import job_for
 from runner.progress import Progress, duration
 
@@ -45,10 +45,8 @@ def check_backends(programs: Programs) -> bool:
 
 @dataclass(frozen=True)
 class Examiner:
-    program: Outside
-    programs: Programs
-    scratch: Path
-    timeout: float
+    program: OutsideProgram
+    caller: Caller
     progress: Progress
 
     def examine(self, seed: int) -> bool:
@@ -76,7 +74,7 @@ class Examiner:
 
     def _cases(self, seed: int) -> list[Case]:
         puzzle = self.program.puzzle
-        listed = json.loads(self.programs.ask("check", "--list-cases"))
+        listed = json.loads(self.caller.programs.ask("check", "--list-cases"))
         cases = [Case(c["name"], c["input"], c["last"]) for c in listed if c["puzzle"] == puzzle]
         if self.program.sized:
             return cases + random_cases(puzzle, seed, RANDOM_CASES)
@@ -88,13 +86,12 @@ class Examiner:
         return [*distinct.values(), *random_cases(puzzle, seed, count)]
 
     def _try(self, case: Case) -> Failure | None:
-        puzzle, path = self.program.puzzle, self.scratch / "case.txt"
+        puzzle, path = self.program.puzzle, self.caller.scratch / "case.txt"
         path.write_text(case.text, encoding="utf-8")
         size = case.last if self.program.sized else None
-        job = job_for(puzzle, path, self.programs.agreed_answers(puzzle, path, size))
-        timer = harness.outside_process(self.program, job, self.programs.micro, self.scratch)
+        job = job_for(puzzle, path, self.caller.programs.agreed_answers(puzzle, path, size))
         try:
-            timer.probe(None, self.timeout)
+            self.caller.timer(self.program, job).probe(None, self.caller.timeout)
         except Failure as failure:
             return failure
         return None

@@ -5,9 +5,8 @@ from __future__ import annotations
 import re
 
 from runner.errors import Failure
+from runner.measure.children import COLOUR
 from runner.model import Answer
-
-COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 NOT_AN_ANSWER = re.compile(
     r"""

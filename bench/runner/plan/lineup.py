@@ -2,114 +2,94 @@
 
 from __future__ import annotations
 
-import dataclasses
-import functools
 import re
-import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from runner.errors import Refusal
-from runner.measure import harness
-from runner.measure.harness import Solver, Timer
-from runner.measure.programs import PUZZLES, Backend, Programs
-from runner.model import Harness, Role, Row, Sample
-from runner.plan.outside import Outside
+from runner.model import PUZZLES, Backend, Harness, Role, Row
+from runner.plan.contenders import GOLLY, Build, OutsideProgram, Solver
 from runner.plan.workloads import Job
 
-GOLLY = Outside("day24", "golly", "bgolly -a QuickLife -m {days} -i {days} {input}")
 PARSER, LIMIT = "parsing alone", "no read ever waits"
-PAGED_BACKEND = "flat"
 PAGED_FROM_TURNS = 1_000_000  # a smaller table is too small for the page size to matter
 
 
-@dataclass(eq=False)
-class Entry:
-    """A row, and the means to fill it."""
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A row that is yet to be measured: who solves what."""
 
     row: Row
     job: Job
-    timer: Timer
-    solver: Solver | None = None  # one of these two is set
-    program: Outside | None = None
-    check: Sample | None = None  # the solve that checked its answers
-    round_seconds: float = 0.0
-    iterations: int = 1
-    rounds: int = 0
-
-    @property
-    def solve_seconds(self) -> float:
-        return self.check.seconds if self.check else 0.0
+    contender: Solver | OutsideProgram
+    baseline: Entrant | None = None  # the same row in the earlier build
 
     @property
     def name(self) -> str:
         return f"{self.job.name}/{self.row.contender} ({self.row.harness})"
 
+    def repeated(self, role: Role, note: str, contender: Solver | OutsideProgram) -> Entrant:
+        name = self.row.contender
+        row = _row(self.job, self.row.harness, self.row.backend, role, self.row.summary)
+        row.contender, row.of = f"{name} ({note})", name
+        row.pages, row.threads = self.row.pages, self.row.threads
+        return Entrant(row, self.job, contender)
+
 
 @dataclass(frozen=True)
 class Lineup:
-    programs: Programs
-    scratch: Path
+    build: Build
     pattern: re.Pattern[str]
-    outsiders: list[Outside]
-    earlier: Programs | None = None
+    outside: list[OutsideProgram]
+    has_golly: bool = False
+    earlier: Build | None = None
 
-    def entries(self, jobs: list[Job]) -> list[list[Entry]]:
-        """The entries of each job that has any."""
+    def entrants(self, jobs: list[Job]) -> list[Entrant]:
         self._refuse_taken_names()
         selected = [job for job in jobs if any(self._ours(job, "in-process"))]
-        fields = [self._field(job, selected) for job in jobs]
-        if not any(fields):
+        entrants = [entrant for job in jobs for entrant in self._on(job, selected)]
+        if not entrants:
             names = ", ".join(job.name for job in jobs)
             raise Refusal(
                 f"--filter {self.pattern.pattern!r} matches no puzzle/workload/backend. "
                 f"This tier has {names}; `layoutbench list` names the back ends"
             )
-        return [field for field in fields if field]
+        return [replace(entrant, baseline=self._baseline(entrant)) for entrant in entrants]
 
-    def twin(self, entry: Entry) -> Entry:
-        return self._copy(entry, "twin", "again", self.programs, None)
-
-    def baseline(self, entry: Entry) -> Entry | None:
-        """The same row for the earlier build, if that has the back end."""
-        if self.earlier is None or entry.row.role != "backend" or entry.row.status == "skipped":
+    def _baseline(self, entrant: Entrant) -> Entrant | None:
+        row, solver = entrant.row, entrant.contender
+        if not self.earlier or not isinstance(solver, Solver):
             return None
-        for old in self.earlier.backends:
-            if (old.puzzle, old.name) == (entry.row.puzzle, entry.row.backend) and not old.skipped:
-                return self._copy(entry, "baseline", "baseline", self.earlier, old.plugin)
-        return None
+        had = any(b.name == row.backend and not b.skipped for b in self.earlier.of(row.puzzle))
+        if row.role != "backend" or row.status == "skipped" or not had:
+            return None
+        old = self.earlier.solver(row.puzzle, solver.case)
+        return entrant.repeated(
+            "baseline", "baseline", replace(old, threads=solver.threads, pages=solver.pages)
+        )
 
-    def _copy(
-        self, entry: Entry, role: Role, note: str, programs: Programs, plugin: Path | None
-    ) -> Entry:
-        assert entry.solver
-        solver, original = entry.solver, entry.row
-        if programs is not solver.programs:
-            solver = dataclasses.replace(solver, programs=programs, plugin=plugin)
-        row = _row(entry.job, original.harness, original.backend, role, original.summary)
-        row.contender, row.of = f"{original.contender} ({note})", original.contender
-        return self._entry(row, entry.job, solver)
+    def _on(self, job: Job, selected: list[Job]) -> list[Entrant]:
+        programs = [program for program in self.outside if _joins(program, job, selected)]
+        if job.long and job in selected and self.has_golly:
+            programs.append(GOLLY)
+        entrants = list(self._ours(job, "in-process"))
+        if job.workload.headline or job.long or programs:
+            entrants += self._ours(job, "whole-process")
+        for program in programs:
+            summary = "Golly's QuickLife, from RLE" if program is GOLLY else "an outside program"
+            row = _row(job, "whole-process", program.name, "outside", summary)
+            entrants.append(Entrant(row, job, program))
+        return entrants
 
-    def _field(self, job: Job, selected: list[Job]) -> list[Entry]:
-        guests = [self._guest(p, job) for p in self.outsiders if _joins(p, job, selected)]
-        if job.long and job in selected and shutil.which("bgolly"):
-            guests.append(self._golly(job))
-        entries = list(self._ours(job, "in-process"))
-        if job.workload.headline or job.long or guests:
-            entries += self._ours(job, "whole-process")
-        return entries + guests
-
-    def _ours(self, job: Job, how: Harness) -> Iterator[Entry]:
+    def _ours(self, job: Job, how: Harness) -> Iterator[Entrant]:
         puzzle = job.workload.puzzle
-        backends = [b for b in self.programs.backends if b.puzzle == puzzle]
+        backends = self.build.of(puzzle)
         threaded = any(b.threaded for b in backends)
-        auto = Backend(puzzle, "auto", "whichever back end `auto` chooses", threaded)
+        auto = Backend(puzzle, "auto", "whichever back end `auto` chooses", threaded=threaded)
         for backend in [*backends, auto]:
             if self.pattern.search(f"{job.name}/{backend.name}"):
-                yield from self._variants(
-                    job, how, backend, "auto" if backend is auto else "backend"
-                )
+                role: Role = "auto" if backend is auto else "backend"
+                yield from self._variants(job, how, backend, role)
         extras: list[tuple[str, str, Role]] = []
         if puzzle == "day24" or job.workload.headline:
             extras.append(("parse", PARSER, "parser"))
@@ -119,50 +99,28 @@ class Lineup:
             if how == "in-process" and self.pattern.search(f"{job.name}/{name}"):
                 row = _row(job, how, name, role, "not a solver")
                 row.contender = contender
-                yield self._entry(row, job, Solver(self.programs, f"+{name}"))
+                yield Entrant(row, job, self.build.solver(puzzle, f"+{name}"))
 
-    def _variants(self, job: Job, how: Harness, backend: Backend, role: Role) -> Iterator[Entry]:
-        plain = Solver(self.programs, backend.name, backend.plugin)
+    def _variants(self, job: Job, how: Harness, backend: Backend, role: Role) -> Iterator[Entrant]:
+        plain = self.build.solver(backend.puzzle, backend.name)
         solvers = {backend.name: plain}
-        paged = backend.name == PAGED_BACKEND and job.workload.size >= PAGED_FROM_TURNS
-        if paged and how == "in-process":
+        if backend.shows_pages and job.workload.size >= PAGED_FROM_TURNS and how == "in-process":
             for pages in ("small", "huge") if job.workload.headline else ("small",):
-                solvers[f"{backend.name} ({pages} pages)"] = dataclasses.replace(plain, pages=pages)
+                solvers[f"{backend.name} ({pages} pages)"] = replace(plain, pages=pages)
         if backend.threaded and job.long and not backend.skipped:
-            for count in thread_counts(int(self.programs.about["cores"])):
-                name = with_threads(backend.name, count)
-                solvers[name] = dataclasses.replace(plain, threads=count)
+            for count in thread_counts(self.build.cores):
+                solvers[with_threads(backend.name, count)] = replace(plain, threads=count)
         for contender, solver in solvers.items():
             row = _row(job, how, backend.name, role, backend.summary)
-            row.contender = contender
+            row.contender, row.pages, row.threads = contender, solver.pages, solver.threads
             if backend.skipped:
                 row.status, row.detail = "skipped", backend.skipped
-            yield self._entry(row, job, solver)
-
-    def _entry(self, row: Row, job: Job, solver: Solver) -> Entry:
-        row.pages, row.threads = solver.pages, solver.threads
-        make = harness.InProcess if row.harness == "in-process" else harness.our_process
-        return Entry(row, job, make(solver, job, self.scratch), solver)
-
-    def _guest(self, program: Outside, job: Job) -> Entry:
-        row = _row(job, "whole-process", program.name, "outside", "an outside program")
-        timer = harness.outside_process(program, job, self.programs.micro, self.scratch)
-        return Entry(row, job, timer, program=program)
-
-    def _golly(self, job: Job) -> Entry:
-        @functools.cache
-        def rle() -> bytes:
-            return self.programs.ask("day24", job.path, "--days", "0", "--rle").encode()
-
-        row = _row(job, "whole-process", GOLLY.name, "outside", "Golly's QuickLife, from RLE")
-        timer = harness.outside_process(GOLLY, job, self.programs.micro, self.scratch, rle)
-        return Entry(row, job, timer, program=GOLLY)
+            yield Entrant(row, job, solver)
 
     def _refuse_taken_names(self) -> None:
         for puzzle in PUZZLES:
-            taken = {b.name for b in self.programs.backends if b.puzzle == puzzle}
-            taken |= {"auto", GOLLY.name, PARSER, LIMIT}
-            for name in (program.name for program in self.outsiders if program.puzzle == puzzle):
+            taken = {b.name for b in self.build.of(puzzle)} | {"auto", GOLLY.name, PARSER, LIMIT}
+            for name in (program.name for program in self.outside if program.puzzle == puzzle):
                 variant = re.fullmatch(r"(.*?) \((again|baseline|\d+ threads)\).*", name)
                 if name in taken or (variant and variant[1] in taken):
                     raise Refusal(f"--vs: the name {name!r} is already taken in {puzzle}")
@@ -179,7 +137,7 @@ def with_threads(backend: str, count: int) -> str:
     return f"{backend} ({count} threads)"
 
 
-def _joins(program: Outside, job: Job, selected: list[Job]) -> bool:
+def _joins(program: OutsideProgram, job: Job, selected: list[Job]) -> bool:
     """It runs on the selected workloads that it can, and on the headline if there are none."""
     able = [
         other

@@ -9,9 +9,9 @@ import re
 import sys
 from pathlib import Path
 
-from runner.analyse.compare import DEFAULT_THRESHOLD
 from runner.errors import Refusal
-from runner.plan import outside, tiers
+from runner.model import DEFAULT_THRESHOLD
+from runner.plan import contenders, tiers
 
 DESCRIPTION = "Checks every back end's answers, times them in rounds, and writes a report."
 EXIT_CODES = (
@@ -86,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--vs",
         metavar="PUZZLE:NAME=COMMAND",
-        type=outside.parse,
+        type=contenders.parse_vs,
         action="append",
         default=[],
         help="race a program; COMMAND may hold {input}, and {turns} or {days}",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from runner.model import Run
+from runner.analyse import Analysis
 from runner.report import markdown, page, spreadsheet
 from runner.report.document import Gallery
 from runner.report.terminal import tables
@@ -13,7 +13,7 @@ from runner.store import write_atomically
 __all__ = ["tables", "write"]
 
 
-def write(runs: list[Run], folder: Path) -> None:
+def write(runs: list[Analysis], folder: Path) -> None:
     """Write results.csv, report.md, report.html and plots/*.svg for one run or several."""
     from runner.report.outline import outline  # only this needs matplotlib, which is slow to load
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 class Cell:
     text: str
     order: float | None = None  # what a numeric column sorts by
-    backend: str = ""  # whose colour goes before the text
+    colour: str = ""  # of a swatch before the text
 
 
 @dataclass(frozen=True)

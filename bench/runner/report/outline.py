@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from runner.analyse import compare, stats
-from runner.analyse.standings import Standing, by_puzzle, by_shape, headlines, standings
+from runner.analyse import Analysis, gate, stats
+from runner.analyse.standings import Standing, by_puzzle, by_shape, headlines
 from runner.analyse.sweeps import sweeps
 from runner.model import Run
 from runner.report import tabular, text, verdict
@@ -41,20 +41,20 @@ class PlotNames:
         return name if self._uses[name] == 1 else f"{name}_{self._uses[name]}"
 
 
-def outline(runs: list[Run]) -> tuple[list[Block], Plot]:
+def outline(analyses: list[Analysis]) -> tuple[list[Block], Plot]:
     """The report's blocks, and the first run's headline plot."""
-    results = [standings(run) for run in runs]
+    runs, results = [a.run for a in analyses], [a.standings for a in analyses]
     names = PlotNames()
     blocks: list[Block] = [Heading(1, "layoutbench report")]
     if len(runs) == 1:
         labels = ["this run"]
-        blocks += [Paragraph(describe(runs[0])), *_run(runs[0], results[0], names, "")]
+        blocks += [Paragraph(describe(runs[0])), *_run(analyses[0], names, "")]
     else:
         labels = [f"run {number}" for number in range(1, len(runs) + 1)]
         blocks += _side_by_side(runs, results, names)
-        for run, every, label in zip(runs, results, labels, strict=True):
+        for analysis, label in zip(analyses, labels, strict=True):
             names.prefix = label
-            blocks += _run(run, every, names, f"{label.capitalize()}: ")
+            blocks += _run(analysis, names, f"{label.capitalize()}: ")
     blocks += [Heading(2, "Machine and method"), tabular.machines(runs, labels), Bullets(METHOD)]
     return blocks, bars.ranking("headline", headlines(results[0]))
 
@@ -73,16 +73,17 @@ def _bullets(sentences: list[str], alarming: bool = False) -> list[Block]:
     return [Bullets(sentences, alarming)] if sentences else []
 
 
-def _run(run: Run, every: list[Standing], names: PlotNames, prefix: str) -> list[Block]:
+def _run(analysis: Analysis, names: PlotNames, prefix: str) -> list[Block]:
+    run, every = analysis.run, analysis.standings
     blocks: list[Block] = [Heading(2, prefix + "Verdict")]
-    blocks += _bullets(verdict.warnings(run, every), alarming=True)
-    for topic, sentences in verdict.findings(run, every).items():
+    blocks += _bullets(verdict.warnings(analysis), alarming=True)
+    for topic, sentences in verdict.findings(analysis).items():
         blocks += [Heading(3, topic), Bullets(sentences)]
     for puzzle, group in by_puzzle(every).items():
         blocks += [Heading(2, prefix + text.PUZZLE_TITLES[puzzle]), *_puzzle(run, group, names)]
-    if baseline := bars.baseline(names.new("baseline"), run):
+    if baseline := bars.baseline(names.new("baseline"), analysis):
         blocks += [Heading(2, prefix + "Baseline"), Gallery([baseline])]
-        blocks.append(Folded("Every row against the baseline", [tabular.baseline(run)]))
+        blocks.append(Folded("Every row against the baseline", [tabular.baseline(analysis)]))
     machine = _gallery(
         bars.noise(names.new("noise"), every), curves.latency(names.new("latency"), run)
     )
@@ -156,11 +157,11 @@ def _side_by_side(runs: list[Run], results: list[list[Standing]], names: PlotNam
 
     sentences = []
     for n, (run, every) in enumerate(zip(runs, results, strict=True), 1):
-        differences = compare.machine_differences(run.machine, runs[0].machine)
+        differences = gate.machine_differences(run.machine, runs[0].machine)
         against = f" It differs from run 1 in {'; '.join(differences)}." if differences else ""
         sentences.append(f"Run {n} is {describe(run)}{against}")
         sentences += [
-            f"In run {n}, on {s.full_title}, {verdict.winner(s)}" for s in headlines(every)
+            f"In run {n}, on {text.full_title(s)}, {verdict.winner(s)}" for s in headlines(every)
         ]
     caution = "Runs share no rounds, so a gap between two runs includes drift and has no interval."
     blocks: list[Block] = [Heading(2, "Side by side"), Bullets(sentences)]

@@ -9,7 +9,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 from runner.report import text
-from runner.report.colours import colour
 from runner.report.document import (
     Block,
     Bullets,
@@ -112,7 +111,7 @@ def _line(table: Table, line: Line) -> str:
 
 
 def _cell(cell: Cell, numeric: bool, span: int) -> str:
-    swatch = f'<i style="background:{colour(cell.backend)}"></i>' if cell.backend else ""
+    swatch = f'<i style="background:{cell.colour}"></i>' if cell.colour else ""
     if span > 1:
         attributes = f' colspan="{span}"'
     elif numeric:

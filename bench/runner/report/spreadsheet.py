@@ -6,9 +6,9 @@ import csv
 import io
 import re
 
-from runner.analyse import stats
-from runner.analyse.standings import Entry, Standing, standings
-from runner.model import Row, Run
+from runner.analyse import Analysis, stats
+from runner.analyse.standings import Result, Standing
+from runner.model import Row
 from runner.report import text
 
 HEADER = [
@@ -26,12 +26,12 @@ FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 Value = str | float | None
 
 
-def render(runs: list[Run]) -> str:
+def render(runs: list[Analysis]) -> str:
     output = io.StringIO()
     writer = csv.DictWriter(output, HEADER, lineterminator="\n")
     writer.writeheader()
     for number, run in enumerate(runs, 1):
-        for standing in standings(run):
+        for standing in run.standings:
             records = [_identity(standing, e.row) | _figures(standing, e) for e in standing.timed]
             records += [_identity(standing, row) for row in standing.untimed]
             for record in records:
@@ -56,29 +56,28 @@ def _identity(standing: Standing, row: Row) -> dict[str, Value]:
     }
 
 
-def _figures(standing: Standing, entry: Entry) -> dict[str, Value]:
-    ranked, time, spread = standing.ranked, entry.time, stats.spread(entry.seconds)
+def _figures(standing: Standing, result: Result) -> dict[str, Value]:
+    ranked, time, spread = standing.ranked, result.time, stats.spread(result.seconds)
     counters = ("page_faults", "cycles", "cache_misses", "branch_misses")
     figures: dict[str, Value] = {
         "status": "ok",
-        "rank": ranked.index(entry) + 1 if entry in ranked else None,
+        "rank": result.rank,
         "rounds": time.rounds,
         "median_seconds": time.median,
         "low_seconds": time.low,
         "high_seconds": time.high,
         "spread_percent": spread and spread * 100,
-        "ns_per_turn_or_tile": standing.per_unit(entry, time.median * 1e9),
-        "peak_bytes": entry.row.peak_bytes,
-        "huge_page_bytes": entry.row.huge_page_bytes,
-        **{name: entry.counter(name) for name in counters},
+        "ns_per_turn_or_tile": standing.per_unit(result, time.median * 1e9),
+        "peak_bytes": result.row.peak_bytes,
+        "huge_page_bytes": result.row.huge_page_bytes,
+        **{name: result.counter(name) for name in counters},
     }
-    if standing.is_compared(entry):
-        ratio = entry.over(ranked[0])
+    if (ratio := result.against_best) and result.speed_up:
         figures |= {
-            "speedup_over_slowest": ranked[-1].over(entry).median,
+            "speedup_over_slowest": result.speed_up.median,
             "ratio_to_best": ratio.median,
             "ratio_low": ratio.low,
             "ratio_high": ratio.high,
-            "verdict": "best" if entry is ranked[0] else ratio.verdict,
+            "verdict": "best" if result is ranked[0] else ratio.verdict,
         }
     return figures

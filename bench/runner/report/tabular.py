@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from runner.analyse import compare, stats
-from runner.analyse.standings import Entry, Standing, status_name
+from runner.analyse import Analysis, stats
+from runner.analyse.standings import Result, Standing
 from runner.model import FAULTS, Machine, Row, Run
 from runner.report import text
+from runner.report.colours import colour
 from runner.report.document import Cell, Column, Line, Table
 
 COUNTERS = {"cycles": "cycles", "cache_misses": "cache misses", "branch_misses": "branch misses"}
@@ -29,10 +30,10 @@ def ratio_cell(ratio: stats.Ratio) -> Cell:
 
 def name_cell(row: Row) -> Cell:
     if row.role == "auto" and row.backend not in ("", row.contender):
-        return Cell(f"{row.contender} → {row.backend}", backend=row.backend)
+        return Cell(f"{row.contender} → {row.backend}", colour=colour(row))
     if row.role == "limit":
         return Cell(f"limit: {row.contender}")
-    return Cell(row.contender, backend="" if row.role == "parser" else row.backend)
+    return Cell(row.contender, colour="" if row.role == "parser" else colour(row))
 
 
 def ranking(standing: Standing) -> Table:
@@ -44,42 +45,41 @@ def ranking(standing: Standing) -> Table:
     numeric += [f"time/{unit}", "page faults", *(f"{COUNTERS[c]}/{unit}" for c in counters)]
     columns = [Column("#"), Column("contender", False), *map(Column, [*numeric, "rounds"])]
 
-    def line(entry: Entry, rank: Cell, kind: str) -> Line:
-        row, time = entry.row, entry.time.median
+    def line(result: Result, rank: Cell, kind: str) -> Line:
+        row, time = result.row, result.time.median
         speed_up = against = Cell(text.NOTHING)
-        if standing.is_compared(entry):
-            gain = ranked[-1].over(entry)
-            rough = "≈" if gain.low is None and entry is not ranked[-1] else ""
+        if (gain := result.speed_up) and result.against_best:
+            rough = "≈" if gain.low is None and result is not ranked[-1] else ""
             speed_up = Cell(rough + text.times(gain.median), gain.median)
-            against = Cell("best", 1) if entry is ranked[0] else ratio_cell(entry.over(ranked[0]))
-        counts = [standing.per_unit(entry, entry.counter(counter)) for counter in counters]
+            against = Cell("best", 1) if result is ranked[0] else ratio_cell(result.against_best)
+        counts = [standing.per_unit(result, result.counter(counter)) for counter in counters]
         cells = [
             rank,
             name_cell(row),
             measured(time, text.duration),
-            measured(stats.spread(entry.seconds), lambda share: "±" + text.percent(share)),
+            measured(stats.spread(result.seconds), lambda share: "±" + text.percent(share)),
             speed_up,
             against,
             measured(row.peak_bytes, text.memory),
             Cell(text.NOTHING) if row.role == "outside" else measured(row.threads, str),
-            measured(standing.per_unit(entry, time), text.duration),
-            measured(entry.counter("page_faults"), lambda faults: f"{faults:,.0f}"),
+            measured(standing.per_unit(result, time), text.duration),
+            measured(result.counter("page_faults"), lambda faults: f"{faults:,.0f}"),
             *(measured(count, text.number) for count in counts),
-            measured(entry.time.rounds, str),
+            measured(result.time.rounds, str),
             Cell(text.answers(row.answers) or text.NOTHING),
         ]
         return Line(cells, kind)
 
     others = [e for role in ASIDE_ROLES for e in standing.with_role(role)]
-    asides = [entry for entry in others if entry not in ranked]
+    asides = [result for result in others if result not in ranked]
     lines = [line(e, measured(i, str), "best" if i == 1 else "") for i, e in enumerate(ranked, 1)]
-    lines += [line(entry, Cell(""), "aside") for entry in asides]
+    lines += [line(result, Cell(""), "aside") for result in asides]
     lines += [_untimed_line(standing, row) for row in standing.unranked_rows]
-    return Table(standing.title, [*columns, Column("answers", False)], lines)
+    return Table(text.title(standing), [*columns, Column("answers", False)], lines)
 
 
 def _untimed_line(standing: Standing, row: Row) -> Line:
-    parts = [status_name(row)]
+    parts = [text.status_name(row)]
     if row.status == "wrong" and row.answers and not row.detail:
         expected = text.answers(standing.workload.answers)
         parts.append(f"gave {text.answers(row.answers)}, not {expected}")
@@ -93,12 +93,12 @@ def _untimed_line(standing: Standing, row: Row) -> Line:
 
 def layouts(group: list[Standing]) -> Table:
     ideas = {
-        entry.row.backend: entry.row.summary
+        result.row.backend: result.row
         for standing in group
-        for entry in standing.with_role("backend")
-        if entry.row.summary and entry.name == entry.row.backend
+        for result in standing.with_role("backend")
+        if result.row.summary and result.name == result.row.backend
     }
-    lines = [Line([Cell(name, backend=name), Cell(idea)]) for name, idea in ideas.items()]
+    lines = [Line([name_cell(row), Cell(row.summary)]) for row in ideas.values()]
     return Table("The layouts", [Column("back end", False), Column("idea", False)], lines)
 
 
@@ -122,11 +122,11 @@ def winners(group: list[Standing]) -> Table:
     return Table("The winner of each workload, on one thread", columns, lines)
 
 
-def baseline(run: Run) -> Table:
+def baseline(analysis: Analysis) -> Table:
     lines = [
         Line(
             [
-                Cell(change.name, backend=change.row.backend),
+                Cell(change.name, colour=colour(change.row)),
                 ratio_cell(change.ratio),
                 measured(change.p_value, lambda p: f"{p:.3f}" if p >= 0.001 else "<0.001"),
                 measured(change.ratio.rounds, str),
@@ -134,7 +134,7 @@ def baseline(run: Run) -> Table:
             ],
             "failed" if change.outcome == "slowdown" else "",
         )
-        for change in sorted(compare.changes(run), key=lambda change: -change.ratio.median)
+        for change in sorted(analysis.changes, key=lambda change: -change.ratio.median)
     ]
     numeric = map(Column, ["now over baseline", "corrected p", "rounds"])
     columns = [Column("row", False), *numeric, Column("outcome", False)]
@@ -144,19 +144,21 @@ def baseline(run: Run) -> Table:
 def side_by_side(same: list[Standing | None], labels: list[str]) -> Table:
     """One workload across runs. Each run's rows are compared only with that run's best."""
     present = [standing for standing in same if standing]
-    rows = {entry.name: entry.row for standing in present for entry in standing.solvers}
+    rows = {result.name: result.row for standing in present for result in standing.solvers}
     rows |= {r.contender: r for s in present for r in s.unranked_rows if r.contender not in rows}
 
     def cell(standing: Standing | None, name: str) -> Cell:
-        if standing and (entry := standing.named(name)):
+        if standing and (result := standing.named(name)):
             best = (standing.ranked or standing.timed)[0]
-            note = "best" if entry is best else text.times(entry.over(best).median)
-            return Cell(f"{text.duration(entry.time.median)} ({note})", entry.time.median)
+            note = "best" if result is best else text.times(result.over(best).median)
+            return Cell(f"{text.duration(result.time.median)} ({note})", result.time.median)
         untimed = [row for row in standing.untimed if row.contender == name] if standing else []
-        return Cell(status_name(untimed[0]) if untimed else text.NOTHING)
+        return Cell(text.status_name(untimed[0]) if untimed else text.NOTHING)
 
     lines = [Line([name_cell(row), *(cell(s, name) for s in same)]) for name, row in rows.items()]
-    return Table(present[0].full_title, [Column("contender", False), *map(Column, labels)], lines)
+    return Table(
+        text.full_title(present[0]), [Column("contender", False), *map(Column, labels)], lines
+    )
 
 
 def caches(machine: Machine) -> str:

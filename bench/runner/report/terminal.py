@@ -5,8 +5,8 @@ from __future__ import annotations
 import textwrap
 import unicodedata
 
-from runner.analyse.standings import by_puzzle, standings
-from runner.model import Run
+from runner.analyse import Analysis
+from runner.analyse.standings import by_puzzle
 from runner.report import tabular, text, verdict
 from runner.report.document import Table
 
@@ -21,9 +21,9 @@ KEY = (
 )
 
 
-def tables(run: Run) -> str:
+def tables(analysis: Analysis) -> str:
     """A table per puzzle, then the verdict, which so stays on the screen."""
-    every = standings(run)
+    run, every = analysis.run, analysis.standings
     lines = []
     for puzzle, group in by_puzzle(every).items():
         title = text.PUZZLE_TITLES[puzzle]
@@ -31,7 +31,7 @@ def tables(run: Run) -> str:
         lines += _aligned([tabular.ranking(standing).only(COLUMNS) for standing in group])
         lines += _paragraphs(verdict.skipped(group))
     lines += _paragraphs([KEY, *verdict.counters(run)] if every else [])
-    topics = {**verdict.findings(run, every), "Warnings": verdict.warnings(run, every)}
+    topics = {**verdict.findings(analysis), "Warnings": verdict.warnings(analysis)}
     for topic, sentences in topics.items():
         if sentences:
             lines += [topic, *_paragraphs(sentences, "  - ")]

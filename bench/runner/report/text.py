@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from runner.analyse.standings import Standing
 from runner.analyse.stats import Ratio
-from runner.model import Answer, Status, Workload
+from runner.model import Answer, Row, Status, Workload
 
 NOTHING = "–"
 PUZZLE_NAMES = {"day15": "Day 15", "day24": "Day 24"}
@@ -104,3 +105,17 @@ def size(workload: Workload) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def status_name(row: Row) -> str:
+    """Why a row has no time."""
+    return STATUS_NAMES["missing" if row.status == "ok" else row.status]
+
+
+def title(standing: Standing) -> str:
+    workload = standing.workload
+    return f"{workload.name}: {size(workload)}, {HARNESS_NAMES[standing.harness]}"
+
+
+def full_title(standing: Standing) -> str:
+    return f"{PUZZLE_NAMES[standing.workload.puzzle]}, {title(standing)}"

@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import pairwise
 
-from runner.analyse import compare, stats
+from runner.analyse import Analysis, gate, stats
 from runner.analyse.standings import (
-    Entry,
+    Result,
     Standing,
     by_puzzle,
     by_shape,
     headlines,
-    status_name,
 )
-from runner.analyse.sweeps import sweeps
+from runner.analyse.sweeps import Sweep, sweeps
 from runner.model import FAULTS, Run
 from runner.report import text
 
@@ -22,8 +21,9 @@ AUTO_MATTERS_ABOVE_SECONDS = 1e-3
 UNSURE = " (too few rounds to be sure)"
 
 
-def warnings(run: Run, every: list[Standing]) -> list[str]:
+def warnings(analysis: Analysis) -> list[str]:
     """What a reader must know before trusting the rest."""
+    run, every = analysis.run, analysis.standings
     found = []
     if run.unfinished:
         missing = text.counted(sum(row.status == "missing" for row in run.rows), "row")
@@ -31,7 +31,7 @@ def warnings(run: Run, every: list[Standing]) -> list[str]:
     failures: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
     for row in run.rows:
         if row.status in FAULTS:
-            failures[row.puzzle, row.contender, status_name(row)][row.workload] = None
+            failures[row.puzzle, row.contender, text.status_name(row)][row.workload] = None
     for (puzzle, name, status), workloads in failures.items():
         where = (
             text.listed(list(workloads)) if len(workloads) < 4 else f"{len(workloads)} workloads"
@@ -39,16 +39,17 @@ def warnings(run: Run, every: list[Standing]) -> list[str]:
         found.append(f"{text.PUZZLE_NAMES[puzzle]}, {name}: {status} on {where}; not ranked there.")
     if not any(standing.solvers for standing in every):
         found.append("No solver was timed, so there is nothing to rank.")
-    return found + compare.slowdowns(run)
+    return found + slowdowns(analysis)
 
 
-def findings(run: Run, every: list[Standing]) -> dict[str, list[str]]:
+def findings(analysis: Analysis) -> dict[str, list[str]]:
     """The verdict, by topic."""
+    every = analysis.standings
     topics = {
         text.PUZZLE_TITLES[puzzle]: _puzzle_findings(group)
         for puzzle, group in by_puzzle(every).items()
     }
-    topics["Against the baseline"] = baseline(run)
+    topics["Against the baseline"] = baseline(analysis)
     topics["How sure this is"] = noise_floor(every)
     return {topic: sentences for topic, sentences in topics.items() if sentences}
 
@@ -60,19 +61,19 @@ def _puzzle_findings(group: list[Standing]) -> list[str]:
     found += [sentence for standing in main for sentence in leanest(standing)]
     for sweep in sweeps([standing for standing in group if standing.harness == "in-process"]):
         if sweep.crossovers() or any(standing in sweep.steps for standing in main):
-            found.append(f"By size ({sweep.steps[0].workload.shape}): " + " ".join(sweep.story()))
+            found.append(f"By size ({sweep.steps[0].workload.shape}): " + " ".join(story(sweep)))
     return found + shapes(by_shape(group)) + _outside_programs(group) + auto(group)
 
 
-def comparison(entry: Entry, other: Entry) -> str:
-    """How `entry` stands to `other`, to follow "is"."""
-    ratio = entry.over(other)
+def comparison(result: Result, other: Result) -> str:
+    """How `result` stands to `other`, to follow "is"."""
+    ratio = result.over(other)
     if ratio.verdict == "tie":
         return f"tied with {other.name} (within {stats.TIE_MARGIN:.0%})"
     if ratio.verdict == "undecided":
         return f"not clearly different from {other.name} (ratio {text.interval(ratio)})"
     word = "faster" if ratio.median < 1 else "slower"
-    factor = other.over(entry) if ratio.median < 1 else ratio
+    factor = other.over(result) if ratio.median < 1 else ratio
     if ratio.verdict == "too few rounds":
         return f"about {text.times(factor.median)} {word} than {other.name}{UNSURE}"
     return f"{text.times(factor.median)} {word} than {other.name} ({text.interval(factor)})"
@@ -95,7 +96,7 @@ def winner(standing: Standing) -> str:
 
 def leanest(standing: Standing) -> list[str]:
     front = standing.pareto_front()
-    if not front or sum(bool(entry.row.peak_bytes) for entry in standing.ranked) < 2:
+    if not front or sum(bool(result.row.peak_bytes) for result in standing.ranked) < 2:
         return []
     fast, lean = front[0], front[-1]
     peak = text.memory(lean.row.peak_bytes or 0)
@@ -124,12 +125,12 @@ def _outside_programs(group: list[Standing]) -> list[str]:
     """Each outside program once: at the real size if it ran there, else at its largest."""
     sentences = {}
     for standing in sorted(group, key=lambda s: (s.workload.headline, s.workload.size)):
-        ours = [entry for entry in standing.ranked if entry.row.role == "backend"]
-        for entry in (e for e in standing.solvers if e.row.role == "outside"):
-            against = f": it is {comparison(entry, ours[0])}" if ours else ""
-            sentences[entry.name] = (
-                f"As a whole process on {standing.workload.name}, {entry.name} takes "
-                f"{text.duration(entry.time.median)}{against}."
+        ours = [result for result in standing.ranked if result.row.role == "backend"]
+        for result in (e for e in standing.solvers if e.row.role == "outside"):
+            against = f": it is {comparison(result, ours[0])}" if ours else ""
+            sentences[result.name] = (
+                f"As a whole process on {standing.workload.name}, {result.name} takes "
+                f"{text.duration(result.time.median)}{against}."
             )
     return list(sentences.values())
 
@@ -175,20 +176,20 @@ def noise_floor(every: list[Standing]) -> list[str]:
     return found
 
 
-def baseline(run: Run) -> list[str]:
-    changes = compare.changes(run)
+def baseline(analysis: Analysis) -> list[str]:
+    run, changes = analysis.run, analysis.changes
     judged = [change for change in changes if change.p_value is not None]
     found = []
     if judged:
         slower = sum(change.outcome == "slowdown" for change in judged)
         found.append(
-            f"Significant slowdowns of over {compare.threshold(run) * 100:g}%: "
+            f"Significant slowdowns of over {gate.threshold(analysis.run) * 100:g}%: "
             f"{slower or 'none'} in {text.counted(len(judged), 'row')} judged."
         )
-    differences = run.baseline and compare.machine_differences(run.baseline.machine, run.machine)
+    differences = run.baseline and gate.machine_differences(run.baseline.machine, run.machine)
     return (
         found
-        + compare.caveats(run)
+        + caveats(analysis)
         + [f"The baseline's machine or build differed in {what} now." for what in differences or []]
     )
 
@@ -205,13 +206,13 @@ def huge_pages(run: Run, group: list[Standing]) -> list[str]:
     mode = f"the kernel's mode is {run.machine.huge_page_mode or 'unknown'}"
     if granted:
         found = [f"Huge pages were granted to {text.listed(granted)}; {mode}."]
-    elif any(entry.row.huge_page_bytes is not None for entry in asked):
+    elif any(result.row.huge_page_bytes is not None for result in asked):
         found = [f"No huge pages were granted, so every row ran on small pages; {mode}."]
     else:
         found = [f"Whether huge pages were granted was not recorded; {mode}."]
-    for small in (entry for entry in standing.ranked if entry.row.pages == "small"):
-        same = [entry for entry in asked if entry.row.backend == small.row.backend]
-        found += [f"{entry.name} is {comparison(entry, small)}." for entry in same[:1]]
+    for small in (result for result in standing.ranked if result.row.pages == "small"):
+        same = [result for result in asked if result.row.backend == small.row.backend]
+        found += [f"{result.name} is {comparison(result, small)}." for result in same[:1]]
     return found
 
 
@@ -246,3 +247,55 @@ def reads(run: Run) -> list[str]:
     if not shares:
         return ["No read lands beyond a known cache."] if total else []
     return [f"Reads that land further in than a cache holds: {text.listed(shares)}.", *found]
+
+
+def slowdowns(analysis: Analysis) -> list[str]:
+    """A sentence for each slowdown that is both significant and over the threshold."""
+    return [
+        f"{change.name} takes {change.ratio.median - 1:.0%} longer than in the baseline "
+        f"({change.ratio.rounds} rounds; the threshold is {gate.threshold(analysis.run) * 100:g}%)."
+        for change in analysis.changes
+        if change.outcome == "slowdown"
+    ]
+
+
+def caveats(analysis: Analysis) -> list[str]:
+    """A sentence for each reason why an empty slowdowns() is not a clean bill of health."""
+    outcomes = [change.outcome for change in analysis.changes]
+    raced = sum(row.role == "baseline" for row in analysis.run.rows)
+    if analysis.run.baseline and not raced:
+        return ["No row was raced against the baseline, so nothing could be judged."]
+    counts = {
+        f"had too few rounds to judge ({stats.MIN_ROUNDS} are needed)": outcomes.count(
+            "too few rounds"
+        ),
+        "looked slower than the threshold, but too noisily to be sure": outcomes.count("suspect"),
+        "could not be compared, for want of a time on one side": raced - len(outcomes),
+    }
+    return [f"{n} of {raced} baseline rows {what}." for what, n in counts.items() if n]
+
+
+def story(sweep: Sweep) -> list[str]:
+    """Who leads where, a sentence for each change."""
+    first, last = sweep.steps[0], sweep.steps[-1]
+    unit = text.SIZE_UNITS[first.workload.puzzle]
+    changes = [
+        f"{c.leader} overtakes {c.overtaken} between {c.after:,} and {c.by:,} {unit}"
+        + ("." if c.sure else " (too few rounds to be sure).")
+        for c in sweep.crossovers()
+    ]
+    if changes:
+        return changes
+    span = f"from {first.workload.size:,} to {last.workload.size:,} {unit}"
+    leader = last.ranked[0].row.backend
+    clear = sweep.clear_lead()
+    if len(clear) == len(sweep.steps):
+        return [f"{leader} is fastest at every size {span}."]
+    leaders = list(dict.fromkeys(step.ranked[0].row.backend for step in sweep.steps))
+    if len(leaders) == 1:
+        opening = f"{leader} has the lowest time at every size {span}"
+    else:
+        opening = f"{text.listed(leaders)} trade the lead {span}"
+    if clear:
+        return [f"{opening}; {leader} is clearly ahead from {clear[-1].workload.size:,} on."]
+    return [f"{opening}, with no clear lead at the largest."]

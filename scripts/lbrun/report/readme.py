@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from runner import store
-from runner.analyse.standings import headlines, standings
+from runner.analyse.standings import headlines, standings_of
 from runner.model import Run
 from runner.report import markdown, tabular, text
 
@@ -26,13 +26,13 @@ class ReadmeError(Exception):
 
 def headline(run: Run, link: str) -> str:
     """The text between the markers. `link` leads from the README to the run's folder."""
-    races = headlines(standings(run))
+    races = headlines(standings_of(run))
     parts = [f"![Time and memory of each layout]({link}/plots/headline.svg)"]
     for standing in races:
         table = tabular.ranking(standing)
-        table.caption, table.lines = standing.full_title, table.lines[: len(standing.ranked)]
+        table.caption, table.lines = text.full_title(standing), table.lines[: len(standing.ranked)]
         parts.append(markdown.render([table.only(COLUMNS)]).rstrip())
-    rounds = sorted({entry.time.rounds for standing in races for entry in standing.ranked})
+    rounds = sorted({result.time.rounds for standing in races for result in standing.ranked})
     span = f"{rounds[0]} to " * (len(rounds) > 1) + text.counted(rounds[-1], "round")
     note = (
         f"{run.machine.cpu}, {run.machine.compiler}, one thread; medians of {span}, "
@@ -46,7 +46,7 @@ def updated(old: str, folder: Path, readme: Path) -> str:
     if old.count(OPENING) != 1 or old.count(CLOSING) != 1 or old.find(CLOSING) < old.find(OPENING):
         raise ReadmeError(f"{readme}: needs one {OPENING} and, after it, one {CLOSING}")
     run = store.load(folder)
-    if not headlines(standings(run)):
+    if not headlines(standings_of(run)):
         raise ReadmeError(f"{folder}: the run has no ranked row")
     plot = folder / "plots" / "headline.svg"
     if not plot.is_file():

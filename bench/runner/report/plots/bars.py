@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from runner.analyse import compare, stats
-from runner.analyse.standings import Entry, Standing, status_name
-from runner.model import Row, Run
+from runner.analyse import Analysis, gate, stats
+from runner.analyse.standings import Result, Standing
+from runner.model import Row
 from runner.report import text, verdict
 from runner.report.colours import colour
 from runner.report.document import Plot
@@ -32,7 +32,7 @@ MOST_BARS = 16
 @dataclass
 class Bar:
     name: str
-    backend: str
+    row: Row
     value: stats.Estimate
     label: str
     hollow: bool = False  # shown for reference, not ranked
@@ -47,7 +47,7 @@ def _draw(sheet: Sheet, bars: Sequence[Bar], start: float) -> Panel:
     axes.set_yticks([])
     axes.spines["left"].set_visible(False)
     for i, bar in enumerate(bars):
-        value, paint = bar.value, colour(bar.backend)
+        value, paint = bar.value, colour(bar.row)
         fill = {"color": PAPER, "edgecolor": paint} if bar.hollow else {"color": paint}
         axes.barh(i, value.median - start, 0.4, start, **fill)
         if value.low and value.high:
@@ -65,7 +65,7 @@ def _extent(bars: Sequence[Bar], *others: float) -> tuple[float, float]:
     return min([*ends, *others]), max([*ends, *others])
 
 
-def _time_bars(sheet: Sheet, bars: Sequence[Bar], limits: Sequence[Entry] = ()) -> None:
+def _time_bars(sheet: Sheet, bars: Sequence[Bar], limits: Sequence[Result] = ()) -> None:
     low, high = _extent(bars, *(limit.time.median for limit in limits))
     start = low / max(2, (high / low) ** 0.1)
     panel = _draw(sheet, bars, start)
@@ -78,32 +78,34 @@ def _time_bars(sheet: Sheet, bars: Sequence[Bar], limits: Sequence[Entry] = ()) 
         sheet.note(f"Dashed line: {time} if no read ever waited (not a solver).")
 
 
-def _entry_bar(standing: Standing, entry: Entry) -> Bar:
-    row, best = entry.row, standing.ranked[0]
-    parts = [text.duration(entry.time.median)]
-    if entry is not best:
-        parts.append(text.times(entry.over(best).median))
+def _result_bar(standing: Standing, result: Result) -> Bar:
+    row, best = result.row, standing.ranked[0]
+    parts = [text.duration(result.time.median)]
+    if result is not best:
+        parts.append(text.times(result.over(best).median))
     if row.peak_bytes:
         parts.append(text.memory(row.peak_bytes))
-    aside = entry not in standing.ranked
+    aside = result not in standing.ranked
     idea = "not ranked with one-thread rows" if aside else row.summary
-    name = f"{entry.name}: {idea}" if idea else entry.name
-    return Bar(name, row.backend, entry.time, " · ".join(parts), aside)
+    name = f"{result.name}: {idea}" if idea else result.name
+    return Bar(name, row, result.time, " · ".join(parts), aside)
 
 
 def _left_out(sheet: Sheet, rows: Sequence[Row]) -> None:
     if rows:
-        sheet.note("Not ranked: " + ", ".join(f"{r.contender} ({status_name(r)})" for r in rows))
+        sheet.note(
+            "Not ranked: " + ", ".join(f"{r.contender} ({text.status_name(r)})" for r in rows)
+        )
 
 
 def ranking(name: str, races: Sequence[Standing]) -> Plot:
     """Every contender's time, a panel for each race. With no race, a plot that says so."""
     sheet = Sheet()
     for standing in races:
-        sheet.title(standing.full_title)
+        sheet.title(text.full_title(standing))
         sheet.note(verdict.winner(standing), INK)
         sheet.note("Each bar gives the time, its ratio to the best, and peak memory.")
-        bars = [_entry_bar(standing, entry) for entry in standing.ranked + standing.threaded]
+        bars = [_result_bar(standing, result) for result in standing.ranked + standing.threaded]
         _time_bars(sheet, bars, standing.with_role("limit"))
         _left_out(sheet, standing.unranked_rows)
         sheet.top += 10
@@ -117,13 +119,13 @@ def side_by_side(name: str, same: Sequence[Standing | None], labels: Sequence[st
     if not pairs:
         return None
     bars = [
-        Bar(f"{contender}, {label}", e.row.backend, e.time, text.duration(e.time.median))
-        for contender in dict.fromkeys(entry.name for s, _ in pairs for entry in s.ranked)
+        Bar(f"{contender}, {label}", e.row, e.time, text.duration(e.time.median))
+        for contender in dict.fromkeys(result.name for s, _ in pairs for result in s.ranked)
         for standing, label in pairs
         if (e := standing.named(contender))
     ]
     sheet = Sheet()
-    sheet.title(f"{pairs[0][0].full_title}, run by run")
+    sheet.title(f"{text.full_title(pairs[0][0])}, run by run")
     sheet.note("; ".join(f"{s.ranked[0].name} leads in {label}" for s, label in pairs) + ".", INK)
     _time_bars(sheet, bars)
     return sheet.finish(name)
@@ -133,7 +135,7 @@ def shapes(name: str, chosen: Sequence[Standing]) -> Plot | None:
     """A column of bars for each shape of input, with the contenders in one order."""
     if len(chosen) < 2:
         return None
-    names = list(dict.fromkeys(entry.name for standing in chosen for entry in standing.ranked))
+    names = list(dict.fromkeys(result.name for standing in chosen for result in standing.ranked))
     sheet = Sheet()
     sheet.title(f"{text.PUZZLE_NAMES[chosen[0].workload.puzzle]}: the ranking by shape of input")
     sheet.note(" ".join(verdict.shapes(list(chosen))), INK)
@@ -153,22 +155,24 @@ def shapes(name: str, chosen: Sequence[Standing]) -> Plot | None:
 
 def _shape_cell(panel: Panel, at: tuple[int, int], standing: Standing, contender: str) -> None:
     x, y = at
-    entry, best = standing.named(contender), standing.ranked[0]
-    if entry not in standing.ranked or entry is None:
+    result, best = standing.named(contender), standing.ranked[0]
+    if result not in standing.ranked or result is None:
         why = [row.status for row in standing.untimed if row.contender == contender]
         panel.write(why[0] if why else "not run", at, (0, 5), color=MUTED, size=9)
         return
-    ratio = entry.over(best).median
+    ratio = result.over(best).median
     widths = [0.9, 0.9 * max(0.015, min(1, 1 / ratio))]
-    panel.axes.barh([y, y], widths, 0.3, x, color=[RULE, colour(entry.row.backend)])
-    if entry is best:
-        panel.write(f"best, {text.duration(entry.time.median)}", at, (0, 11), weight="bold", size=9)
+    panel.axes.barh([y, y], widths, 0.3, x, color=[RULE, colour(result.row)])
+    if result is best:
+        panel.write(
+            f"best, {text.duration(result.time.median)}", at, (0, 11), weight="bold", size=9
+        )
     else:
         panel.write(text.times(ratio), at, (0, 11), size=9)
 
 
 def _ratio_bar(name: str, row: Row, ratio: stats.Ratio) -> Bar:
-    return Bar(name, row.backend, ratio, text.ratio_with_interval(ratio))
+    return Bar(name, row, ratio, text.ratio_with_interval(ratio))
 
 
 def _ratio_bars(
@@ -193,7 +197,7 @@ def threads(name: str, group: Sequence[Standing]) -> Plot | None:
     if not pairs:
         return None
     bars = [
-        _ratio_bar(f"{several.name} on {standing.title}", several.row, single.over(several))
+        _ratio_bar(f"{several.name} on {text.title(standing)}", several.row, single.over(several))
         for standing, several, single in pairs
     ]
     best = max(bars, key=lambda bar: bar.value.median)
@@ -209,7 +213,7 @@ def threads(name: str, group: Sequence[Standing]) -> Plot | None:
 
 def noise(name: str, every: list[Standing]) -> Plot | None:
     bars = [
-        _ratio_bar(f"{original.name} on {standing.full_title}", twin.row, twin.over(original))
+        _ratio_bar(f"{original.name} on {text.full_title(standing)}", twin.row, twin.over(original))
         for standing in every
         for twin, original in standing.twins()
     ]
@@ -225,15 +229,17 @@ def noise(name: str, every: list[Standing]) -> Plot | None:
     return sheet.finish(name)
 
 
-def baseline(name: str, run: Run) -> Plot | None:
-    changes = sorted(compare.changes(run), key=lambda change: -change.ratio.median)
+def baseline(name: str, analysis: Analysis) -> Plot | None:
+    changes = sorted(analysis.changes, key=lambda change: -change.ratio.median)
     bars = [_ratio_bar(f"{c.name}: {c.outcome}", c.row, c.ratio) for c in changes]
     if not bars:
         return None
     sheet = Sheet()
     sheet.title("Against the baseline")
-    sheet.note(verdict.baseline(run)[0], INK)
+    sheet.note(verdict.baseline(analysis)[0], INK)
     sheet.note("Right of 1 is slower than the baseline. The dashed line is the threshold.")
     axis = "time now over the baseline's, with its 95% interval"
-    _ratio_bars(sheet, bars, axis, [1 + compare.threshold(run)], lambda bar: -bar.value.median)
+    _ratio_bars(
+        sheet, bars, axis, [1 + gate.threshold(analysis.run)], lambda bar: -bar.value.median
+    )
     return sheet.finish(name)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from runner.analyse.standings import Entry, Standing
+from runner.analyse.standings import Result, Standing
 from runner.analyse.sweeps import Sweep
 from runner.model import Cache, Run
 from runner.report import text, verdict
@@ -17,7 +17,7 @@ AXIS_ROOM = 56
 NAME_ROOM = 112
 
 Point = tuple[float, float]
-Curves = dict[str, list[tuple[Point, Entry]]]
+Curves = dict[str, list[tuple[Point, Result]]]
 
 
 def _bytes(value: float) -> str:
@@ -61,17 +61,17 @@ def _mark_cache_level(panel: Panel, cache: Cache, curves: Curves) -> None:
     panel.write(_cache_name(cache), (x, cache.bytes), (0, 6), color=MUTED, size=9, **place)
 
 
-def _curves(sweep: Sweep, value: Callable[[Standing, Entry], float | None]) -> Curves:
+def _curves(sweep: Sweep, value: Callable[[Standing, Result], float | None]) -> Curves:
     curves = defaultdict(list)
     for step in sweep.steps:
-        for entry in step.ranked + step.with_role("limit"):
-            if y := value(step, entry):
-                curves[entry.name].append(((float(step.workload.size), y), entry))
+        for result in step.ranked + step.with_role("limit"):
+            if y := value(step, result):
+                curves[result.name].append(((float(step.workload.size), y), result))
     return curves
 
 
-def _paint(entry: Entry) -> str:
-    return INK if entry.row.role == "limit" else colour(entry.row.backend)
+def _paint(result: Result) -> str:
+    return INK if result.row.role == "limit" else colour(result.row)
 
 
 def _size_panel(sheet: Sheet, sweep: Sweep, curves: Curves, height: float) -> Panel:
@@ -79,14 +79,14 @@ def _size_panel(sheet: Sheet, sweep: Sweep, curves: Curves, height: float) -> Pa
     panel.log_axis("x", *_padded((s.workload.size for s in sweep.steps), 0.04, 0.02), text.count)
     panel.axes.set_xlabel(text.SIZE_UNITS[sweep.steps[0].workload.puzzle])
     for curve in reversed(curves.values()):  # the fastest on top
-        entry = curve[0][1]
-        if entry.row.role == "limit":
+        result = curve[0][1]
+        if result.row.role == "limit":
             style = {"ls": "--", "lw": 1, "marker": "_"}
         else:
-            dashes = "-" if entry.name == entry.row.backend else ":"
-            style = {"ls": dashes, "marker": marker(entry.row.backend)}
+            dashes = "-" if result.name == result.row.backend else ":"
+            style = {"ls": dashes, "marker": marker(result.row)}
         xs, ys = zip(*(point for point, _ in curve), strict=True)
-        panel.axes.plot(xs, ys, color=_paint(entry), ms=4, **style)
+        panel.axes.plot(xs, ys, color=_paint(result), ms=4, **style)
     return panel
 
 
@@ -96,9 +96,11 @@ def _name_ends(panel: Panel, curves: Curves) -> None:
 
 def over_size(name: str, sweep: Sweep, caches: Sequence[Cache]) -> Plot:
     """Time per turn or tile above, and below it the memory that explains it."""
+    first = sweep.steps[0]
+    puzzle = text.PUZZLE_NAMES[first.workload.puzzle]
     sheet = Sheet()
-    sheet.title(f"{sweep.title}: by size")
-    sheet.note(" ".join(sweep.story()), INK)
+    sheet.title(f"{puzzle}, {first.workload.shape}, {text.HARNESS_NAMES[first.harness]}: by size")
+    sheet.note(" ".join(verdict.story(sweep)), INK)
     _time_by_size(sheet, sweep)
     if sweep.steps[0].harness == "in-process":  # a process's size says little about its layout
         _memory_by_size(sheet, sweep, caches)
@@ -111,16 +113,16 @@ def _time_by_size(sheet: Sheet, sweep: Sweep) -> None:
     sheet.note(
         f"Time per {unit}: lower is better." + gaps * " A curve stops where it got no valid time."
     )
-    times = _curves(sweep, lambda step, entry: step.per_unit(entry, entry.time.median))
+    times = _curves(sweep, lambda step, result: step.per_unit(result, result.time.median))
     points = [pair for curve in times.values() for pair in curve]
     panel = _size_panel(sheet, sweep, times, 200)
     panel.log_axis("y", *_padded((y for (_, y), _ in points), 0.12), _seconds)
     panel.axes.grid(axis="y")
-    for (x, y), entry in points:
-        low, high = entry.time.low, entry.time.high
+    for (x, y), result in points:
+        low, high = result.time.low, result.time.high
         if low and high and high / low > 1.1:  # a shorter interval hides behind its marker
-            ends = [y * end / entry.time.median for end in (low, high)]
-            panel.axes.plot([x, x], ends, color=_paint(entry), lw=0.7)
+            ends = [y * end / result.time.median for end in (low, high)]
+            panel.axes.plot([x, x], ends, color=_paint(result), lw=0.7)
     _name_ends(panel, times)
     place = {"xycoords": ("data", "axes fraction"), "ha": "center"}
     for i, crossover in enumerate(sweep.crossovers()):
@@ -131,9 +133,9 @@ def _time_by_size(sheet: Sheet, sweep: Sweep) -> None:
 
 
 def _memory_by_size(sheet: Sheet, sweep: Sweep, caches: Sequence[Cache]) -> None:
-    def peak(_: Standing, entry: Entry) -> int | None:
-        is_layout = entry.row.role == "backend" and entry.name == entry.row.backend
-        return entry.row.peak_bytes if is_layout else None
+    def peak(_: Standing, result: Result) -> int | None:
+        is_layout = result.row.role == "backend" and result.name == result.row.backend
+        return result.row.peak_bytes if is_layout else None
 
     peaks = _curves(sweep, peak)
     if not peaks:
@@ -154,8 +156,8 @@ def time_and_memory(name: str, standing: Standing, caches: Sequence[Cache]) -> P
         return None
     front = standing.pareto_front()
     sheet = Sheet()
-    sheet.title(f"Time against memory: {standing.full_title}")
-    names = text.listed([entry.name for entry in front])
+    sheet.title(f"Time against memory: {text.full_title(standing)}")
+    names = text.listed([result.name for result in front])
     sheet.note(f"On the Pareto front: {names}. " + " ".join(verdict.leanest(standing)), INK)
     sheet.note("Lower left is better. A hollow point is beaten in both by one on the front.")
     sheet.top += 10
@@ -166,13 +168,11 @@ def time_and_memory(name: str, standing: Standing, caches: Sequence[Cache]) -> P
     panel.axes.set_xlabel("peak memory")
     panel.axes.grid(axis="y")
     _mark_caches(panel, caches)
-    steps = zip(*(points[entry] for entry in reversed(front)), strict=True)
+    steps = zip(*(points[result] for result in reversed(front)), strict=True)
     panel.axes.plot(*steps, color=MUTED, lw=1)
-    for entry, point in points.items():
-        backend, fill = entry.row.backend, "full" if entry in front else "none"
-        panel.axes.plot(
-            *point, marker(backend), color=colour(backend), ms=7, mew=1.5, fillstyle=fill
-        )
+    for result, point in points.items():
+        row, fill = result.row, "full" if result in front else "none"
+        panel.axes.plot(*point, marker(row), color=colour(row), ms=7, mew=1.5, fillstyle=fill)
     # No point lies to the lower left of the front, so its names go there.
     panel.label_points([(*points[e], e.name) for e in front], 0, LEFT)
     panel.label_points([(*points[e], e.name) for e in points if e not in front], MARGIN + 40)

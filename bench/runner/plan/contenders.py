@@ -1,26 +1,53 @@
-"""A --vs program: its name, and how to call it."""
+"""The two kinds of contender: a case of our own programs, and an outside program."""
 
 from __future__ import annotations
 
 import re
 import shlex
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
 from runner.errors import Refusal
-from runner.measure.programs import PUZZLES, UNIT
-from runner.model import Puzzle
+from runner.model import PUZZLES, UNIT, Backend, Puzzle
 
 EXAMPLE = "--vs 'day15:mine=python3 solve.py {input}'"
 LONGEST_NAME = 60
 
-QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`\\]*\"""")
-SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[~#\n]")
+
+@dataclass(frozen=True)
+class Build:
+    """A folder with our two programs, and the back ends that they have."""
+
+    folder: Path
+    backends: list[Backend]
+    plugins: dict[tuple[Puzzle, str], Path]  # the file of each back end that is not built in
+    cores: int
+
+    def of(self, puzzle: Puzzle) -> list[Backend]:
+        return [backend for backend in self.backends if backend.puzzle == puzzle]
+
+    def built_in(self, puzzle: Puzzle) -> list[Backend]:
+        """Those that can run here."""
+        able = (backend for backend in self.of(puzzle) if not backend.skipped)
+        return [backend for backend in able if (puzzle, backend.name) not in self.plugins]
+
+    def solver(self, puzzle: Puzzle, case: str) -> Solver:
+        return Solver(self.folder, case, self.plugins.get((puzzle, case)))
 
 
 @dataclass(frozen=True)
-class Outside:
+class Solver:
+    """A case of one build of our own programs, with its settings."""
+
+    folder: Path
+    case: str
+    plugin: Path | None = None
+    threads: int = 1
+    pages: str = "auto"
+
+
+@dataclass(frozen=True)
+class OutsideProgram:
     puzzle: Puzzle
     name: str
     template: str
@@ -34,21 +61,11 @@ class Outside:
         """Whether it can be told how many turns or days to play."""
         return self.size_placeholder in self.template
 
-    def command(self, path: Path, size: int) -> list[str]:
-        """`path` is ours and needs no quoting, so it is safe wherever the template puts it."""
-        assert shlex.quote(str(path)) == str(path)
-        line = self.template.replace("{input}", str(path))
-        line = line.replace(self.size_placeholder, str(size))
-        if "{input}" not in self.template:
-            return ["/bin/sh", "-c", f"exec <{path}; {line}"]
-        if not SHELL_SYNTAX.search(QUOTED_TEXT.sub("", line)):
-            words = shlex.split(line)
-            if shutil.which(words[0]):
-                return words  # spares it the time that a shell takes to start
-        return ["/bin/sh", "-c", line]
+
+GOLLY = OutsideProgram("day24", "golly", "bgolly -a QuickLife -m {days} -i {days} {input}")
 
 
-def parse(text: str) -> Outside:
+def parse_vs(text: str) -> OutsideProgram:
     def refuse(cause: str) -> Refusal:
         return Refusal(f"--vs {text!r}: {cause}; for example, {EXAMPLE}")
 
@@ -66,7 +83,7 @@ def parse(text: str) -> Outside:
             raise refuse("the command is empty")
     except ValueError as error:
         raise refuse(f"the command has {str(error).lower()}") from error
-    program = Outside(puzzle, name, template)
+    program = OutsideProgram(puzzle, name, template)
     for placeholder in ("{turns}", "{days}"):
         if placeholder in template and placeholder != program.size_placeholder:
             raise refuse(f"{puzzle} takes {program.size_placeholder}, not {placeholder}")

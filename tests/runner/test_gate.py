@@ -6,10 +6,19 @@ import random
 import made_up
 import pytest
 
-from runner.analyse import compare
+from runner.analyse import Analysis, gate
 from runner.model import Baseline
+from runner.report import verdict
 
 ROWS = 100
+
+
+def slowdowns(run):
+    return verdict.slowdowns(Analysis(run, [], gate.changes(run)))
+
+
+def caveats(run):
+    return verdict.caveats(Analysis(run, [], gate.changes(run)))
 
 
 def steady(rng):
@@ -45,7 +54,7 @@ def pair(rng, rounds, noise, slowdown=1.0):
 def test_at_most_one_unchanged_run_in_twenty_raises_an_alarm(noise, runs, rounds):
     rng = random.Random(rounds)
     unchanged = (raced([pair(rng, rounds, noise) for _ in range(ROWS)]) for _ in range(runs))
-    assert sum(bool(compare.slowdowns(run)) for run in unchanged) <= 0.05 * runs
+    assert sum(bool(slowdowns(run)) for run in unchanged) <= 0.05 * runs
 
 
 @pytest.mark.parametrize(
@@ -64,12 +73,12 @@ def test_one_slow_row_among_a_hundred_is_caught(rounds, noise, slowdown, power):
     caught = 0
     for _ in range(runs):
         others.rows[:2] = raced([pair(rng, rounds, noise, slowdown)]).rows
-        caught += any("/b0 " in sentence for sentence in compare.slowdowns(others))
+        caught += any("/b0 " in sentence for sentence in slowdowns(others))
     assert caught >= power * runs
 
 
 def test_a_slowdown_is_named_with_its_size_and_the_threshold():
-    assert compare.slowdowns(raced([([1.5] * 6, [1.0] * 6)])) == [
+    assert slowdowns(raced([([1.5] * 6, [1.0] * 6)])) == [
         "day15/real/b0 (in-process) takes 50% longer than in the baseline "
         "(6 rounds; the threshold is 10%)."
     ]
@@ -78,7 +87,7 @@ def test_a_slowdown_is_named_with_its_size_and_the_threshold():
 @pytest.mark.parametrize(("now", "threshold"), [(1.08, 0.10), (1.2, 0.25), (0.5, 0.10), (1, 0)])
 def test_a_sure_change_that_is_not_over_the_threshold_passes(now, threshold):
     run = raced([([now] * 12, [1.0] * 12)], threshold)
-    assert (compare.slowdowns(run), compare.caveats(run)) == ([], [])
+    assert (slowdowns(run), caveats(run)) == ([], [])
 
 
 @pytest.mark.parametrize(
@@ -87,18 +96,18 @@ def test_a_sure_change_that_is_not_over_the_threshold_passes(now, threshold):
 )
 def test_what_cannot_be_judged_is_said(now, caveat):
     run = raced([(now, [1.0] * 6)])
-    assert compare.slowdowns(run) == []
-    assert [caveat in sentence for sentence in compare.caveats(run)] == [True]
+    assert slowdowns(run) == []
+    assert [caveat in sentence for sentence in caveats(run)] == [True]
 
 
 def test_a_baseline_with_no_rows_is_said():
-    assert "nothing could be judged" in compare.caveats(raced([]))[0]
+    assert "nothing could be judged" in caveats(raced([]))[0]
 
 
 def test_a_wrong_baseline_is_not_compared():
     run = raced([([2.0] * 6, [1.0] * 6)])
     run.rows[1].status = "wrong"
-    assert compare.changes(run) == []
+    assert gate.changes(run) == []
 
 
 @pytest.mark.parametrize(
@@ -106,19 +115,19 @@ def test_a_wrong_baseline_is_not_compared():
     [(1, 1, 0.25), (-2.920, 2, 0.95), (6.869, 5, 0.0005), (2.228, 10, 0.025), (3.106, 11, 0.005)],
 )
 def test_t_distribution_matches_the_tables(t, freedom, tail):
-    assert compare.t_tail(t, freedom) == pytest.approx(tail, rel=0.002)
+    assert gate.t_tail(t, freedom) == pytest.approx(tail, rel=0.002)
 
 
 def test_holm():
-    assert compare.holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
+    assert gate.holm([0.04, 0.01, 0.03, 0.5]) == pytest.approx([0.09, 0.04, 0.09, 0.5])
 
 
 def test_machines_differ_only_in_what_changes_a_time():
     a = made_up.machine()
     same = dataclasses.replace(a, load=3.0, commit="f00", memory_bytes=a.memory_bytes - 4096)
-    assert compare.machine_differences(a, same) == []
+    assert gate.machine_differences(a, same) == []
     other = dataclasses.replace(a, compiler="Clang 14", isa=[])
-    assert compare.machine_differences(a, other) == [
+    assert gate.machine_differences(a, other) == [
         "instruction sets: avx2, against none",
         "compiler: GCC 12, against Clang 14",
     ]

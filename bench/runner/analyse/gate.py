@@ -14,12 +14,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from runner.analyse import stats
-from runner.model import Machine, Row, Run
+from runner.model import DEFAULT_THRESHOLD, Machine, Row, Run
 
 # For the whole run, however many rows it has. The trimmed test is too eager in its far tail, so
 # it is held well under the 5% of false alarms that is promised.
 SIGNIFICANCE = 0.02
-DEFAULT_THRESHOLD = 0.10
 
 Outcome = Literal["slowdown", "suspect", "no slowdown", "too few rounds"]
 
@@ -66,32 +65,6 @@ def _outcome(ratio: stats.Ratio, p_value: float | None, limit: float) -> Outcome
     if ratio.median <= 1 + limit:
         return "no slowdown"
     return "slowdown" if p_value <= SIGNIFICANCE else "suspect"
-
-
-def slowdowns(run: Run) -> list[str]:
-    """A sentence for each slowdown that is both significant and over the threshold."""
-    return [
-        f"{change.name} takes {change.ratio.median - 1:.0%} longer than in the baseline "
-        f"({change.ratio.rounds} rounds; the threshold is {threshold(run) * 100:g}%)."
-        for change in changes(run)
-        if change.outcome == "slowdown"
-    ]
-
-
-def caveats(run: Run) -> list[str]:
-    """A sentence for each reason why an empty slowdowns() is not a clean bill of health."""
-    outcomes = [change.outcome for change in changes(run)]
-    raced = sum(row.role == "baseline" for row in run.rows)
-    if run.baseline and not raced:
-        return ["No row was raced against the baseline, so nothing could be judged."]
-    counts = {
-        f"had too few rounds to judge ({stats.MIN_ROUNDS} are needed)": outcomes.count(
-            "too few rounds"
-        ),
-        "looked slower than the threshold, but too noisily to be sure": outcomes.count("suspect"),
-        "could not be compared, for want of a time on one side": raced - len(outcomes),
-    }
-    return [f"{n} of {raced} baseline rows {what}." for what, n in counts.items() if n]
 
 
 def slower_p_value(ratios: Sequence[float]) -> float:
