@@ -1,10 +1,10 @@
-/* A bit for each tile, 256 at a time. strips/strips.h shows the layout. */
+/* A bit for each tile, 256 at a time. strips/layout.h shows the layout. */
 #define VECTOR_BYTES 32
 
 /* GCC and Clang both turn the rule's three and-nots into four operations. */
 #define KEEP_AS_WRITTEN(value) __asm__("" : "+x"(value))
 
-#include "day24/strips/kernel.h"
+#include "day24/strips/loops.h"
 
 LB_BACKEND = {
     .name = "bitset-avx2",

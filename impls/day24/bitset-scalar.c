@@ -1,6 +1,6 @@
-/* A bit for each tile, 64 at a time in plain integers. strips/strips.h shows the layout.
+/* A bit for each tile, 64 at a time in plain integers. strips/layout.h shows the layout.
  * The build keeps the compiler from vectorising this file. */
-#include "day24/strips/kernel.h"
+#include "day24/strips/loops.h"
 
 LB_BACKEND = {
     .name = "bitset-scalar",

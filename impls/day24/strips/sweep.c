@@ -18,7 +18,7 @@
  */
 #include <stdalign.h>
 
-#include "day24/strips/strips.h"
+#include "day24/strips/layout.h"
 
 enum {
     BAND_ROWS = 1024, /* at most; such a wave about fills a second-level cache */

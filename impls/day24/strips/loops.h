@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "day24/strips/strips.h"
+#include "day24/strips/layout.h"
 
 /* LOWEST_BIT and HIGHEST_BIT mark each word's end bits, which a shift of a plain integer would
  * fill from the word beside it. Vectors shift each word by itself. */

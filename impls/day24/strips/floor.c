@@ -1,5 +1,5 @@
 /* Keeps a bitset floor: its grid, which grows on demand, and the rows of it that need work. */
-#include "day24/strips/strips.h"
+#include "day24/strips/layout.h"
 
 #include <string.h>
 
