@@ -4,7 +4,7 @@
 /* GCC and Clang both turn the rule's three and-nots into four operations. */
 #define KEEP_AS_WRITTEN(value) __asm__("" : "+x"(value))
 
-#include "day24/strips/loops.h"
+#include "day24/strips/backend.h"
 
 LB_BACKEND = {
     .name = "bitset-avx2",

@@ -1,7 +1,7 @@
 /* A bit for each tile, 512 at a time. strips/layout.h shows the layout.
  * The compiler also merges the rule's logic into three-input instructions. */
 #define VECTOR_BYTES 64
-#include "day24/strips/loops.h"
+#include "day24/strips/backend.h"
 
 LB_BACKEND = {
     .name = "bitset-avx512",

@@ -1,6 +1,6 @@
 /* A bit for each tile, 128 at a time. strips/layout.h shows the layout. */
 #define VECTOR_BYTES 16
-#include "day24/strips/loops.h"
+#include "day24/strips/backend.h"
 
 LB_BACKEND = {
     .name = "bitset-neon",

@@ -1,13 +1,13 @@
 /* A bit for each tile, 64 at a time in plain integers. strips/layout.h shows the layout.
  * The build keeps the compiler from vectorising this file. */
-#include "day24/strips/loops.h"
+#include "day24/strips/backend.h"
 
 LB_BACKEND = {
     .name = "bitset-scalar",
     .summary = "a bit a tile, 64 tiles an operation, in plain integers",
     BITSET_OPERATIONS,
     .builds_on = "bitrows",
-    .change = "deals each row into bit planes that need almost no shifts, and skips white rows",
+    .change = "uses bit planes, time skewing and threads, skips white rows, and gives up vectors",
     .family = "bitset",
     .traits = LB_BOUNDED,
     .preference = 2,

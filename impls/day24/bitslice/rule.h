@@ -1,5 +1,8 @@
 /* Day 24's rule, for as many tiles at once as the type `bits` has bits. Define `bits` first.
  *
+ * This is bit slicing. Each argument holds one bit for each of many tiles, all in the same order,
+ * and the rule is a circuit of logic gates, like an adder, so each operation serves all the tiles.
+ *
  * A tile's six neighbours are a western pair (nw, sw), an eastern pair (ne, se), and w and e. Count
  * each pair as one if either tile is black, add w and e, and call the sum k. If a pair is black
  * twice over, the true number is more than k. So a tile is black tomorrow in three cases:
@@ -8,7 +11,7 @@
  *     k = 1, a pair doubled       two neighbours
  *     k = 1, no pair doubled      one neighbour, if the tile itself is black
  *
- * That takes 12 operations, where adding up the neighbours in binary would take about 20.
+ * That takes 12 operations, where full adders that count all six would take about 20.
  */
 #pragma once
 

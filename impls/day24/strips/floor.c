@@ -1,17 +1,35 @@
-/* Keeps a bitset floor: its grid, which grows on demand, and the rows of it that need work. */
-#include "day24/strips/layout.h"
+/* Keeps a bitset floor: its grid, which grows on demand, and the rows of it that need work.
+ *
+ * Much of a grid is white, and looking for the black part every day would cost more than it saves.
+ * So days are played in passes. Before a pass, each strip finds its seed: the rows that hold black
+ * tiles, in it or just beside it. Black spreads by at most a tile a day, so the sweep need only
+ * work on the seed and on one row more at either end for each day.
+ */
+#include "day24/strips/floor.h"
 
 #include <string.h>
 
-/* Days are played in passes, each planned from where the black tiles are. A short pass fits a small
- * floor tightly. A long one reuses the cache on a large floor, where the wider margin is cheap. */
-enum { SHORT_PASS = 8, LONG_PASS = 16, LONG_PASS_EFFORT = 2048 };
+#include "day24/strips/sweep.h"
+
+/* The days in a pass. A short one keeps the margin round a small floor narrow. A long one gets more
+ * from the cache, and is taken once a day's work is LONG_PASS_WORK rows, when the margin is cheap.
+ */
+enum { SHORT_PASS = 8, LONG_PASS = 16, LONG_PASS_WORK = 2048 };
+
+typedef struct strip_floor {
+    lb_allocator *memory;
+    const kernel *loops;
+    uint64_t day, last_day;
+    uint32_t thread_limit, threads_used;
+    strip_grid grid;
+    int64_t daily_work; /* of the latest pass */
+} strip_floor;
 
 static int32_t strip_count(lb_box grid) {
     return (int32_t)(grid.width / STRIP_WIDTH);
 }
 
-static size_t day_bytes(lb_box grid) {
+static size_t buffer_bytes(lb_box grid) {
     return (size_t)(strip_start(grid, strip_count(grid)) + grid.height) * sizeof(word);
 }
 
@@ -25,164 +43,174 @@ static lb_box grid_around(lb_box box, uint64_t days_left) {
     int64_t middle = lb_round_up(box.width, STRIP_WIDTH), slack = (middle - box.width) / 2;
     int64_t side = lb_round_up(LB_MAX(lb_round_up(room, PLANES) - slack, 0), STRIP_WIDTH);
 
-    /* The last vector of rows stays white, to part each plane from the next. With an odd number of
-     * cache lines in a plane, the planes don't compete for the same sets of the cache. */
+    /* The last vector of rows stays white, because the row before a plane's first is the last of
+     * the plane before. The widest vector is a cache line, and the OR makes a plane an odd number
+     * of them: that padding avoids conflict misses, where all planes want the same sets of the
+     * cache. */
     int64_t height = lb_round_up(box.height + 2 * room, WIDEST_VECTOR_ROWS) + WIDEST_VECTOR_ROWS;
     return (lb_box){box.q - slack - side, box.r - room, middle + 2 * side,
                     height | WIDEST_VECTOR_ROWS};
 }
 
 static void release_grid(strip_floor *self) {
-    self->memory->release(self->memory, self->today, day_bytes(self->grid));
-    self->memory->release(self->memory, self->tomorrow, day_bytes(self->grid));
-    self->memory->release(self->memory, self->strips, strips_bytes(self->grid));
+    self->memory->release(self->memory, self->grid.today, buffer_bytes(self->grid.box));
+    self->memory->release(self->memory, self->grid.tomorrow, buffer_bytes(self->grid.box));
+    self->memory->release(self->memory, self->grid.strips, strips_bytes(self->grid.box));
 }
 
-static void copy_today(const strip_floor *from, const strip_floor *to) {
-    int64_t strip_shift = (from->grid.q - to->grid.q) / STRIP_WIDTH;
-    int64_t row_shift = from->grid.r - to->grid.r;
+static void copy_today(const strip_grid *from, const strip_grid *to) {
+    int64_t strip_shift = (from->box.q - to->box.q) / STRIP_WIDTH;
+    int64_t row_shift = from->box.r - to->box.r;
     for (int32_t index = from->live.begin; index < from->live.end; index++) {
         range rows = from->strips[index].written;
         if (is_empty(rows)) continue;
-        const word *source = from->today + strip_start(from->grid, index) + rows.begin;
+        const word *source = from->today + strip_start(from->box, index) + rows.begin;
         word *target =
-            to->today + strip_start(to->grid, index + strip_shift) + rows.begin + row_shift;
+            to->today + strip_start(to->box, index + strip_shift) + rows.begin + row_shift;
         for (int plane = 0; plane < PLANES; plane++)
-            memcpy(target + plane * to->grid.height, source + plane * from->grid.height,
+            memcpy(target + plane * to->box.height, source + plane * from->box.height,
                    (size_t)(rows.end - rows.begin) * sizeof(word));
     }
 }
 
-/* Moves the floor, which lies within `box`, to a new grid. The old spare day goes first and the
- * new one comes last, so that no more than two days are ever held. */
+/* Moves the floor, which lies within `box`, to a new grid. The old spare buffer goes first and
+ * the new one comes last, so that no more than two are ever held. */
 static bool move_to_new_grid(strip_floor *self, lb_box box) {
     lb_allocator *memory = self->memory;
-    memory->release(memory, self->tomorrow, day_bytes(self->grid));
-    self->tomorrow = NULL;
+    memory->release(memory, self->grid.tomorrow, buffer_bytes(self->grid.box));
+    self->grid.tomorrow = NULL;
 
     strip_floor moved = *self;
-    moved.grid = grid_around(box, self->last_day - self->day);
-    moved.today = memory->allocate(memory, day_bytes(moved.grid));
-    moved.strips = moved.today ? memory->allocate(memory, strips_bytes(moved.grid)) : NULL;
-    if (!moved.strips) {
+    moved.grid.box = grid_around(box, self->last_day - self->day);
+    moved.grid.today = memory->allocate(memory, buffer_bytes(moved.grid.box));
+    moved.grid.strips =
+        moved.grid.today ? memory->allocate(memory, strips_bytes(moved.grid.box)) : NULL;
+    if (!moved.grid.strips) {
         release_grid(&moved);
         return false;
     }
-    copy_today(self, &moved);
+    copy_today(&self->grid, &moved.grid);
     release_grid(self);
     *self = moved;
 
-    int32_t q = (int32_t)(box.q - self->grid.q), r = (int32_t)(box.r - self->grid.r);
-    range rows = reach((range){r, r + (int32_t)box.height}, 0, self->kernel->vector_rows);
-    self->live = (range){q / STRIP_WIDTH, (q + (int32_t)box.width - 1) / STRIP_WIDTH + 1};
-    for (int32_t index = self->live.begin; index < self->live.end; index++)
-        self->strips[index].written = rows;
+    int32_t q = (int32_t)(box.q - self->grid.box.q), r = (int32_t)(box.r - self->grid.box.r);
+    range rows = reach((range){r, r + (int32_t)box.height}, 0, self->loops->vector_rows);
+    self->grid.live = (range){q / STRIP_WIDTH, (q + (int32_t)box.width - 1) / STRIP_WIDTH + 1};
+    for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++)
+        self->grid.strips[index].written = rows;
 
-    self->tomorrow = memory->allocate(memory, day_bytes(self->grid));
-    return self->tomorrow != NULL;
+    self->grid.tomorrow = memory->allocate(memory, buffer_bytes(self->grid.box));
+    return self->grid.tomorrow != NULL;
 }
 
-typedef struct plan {
-    range strips, rows; /* the span of all seeds; strips may be one past either edge of the grid */
-} plan;
-
-static void add_seed(strip_floor *self, plan *pass, int32_t index, range rows) {
+/* The strip may be one past either edge of the grid, and then the pass will not fit. */
+static void add_seed(strip_grid *grid, pass *plan, int32_t index, range rows) {
     if (is_empty(rows)) return;
-    pass->strips = join(pass->strips, (range){index, index + 1});
-    pass->rows = join(pass->rows, rows);
-    if (index >= 0 && index < strip_count(self->grid))
-        self->strips[index].seed = join(self->strips[index].seed, rows);
+    plan->strips = join(plan->strips, (range){index, index + 1});
+    plan->rows = join(plan->rows, rows);
+    if (index >= 0 && index < strip_count(grid->box))
+        grid->strips[index].seed = join(grid->strips[index].seed, rows);
+}
+
+/* Yesterday's black tiles count too. They are still in the spare buffer, and would come back to
+ * life if the pass skipped their rows. */
+LB_INLINE range black_rows(const strip_floor *self, int32_t index, range within, word mask) {
+    const strip_grid *grid = &self->grid;
+    ptrdiff_t start = strip_start(grid->box, index);
+    return self->loops->find_black(grid->today + start, grid->tomorrow + start, grid->box.height,
+                                   within, mask);
 }
 
 /* A strip is seeded by its own black tiles, and by those of its neighbours within `days` of it. */
-static plan plan_pass(strip_floor *self, int32_t days) {
-    const kernel *loops = self->kernel;
+static pass plan_pass(strip_floor *self, int32_t days) {
+    strip_grid *grid = &self->grid;
+    /* Bit b of the eight planes is columns 8b to 8b + 7, so a strip's edges are the words' ends. */
     int edge_bits = (days + PLANES - 1) / PLANES;
     word west_edge = (word)((1U << edge_bits) - 1);
     word east_edge = (word)(west_edge << (WORD_BITS - edge_bits));
 
-    plan pass = {{0, 0}, {0, 0}};
-    for (int32_t index = self->live.begin; index < self->live.end; index++) {
-        strip *current = &self->strips[index];
-        range black = loops->find_black(self, index, current->written, UINT16_MAX);
-        current->written = reach(black, 0, loops->vector_rows);
-        add_seed(self, &pass, index, black);
+    pass plan = {.days = days};
+    for (int32_t index = grid->live.begin; index < grid->live.end; index++) {
+        strip *current = &grid->strips[index];
+        range black = black_rows(self, index, current->written, UINT16_MAX);
+        current->written = reach(black, 0, self->loops->vector_rows);
+        add_seed(grid, &plan, index, black);
 
-        range edges = loops->find_black(self, index, current->written, west_edge | east_edge);
+        range edges = black_rows(self, index, current->written, west_edge | east_edge);
         if (is_empty(edges)) continue;
-        edges = reach(edges, 0, loops->vector_rows);
-        add_seed(self, &pass, index - 1, loops->find_black(self, index, edges, west_edge));
-        add_seed(self, &pass, index + 1, loops->find_black(self, index, edges, east_edge));
+        edges = reach(edges, 0, self->loops->vector_rows);
+        add_seed(grid, &plan, index - 1, black_rows(self, index, edges, west_edge));
+        add_seed(grid, &plan, index + 1, black_rows(self, index, edges, east_edge));
     }
-    return pass;
+    return plan;
 }
 
-static bool fits(const strip_floor *self, plan pass, int32_t days) {
-    range rows = reach(pass.rows, days, self->kernel->vector_rows);
-    return pass.strips.begin >= 0 && pass.strips.end <= strip_count(self->grid) &&
-           rows.begin >= 0 && rows.end < self->grid.height;
+static bool fits(const strip_floor *self, pass plan) {
+    range rows = reach(plan.rows, plan.days, self->loops->vector_rows);
+    return plan.strips.begin >= 0 && plan.strips.end <= strip_count(self->grid.box) &&
+           rows.begin >= 0 && rows.end < self->grid.box.height;
 }
 
-static lb_box box_of(const strip_floor *self, plan pass) {
-    range rows = reach(pass.rows, 0, self->kernel->vector_rows);
+static lb_box box_of(const strip_floor *self, pass plan) {
+    range rows = reach(plan.rows, 0, self->loops->vector_rows);
     return (lb_box){
-        self->grid.q + (int64_t)pass.strips.begin * STRIP_WIDTH, self->grid.r + rows.begin,
-        (int64_t)(pass.strips.end - pass.strips.begin) * STRIP_WIDTH, rows.end - rows.begin};
+        self->grid.box.q + (int64_t)plan.strips.begin * STRIP_WIDTH, self->grid.box.r + rows.begin,
+        (int64_t)(plan.strips.end - plan.strips.begin) * STRIP_WIDTH, rows.end - rows.begin};
 }
 
-static void play_pass(strip_floor *self, team *crew, plan pass, int32_t days) {
-    self->live = pass.strips;
-    self->effort = 0;
-    for (int32_t index = self->live.begin; index < self->live.end; index++) {
-        strip *current = &self->strips[index];
-        current->written = reach(current->seed, days, self->kernel->vector_rows);
-        self->effort += current->written.end - current->written.begin;
+static void play_pass(strip_floor *self, team *pool, pass plan) {
+    strip_grid *grid = &self->grid;
+    grid->live = plan.strips;
+    for (int32_t index = grid->live.begin; index < grid->live.end; index++) {
+        strip *current = &grid->strips[index];
+        current->written = reach(current->seed, plan.days, self->loops->vector_rows);
+        plan.daily_work += current->written.end - current->written.begin;
     }
 
-    lb_strips_sweep(self, crew, pass.rows, days);
+    lb_strips_sweep(grid, self->loops, &plan, pool, self->thread_limit);
 
-    for (int32_t index = self->live.begin; index < self->live.end; index++)
-        self->strips[index].seed = (range){0, 0};
-    if (days % 2) {
-        word *latest = self->tomorrow;
-        self->tomorrow = self->today;
-        self->today = latest;
+    for (int32_t index = grid->live.begin; index < grid->live.end; index++)
+        grid->strips[index].seed = (range){0, 0};
+    if (plan.days % 2) {
+        word *latest = grid->tomorrow;
+        grid->tomorrow = grid->today;
+        grid->today = latest;
     }
-    self->day += (uint64_t)days;
+    self->day += (uint64_t)plan.days;
+    self->daily_work = plan.daily_work;
 }
 
 lb_status lb_strips_advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     strip_floor *self = state;
-    team crew;
-    lb_team_init(&crew);
+    team pool;
+    lb_team_init(&pool);
     lb_status status = LB_OK;
     for (uint64_t stop = self->day + steps; self->day < stop && status == LB_OK;) {
-        uint64_t longest = self->effort < LONG_PASS_EFFORT ? SHORT_PASS : LONG_PASS;
-        int32_t days = (int32_t)LB_MIN(longest, stop - self->day);
-        plan pass = plan_pass(self, days);
-        if (fits(self, pass, days)) {
-            play_pass(self, &crew, pass, days);
-        } else if (!move_to_new_grid(self, box_of(self, pass))) {
+        uint64_t longest = self->daily_work < LONG_PASS_WORK ? SHORT_PASS : LONG_PASS;
+        pass plan = plan_pass(self, (int32_t)LB_MIN(longest, stop - self->day));
+        if (fits(self, plan)) {
+            play_pass(self, &pool, plan);
+        } else if (!move_to_new_grid(self, box_of(self, plan))) {
             status = LB_NO_MEMORY;
         }
     }
-    self->threads_used = LB_MAX(self->threads_used, (uint32_t)crew.size + 1);
-    lb_team_dismiss(&crew);
+    self->threads_used = LB_MAX(self->threads_used, (uint32_t)pool.size + 1);
+    lb_team_stop(&pool);
     return status;
 }
 
 uint64_t lb_strips_estimate(const lb_input *input, const lb_options *options) {
     lb_box grid = grid_around(lb_box_around(input->flips, input->count), options->last);
-    return sizeof(strip_floor) + 2 * day_bytes(grid) + strips_bytes(grid);
+    return sizeof(strip_floor) + 2 * buffer_bytes(grid) + strips_bytes(grid);
 }
 
-lb_status lb_strips_create(const kernel *chosen, const lb_input *input, const lb_options *options,
+lb_status lb_strips_create(const kernel *loops, const lb_input *input, const lb_options *options,
                            lb_allocator *memory, void **state) {
     strip_floor *self = memory->allocate(memory, sizeof *self);
     if (!self) return LB_NO_MEMORY;
     *self = (strip_floor){.memory = memory,
-                          .kernel = chosen,
+                          .loops = loops,
                           .last_day = options->last,
                           .thread_limit = options->threads,
                           .threads_used = 1};
@@ -191,10 +219,11 @@ lb_status lb_strips_create(const kernel *chosen, const lb_input *input, const lb
         return LB_NO_MEMORY;
     }
 
-    lb_box grid = self->grid;
+    lb_box grid = self->grid.box;
     for (size_t i = 0; i < input->count; i++) {
         uint32_t q = (uint32_t)(input->flips[i].q - grid.q);
-        word *plane = self->today + strip_start(grid, q / STRIP_WIDTH) + q % PLANES * grid.height;
+        word *plane =
+            self->grid.today + strip_start(grid, q / STRIP_WIDTH) + q % PLANES * grid.height;
         plane[input->flips[i].r - grid.r] ^= (word)(1U << q % STRIP_WIDTH / PLANES);
     }
     *state = self;
@@ -204,26 +233,26 @@ lb_status lb_strips_create(const kernel *chosen, const lb_input *input, const lb
 lb_answer lb_strips_result(const void *state) {
     const strip_floor *self = state;
     uint64_t count = 0;
-    for (int32_t index = self->live.begin; index < self->live.end; index++) {
-        range rows = self->strips[index].written;
-        const word *words = self->today + strip_start(self->grid, index) + rows.begin;
-        for (int plane = 0; plane < PLANES; plane++, words += self->grid.height)
-            count += self->kernel->count_black(words, rows.end - rows.begin);
+    for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++) {
+        range rows = self->grid.strips[index].written;
+        const word *words = self->grid.today + strip_start(self->grid.box, index) + rows.begin;
+        for (int plane = 0; plane < PLANES; plane++, words += self->grid.box.height)
+            count += self->loops->count_black(words, rows.end - rows.begin);
     }
     return (lb_answer){self->day, count};
 }
 
 void lb_strips_list_tiles(const void *state, lb_tile *tiles) {
     const strip_floor *self = state;
-    for (int32_t index = self->live.begin; index < self->live.end; index++) {
-        range rows = self->strips[index].written;
-        const word *words = self->today + strip_start(self->grid, index);
-        for (int plane = 0; plane < PLANES; plane++, words += self->grid.height) {
-            int32_t q = (int32_t)self->grid.q + index * STRIP_WIDTH + plane;
+    for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++) {
+        range rows = self->grid.strips[index].written;
+        const word *words = self->grid.today + strip_start(self->grid.box, index);
+        for (int plane = 0; plane < PLANES; plane++, words += self->grid.box.height) {
+            int32_t q = (int32_t)self->grid.box.q + index * STRIP_WIDTH + plane;
             for (int32_t row = rows.begin; row < rows.end; row++) {
                 for (unsigned left = words[row]; left; left &= left - 1)
-                    *tiles++ =
-                        (lb_tile){q + PLANES * __builtin_ctz(left), (int32_t)self->grid.r + row};
+                    *tiles++ = (lb_tile){q + PLANES * __builtin_ctz(left),
+                                         (int32_t)self->grid.box.r + row};
             }
         }
     }

@@ -1,13 +1,14 @@
-/* The inner loops of the bitset back ends; strips.h shows the layout. Define VECTOR_BYTES first,
- * or leave it undefined to use plain 64-bit integers. */
+/* The code of a kernel, written once and compiled for each instruction set. Define VECTOR_BYTES
+ * first, or leave it undefined to use a plain 64-bit integer as a vector of four words. */
 #pragma once
 
 #include <string.h>
 
-#include "day24/strips/layout.h"
+#include "day24/strips/kernel.h"
 
-/* LOWEST_BIT and HIGHEST_BIT mark each word's end bits, which a shift of a plain integer would
- * fill from the word beside it. Vectors shift each word by itself. */
+/* BLEND takes each word's bits under `mask` from `inside`, and the others from `outside`. Both have
+ * just been shifted. A true vector shifts zeros into each word, so there an OR is enough. A plain
+ * integer shifts in bits of the word beside it, which have to be masked off. */
 #ifdef VECTOR_BYTES
 typedef word bits __attribute__((vector_size(VECTOR_BYTES)));
 #define IN_EACH_WORD(value) ((bits){0} + (word)(value))
@@ -29,8 +30,12 @@ LB_INLINE bits load(const word *words) {
     return loaded;
 }
 
-/* The tiles of a plane from -1 to PLANES. The two outer ones are the far plane, moved along by a
- * bit, with one tile from the next strip. */
+/* Loads a vector of rows from a plane, which may also be -1 or PLANES: the tiles west of plane 0,
+ * or east of the last plane.
+ *
+ * West of columns 0 8 .. 120 lie columns -1 7 .. 119. That is this strip's last plane moved up by a
+ * bit, with column -1 from the top bit of the previous strip's last plane, which in memory is plane
+ * -1. The east is its mirror image. */
 LB_INLINE bits tiles(const word *row, ptrdiff_t plane_size, int plane) {
     bits direct = load(row + plane * plane_size);
     if (plane == -1)
@@ -40,6 +45,9 @@ LB_INLINE bits tiles(const word *row, ptrdiff_t plane_size, int plane) {
     return direct;
 }
 
+/* Crosses the planes from west to east, a vector of rows at a time, so that what one plane loaded
+ * stays in registers for the next. Unrolling makes `plane` a constant, which removes the tests in
+ * `tiles`. */
 static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t rows) {
     for (ptrdiff_t i = 0; i < rows; i += VECTOR_ROWS) {
         const word *row = before + i, *north = row - 1, *south = row + 1;
@@ -60,11 +68,12 @@ static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t 
     }
 }
 
-/* Fills `found` with a word for each row of a vector, and says whether any is not zero. */
-LB_INLINE bool any_black(const strip_floor *floor, ptrdiff_t start, word mask, word *found) {
+/* Whether the vector that starts at `row` has black under `mask`. `found` says in which rows. */
+LB_INLINE bool any_black(const word *today, const word *tomorrow, ptrdiff_t plane_size,
+                         ptrdiff_t row, word mask, word *found) {
     bits merged = {0};
-    for (int plane = 0; plane < PLANES; plane++, start += floor->grid.height)
-        merged |= load(floor->today + start) | load(floor->tomorrow + start);
+    for (int plane = 0; plane < PLANES; plane++, row += plane_size)
+        merged |= load(today + row) | load(tomorrow + row);
     merged &= IN_EACH_WORD(mask);
     memcpy(found, &merged, sizeof merged);
 
@@ -74,16 +83,18 @@ LB_INLINE bool any_black(const strip_floor *floor, ptrdiff_t start, word mask, w
     return any != 0;
 }
 
-static range find_black(const strip_floor *floor, int32_t index, range within, word mask) {
-    ptrdiff_t start = strip_start(floor->grid, index);
+/* From each end in turn, skips white vectors and then the white rows of the next. */
+static range find_black(const word *today, const word *tomorrow, ptrdiff_t plane_size, range within,
+                        word mask) {
     word found[VECTOR_ROWS] = {0};
     range rows = within;
-    while (!is_empty(rows) && !any_black(floor, start + rows.begin, mask, found))
+    while (!is_empty(rows) && !any_black(today, tomorrow, plane_size, rows.begin, mask, found))
         rows.begin += VECTOR_ROWS;
     if (is_empty(rows)) return rows;
     for (int i = 0; i < VECTOR_ROWS && !found[i]; i++) rows.begin++;
 
-    while (!any_black(floor, start + rows.end - VECTOR_ROWS, mask, found)) rows.end -= VECTOR_ROWS;
+    while (!any_black(today, tomorrow, plane_size, rows.end - VECTOR_ROWS, mask, found))
+        rows.end -= VECTOR_ROWS;
     for (int i = VECTOR_ROWS - 1; i >= 0 && !found[i]; i--) rows.end--;
     return rows;
 }
@@ -97,14 +108,4 @@ static uint64_t count_black(const word *words, int32_t rows) {
     return count;
 }
 
-static lb_status create(const lb_input *input, const lb_options *options, lb_allocator *memory,
-                        void **state) {
-    static const kernel this_kernel = {VECTOR_ROWS, step, find_black, count_black};
-    return lb_strips_create(&this_kernel, input, options, memory, state);
-}
-
-#define BITSET_OPERATIONS                                                                          \
-    .size = sizeof(lb_backend), .puzzle = LB_DAY24, .estimate = lb_strips_estimate,                \
-    .create = create, .advance = lb_strips_advance, .result = lb_strips_result,                    \
-    .list_tiles = lb_strips_list_tiles, .destroy = lb_strips_destroy,                              \
-    .threads_used = lb_strips_threads_used
+static const kernel this_kernel = {VECTOR_ROWS, step, find_black, count_black};

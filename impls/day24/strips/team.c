@@ -2,7 +2,7 @@
 
 #include <sched.h>
 
-enum { HELPER_STACK = 1 << 18, SPINS_BEFORE_YIELD = 2048 };
+enum { WORKER_STACK = 1 << 18, SPINS_BEFORE_YIELD = 2048 };
 
 void lb_wait_for(const _Atomic int64_t *counter, int64_t wanted) {
     for (unsigned spins = 1; *counter < wanted; spins++) {
@@ -10,54 +10,56 @@ void lb_wait_for(const _Atomic int64_t *counter, int64_t wanted) {
     }
 }
 
-static bool take_seat(team *crew) {
-    int64_t seats = crew->seats;
-    while (seats > 0 && !atomic_compare_exchange_weak(&crew->seats, &seats, seats - 1)) {
+static bool take_permit(team *pool) {
+    int64_t permits = pool->permits;
+    while (permits > 0 && !atomic_compare_exchange_weak(&pool->permits, &permits, permits - 1)) {
     }
-    return seats > 0;
+    return permits > 0;
 }
 
-static void *help(void *argument) {
-    team *crew = argument;
-    for (int64_t round = 0;;) {
-        lb_wait_for(&crew->round, round + 1);
-        round = crew->round;
-        if (!take_seat(crew)) continue;
-        if (!crew->work) return NULL;
-        crew->work(crew->job);
-        crew->finished++;
+static void *run_worker(void *argument) {
+    team *pool = argument;
+    for (int64_t seen = 0;;) {
+        lb_wait_for(&pool->generation, seen + 1);
+        seen = pool->generation;
+        if (!take_permit(pool)) continue;
+        if (!pool->work) return NULL;
+        pool->work(pool->job);
+        pool->finished++;
     }
 }
 
-static void start_helpers(team *crew, int32_t wanted) {
+static void start_workers(team *pool, int32_t wanted) {
     pthread_attr_t attributes;
-    if (crew->size >= wanted || pthread_attr_init(&attributes) != 0) return;
-    pthread_attr_setstacksize(&attributes, HELPER_STACK);
-    while (crew->size < wanted &&
-           pthread_create(&crew->helpers[crew->size], &attributes, help, crew) == 0)
-        crew->size++;
+    if (pool->size >= wanted || pthread_attr_init(&attributes) != 0) return;
+    pthread_attr_setstacksize(&attributes, WORKER_STACK);
+    while (pool->size < wanted &&
+           pthread_create(&pool->workers[pool->size], &attributes, run_worker, pool) == 0)
+        pool->size++;
     pthread_attr_destroy(&attributes);
 }
 
-static void open_round(team *crew, int32_t seats, void (*work)(void *job), void *job) {
-    crew->work = work;
-    crew->job = job;
-    crew->finished = 0;
-    crew->seats = seats;
-    crew->round++;
+/* The job is written before the permits, so a worker that gets one sees it whole. */
+static void post_job(team *pool, int32_t permits, void (*work)(void *job), void *job) {
+    pool->work = work;
+    pool->job = job;
+    pool->finished = 0;
+    pool->permits = permits;
+    pool->generation++;
 }
 
-void lb_team_run(team *crew, int32_t threads, void (*work)(void *job), void *job) {
-    open_round(crew, threads - 1, work, job);
-    start_helpers(crew, threads - 1);
+void lb_team_run(team *pool, int32_t threads, void (*work)(void *job), void *job) {
+    post_job(pool, threads - 1, work, job);
+    start_workers(pool, threads - 1);
     work(job);
-    int64_t seats_taken = threads - 1 - atomic_exchange(&crew->seats, 0);
-    lb_wait_for(&crew->finished, seats_taken);
+    /* Withdraw the unused permits, so as not to wait for a worker that has not even begun. */
+    int64_t permits_taken = threads - 1 - atomic_exchange(&pool->permits, 0);
+    lb_wait_for(&pool->finished, permits_taken);
 }
 
-void lb_team_dismiss(team *crew) {
-    if (crew->size == 0) return;
-    open_round(crew, crew->size, NULL, NULL);
-    for (int32_t i = 0; i < crew->size; i++) pthread_join(crew->helpers[i], NULL);
-    crew->size = 0;
+void lb_team_stop(team *pool) {
+    if (pool->size == 0) return;
+    post_job(pool, pool->size, NULL, NULL);
+    for (int32_t i = 0; i < pool->size; i++) pthread_join(pool->workers[i], NULL);
+    pool->size = 0;
 }
