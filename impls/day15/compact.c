@@ -1,11 +1,11 @@
-/* `zoned` in a quarter of the memory: the array holds only the warm numbers.
+/* `zoned` in a quarter of the memory: the array holds only the hot and warm numbers.
  *
  * Above them just one number in thirteen is ever spoken, so those are packed into buckets of one
  * cache line. Number n goes to bucket n % count, which gives every bucket a like mix of crowded and
  * empty ranges, and the byte n / count is then enough to tell it from the others there.
  *
  * Adding to a bucket has to read it first. New numbers therefore wait in a queue while their
- * buckets are fetched, and are placed many at once.
+ * buckets are prefetched, and are placed many at once.
  */
 #include <string.h>
 
@@ -46,8 +46,8 @@ static bool place_queued(compact_table *self) {
     return true;
 }
 
-/* An index picks the place, because a branch here would often be guessed wrong. */
-LB_INLINE void fetch_early(void *state, uint32_t number) {
+/* An index picks the place, because a branch here would often be mispredicted. */
+LB_INLINE void prefetch_entry(void *state, uint32_t number) {
     compact_table *self = state;
     const void *places[] = {&self->chains.last_turn[LB_MIN(number, self->array_size)],
                             &self->buckets[number % self->bucket_count]};

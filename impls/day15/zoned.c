@@ -1,7 +1,7 @@
 /* The array and bitset of `filtered`, in zones that grow with the turn.
  *
- * Each zone has a loop of its own, so that the CPU can guess what comes next, and the zones that
- * are read most are kept in cache. chains/chains.h has the loops.
+ * Each zone has code of its own, so that the CPU can predict its branches, and prefetching keeps
+ * the data that is read most in cache. chains/chains.h explains both.
  */
 #include "day15/chains/chains.h"
 
@@ -11,7 +11,7 @@ typedef struct zoned_array {
 } zoned_array;
 
 /* Whether the number is new or not, its line is about to be written. */
-LB_INLINE void fetch_early(void *state, uint32_t number) {
+LB_INLINE void prefetch_entry(void *state, uint32_t number) {
     chains *self = state;
     __builtin_prefetch(&self->last_turn[number], 1);
 }
@@ -62,7 +62,7 @@ LB_BACKEND = {
     .result = game_result,
     .destroy = destroy,
     .builds_on = "filtered",
-    .change = "gives each zone of numbers its own loop, and prefetches the busy zones",
+    .change = "gives each zone of numbers its own branches, and prefetches the busy zones",
     .family = "chains",
     .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
     .preference = 3,

@@ -1,31 +1,46 @@
-/* Plays Day 15 a chain at a time, for back ends that have an array and a bitset of numbers seen.
+/* Plays Day 15 so that its cache misses overlap, for back ends that have an array of turns and a
+ * bitset of the numbers seen. It uses two tricks: branches that can be predicted, and prefetching.
  *
- * A chain starts at 0, climbs through about eight numbers and ends at a new one. The next chain
- * depends on it only through its length. So if the CPU guesses where a chain ends, it starts on the
- * next while the last reads are still on their way, and the loops here are shaped to let it guess.
+ * Each turn's read gives the address of the next, so plain play waits for one miss after another.
+ * But the game falls into chains. A new number is followed by 0. Then comes the gap since the last
+ * 0, which is small, and then ever rarer numbers with ever longer gaps, until after about eight
+ * turns one is new again:
  *
- * What happens to a number depends on its size next to the turn, whatever the start:
+ *     0  7  43  912  20466  1893021 (new)  |  0  6  ...        (made-up numbers)
+ *
+ * A chain needs nothing from the one before but its length, here 6. So if the CPU predicts the
+ * branch that ends a chain, it runs ahead into the next (speculative execution) while the reads of
+ * this one are still on their way from memory.
+ *
+ * With one loop for all turns, one branch asks "is it new?" of every number, and is often predicted
+ * wrongly. Yet the answer mostly follows from the number's size next to the turn, whatever the
+ * starting numbers. So each zone of sizes gets its own code, whose branches mostly go one way:
  *
  *     below turn / 128    hot     nearly always seen, and so is the next number
  *     below turn / 16     warm    mostly seen, but the next number is mostly new
  *     the rest            cold    mostly new, which the bitset says without reading the array
+ *
+ * The zones are only a guess at what is quickest. Any number is played rightly in any of them.
+ * From the top down: chains_advance plays batches, a batch plays chains, and a chain plays turns.
  */
 #pragma once
 
 #include "day15/rules/game.h"
 
+/* A zone ends at the turn divided by its share. */
 enum { HOT_SHARE = 128, WARM_SHARE = 16, CACHE_LINE = 64 };
 
 /* The first member of such a back end's state. */
 typedef struct chains {
     game game;
-    uint64_t *seen;
-    uint32_t *last_turn; /* for at least the hot and warm numbers */
+    uint64_t *seen;      /* a bit for every number, of any zone */
+    uint32_t *last_turn; /* by number, or 0 if it is new; for at least the hot and warm numbers */
 } chains;
 
-/* The back end defines these, for numbers of any size. `add` stores the turn of a new number, and
- * `find` says where that of a seen one is stored; they give false and NULL if memory ran out. */
-LB_INLINE void fetch_early(void *state, uint32_t number);
+/* The back end defines these, for numbers of any size. `prefetch_entry` starts to fetch the place
+ * where a number's turn belongs. `add` stores the turn of a new number, and `find` says where that
+ * of a seen one is stored; they give false and NULL if memory ran out. */
+LB_INLINE void prefetch_entry(void *state, uint32_t number);
 LB_INLINE bool add(void *state, uint32_t number, uint32_t turn);
 LB_INLINE uint32_t *find(void *state, uint32_t number);
 
@@ -33,9 +48,12 @@ static inline uint64_t bitset_bytes(uint64_t turns) {
     return (uint64_t)lb_round_up((int64_t)(turns / 8 + 1), CACHE_LINE);
 }
 
+/* The lookup that game.h asks for. It suits any number, and is shaped for a cold one. The entry
+ * will be written whatever the bitset says, so it is prefetched first and the two fetches overlap.
+ */
 LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
     uint64_t *seen = &((chains *)state)->seen[number / 64], bit = UINT64_C(1) << number % 64;
-    fetch_early(state, number);
+    prefetch_entry(state, number);
     if (__builtin_expect(!(*seen & bit), true)) {
         *seen |= bit;
         return add(state, number, turn) ? 0 : TABLE_FULL;
@@ -47,29 +65,38 @@ LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
     return before;
 }
 
-/* A cache that is shared with other cores soon drops a line that lies unused, and the game comes
- * back to a line of the warm zone or the bitset too seldom to hold it. So each chain also touches
- * the next few lines of both, and a round of chains touches as many as can be kept that way. */
-enum { ARRAY_LINES = 6, BITSET_LINES = 3, LONGEST_ROUND = 15000, SHORTEST_TENDED_ROUND = 2000 };
+/* Prefetching, here to keep data in cache rather than to bring it early. A cache that is shared
+ * with other cores soon evicts a line that lies unused, and the game comes back to a line of the
+ * warm zone or the bitset too seldom to hold it. So chain n of a batch prefetches the nth few lines
+ * of both, whatever its own numbers are, and the next batch starts again from their first lines. */
+enum {
+    ARRAY_LINES = 6,       /* for each chain */
+    BITSET_LINES = 3,      /* the bitset in use is half the size of the hot and warm zones */
+    LONGEST_BATCH = 15000, /* chains; with more, the first lines would be evicted before its end */
+    PREFETCH_FROM_BATCH =
+        2000, /* chains; with fewer, the data is small and stays in cache unaided */
+};
 
-LB_INLINE uint64_t chains_in_round(uint64_t turn) {
+/* Enough chains to prefetch the hot and warm zones once, or else as much of them as can be kept. */
+LB_INLINE uint64_t chains_in_batch(uint64_t turn) {
     uint64_t warm_bytes = turn / WARM_SHARE * sizeof(uint32_t);
-    return LB_MIN(warm_bytes / (ARRAY_LINES * CACHE_LINE) + 1, LONGEST_ROUND);
+    return LB_MIN(warm_bytes / (ARRAY_LINES * CACHE_LINE) + 1, LONGEST_BATCH);
 }
 
-LB_INLINE void keep_in_cache(const void *region, uint64_t chain, uint64_t lines) {
+LB_INLINE void prefetch_lines(const void *region, uint64_t chain, uint64_t lines) {
     for (uint64_t i = 0; i < lines; i++)
         __builtin_prefetch((const char *)region + (chain * lines + i) * CACHE_LINE);
 }
 
-/* Where the game stands. These live in registers. */
+/* Where the game stands during a batch: a local copy, which the compiler keeps in registers. */
 typedef struct position {
     uint64_t turn, number; /* the last turn completed, and the number due next */
-    uint64_t last_zero;    /* so that starting a chain reads nothing that the last one may write */
+    uint64_t last_zero;    /* stands in for last_turn[0], so that a chain starts with no read */
 } position;
 
-/* Plays one turn straight from the array, unless that has nothing for the number. */
-LB_INLINE bool climb(uint32_t *last_turn, position *at) {
+/* Plays a hot or warm number straight from the array, without the bitset. If the number is new
+ * after all, it plays nothing and gives false: `exchange` must take it, to set its bit. */
+LB_INLINE bool play_if_seen(uint32_t *last_turn, position *at) {
     uint32_t before = last_turn[at->number];
     if (__builtin_expect(before == 0, false)) return false;
     last_turn[at->number] = (uint32_t)++at->turn;
@@ -77,19 +104,24 @@ LB_INLINE bool climb(uint32_t *last_turn, position *at) {
     return true;
 }
 
-/* Plays to the end of a chain, or until it falls back among the hot numbers. It checks the turn
- * only where it loops, and so may play up to OVERSHOOT turns past `stop`. */
+/* play_chain checks the turn only where it loops, so each of its four parts may play one too many.
+ */
 enum { OVERSHOOT = 4 };
 
+/* Plays to the end of a chain, or until it falls back among the hot numbers, which are those below
+ * `hot`; the next call then goes on with it. Gives false if memory ran out. */
 LB_INLINE bool play_chain(chains *self, position *at, uint64_t hot, uint64_t stop) {
+    /* The 0 that starts the chain. */
     if (__builtin_expect(at->number == 0, true)) {
         at->number = ++at->turn - at->last_zero;
         at->last_zero = at->turn;
     }
-    while (at->number < hot && climb(self->last_turn, at) && at->turn < stop) {
+    /* Hot numbers, usually several. */
+    while (at->number < hot && play_if_seen(self->last_turn, at) && at->turn < stop) {
     }
-    if (at->number < hot * (HOT_SHARE / WARM_SHARE)) climb(self->last_turn, at);
-
+    /* At most one warm number, since the next is likely to be cold. */
+    if (at->number < hot * (HOT_SHARE / WARM_SHARE)) play_if_seen(self->last_turn, at);
+    /* Cold numbers, and any that the parts above left. Usually the first is new. */
     do {
         int64_t before = exchange(self, (uint32_t)at->number, (uint32_t)at->turn + 1);
         if (before == TABLE_FULL) return false;
@@ -100,16 +132,16 @@ LB_INLINE bool play_chain(chains *self, position *at, uint64_t hot, uint64_t sto
     return true;
 }
 
-/* Not inlined, so that it has all the registers to itself. */
-__attribute__((noinline)) static lb_status play_round(chains *self, uint64_t stop) {
+/* Plays a batch of chains, with the zones fixed as they are at its start. It is not inlined, so
+ * that it has all the registers to itself. */
+__attribute__((noinline)) static lb_status play_batch(chains *self, uint64_t stop) {
     position at = {self->game.turn, self->game.next, self->last_turn[0]};
-    const uint64_t start = at.turn, round = chains_in_round(start);
+    const uint64_t start = at.turn, batch = chains_in_batch(start);
     bool has_memory = true;
-    for (uint64_t chain = 0; has_memory && chain < round && at.turn < stop; chain++) {
-        /* Early on, the game itself keeps all that it uses in cache. */
-        if (__builtin_expect(round >= SHORTEST_TENDED_ROUND, true)) {
-            keep_in_cache(self->last_turn, chain, ARRAY_LINES);
-            keep_in_cache(self->seen, chain, BITSET_LINES);
+    for (uint64_t chain = 0; has_memory && chain < batch && at.turn < stop; chain++) {
+        if (__builtin_expect(batch >= PREFETCH_FROM_BATCH, true)) {
+            prefetch_lines(self->last_turn, chain, ARRAY_LINES);
+            prefetch_lines(self->seen, chain, BITSET_LINES);
         }
         has_memory = play_chain(self, &at, start / HOT_SHARE, stop);
     }
@@ -119,18 +151,19 @@ __attribute__((noinline)) static lb_status play_round(chains *self, uint64_t sto
     return has_memory ? LB_OK : LB_NO_MEMORY;
 }
 
-/* Turns are played one by one until a 0 has been spoken, and wherever their numbers are wanted,
- * which the last always is. */
+/* Chains need the starting numbers to be over and a 0 to have been spoken, and they do not report
+ * their numbers. So game.h's plain loop plays the opening, every turn if the caller wants `spoken`,
+ * and the last few, whose final number is the result. */
 static inline lb_status chains_advance(void *state, uint64_t steps, uint32_t *spoken) {
-    enum { OPENING_PIECE = 32 };
+    enum { PLAIN_TURNS = 32 };
     chains *self = state;
     uint64_t end = self->game.turn + steps;
     lb_status status = LB_OK;
 
-    while (!spoken && status == LB_OK && self->game.turn + (uint64_t)OPENING_PIECE < end) {
+    while (!spoken && status == LB_OK && self->game.turn + (uint64_t)PLAIN_TURNS < end) {
         bool can_chain = self->game.turn >= self->game.input->count && self->last_turn[0] != 0;
-        status = can_chain ? play_round(self, end - OVERSHOOT - 1)
-                           : game_advance(self, OPENING_PIECE, NULL);
+        status = can_chain ? play_batch(self, end - OVERSHOOT - 1)
+                           : game_advance(self, PLAIN_TURNS, NULL);
     }
     return status == LB_OK ? game_advance(self, end - self->game.turn, spoken) : status;
 }
