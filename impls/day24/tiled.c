@@ -1,15 +1,15 @@
 /* A hash table of blocks, each 64 by 64 tiles with a bit for each.
  *
- * Inside a block this is a bitset, and between blocks a hash map, so time and memory follow the
+ * Inside a block this is `bitrows`, and between blocks a hash map, so time and memory follow the
  * live area however far apart its parts lie. The table is consulted only every few days, to add the
  * blocks that the floor is about to enter and to drop those that it has left.
+ *
+ * The compiler vectorises the loops over a block's rows. They use AVX2 if the CPU has it.
  */
 #include <string.h>
 
+#include "day24/bitslice/rows.h"
 #include "support/hex.h"
-
-typedef uint64_t bits;
-#include "day24/bitslice/rule.h"
 
 enum { SIDE = 64, SIDE_BITS = 6, PASS = 8, FIRST_BITS = 3 };
 
@@ -143,14 +143,6 @@ static bool plan_pass(tiled_floor *self) {
     return true;
 }
 
-LB_INLINE bits from_west(bits row, bits western_row) {
-    return row << 1 | western_row >> (SIDE - 1);
-}
-
-LB_INLINE bits from_east(bits row, bits eastern_row) {
-    return row >> 1 | eastern_row << (SIDE - 1);
-}
-
 LB_INLINE void step_block(const block *blocks, block *current, unsigned today) {
     const bits *beside[LB_DIRECTIONS];
     for (int i = 0; i < LB_DIRECTIONS; i++) beside[i] = blocks[current->neighbour[i]].rows[today];
@@ -256,7 +248,7 @@ static void list_tiles(const void *state, lb_tile *tiles) {
 LB_BACKEND = {
     .size = sizeof(lb_backend),
     .name = "tiled",
-    .summary = "a hash table of 64 by 64 bit blocks, only where the floor is live",
+    .summary = "a hash table of the live 64 by 64 bit blocks, with AVX2 if present",
     .puzzle = LB_DAY24,
     .estimate = estimate,
     .create = create,

@@ -35,6 +35,11 @@ static inline lb_box lb_box_widen(lb_box box, int64_t margin) {
                     box.height + 2 * margin};
 }
 
+static inline bool lb_box_contains(lb_box outer, lb_box inner) {
+    return inner.q >= outer.q && inner.q + inner.width <= outer.q + outer.width &&
+           inner.r >= outer.r && inner.r + inner.height <= outer.r + outer.height;
+}
+
 /* The room to leave around a floor in a bounded grid: half its size, so that moving it to a larger
  * grid is rare, but no more than it can grow, which is a tile a day. */
 static inline int64_t lb_room_to_grow(lb_box box, uint64_t days_left) {

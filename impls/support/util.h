@@ -22,8 +22,8 @@ static inline int64_t lb_round_up(int64_t value, int64_t power_of_two) {
 }
 
 /* Fibonacci hashing: the top bits of the product depend on every bit of the key. */
-static inline uint64_t lb_hash(uint64_t key, unsigned bits) {
-    return (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - bits);
+static inline uint64_t lb_hash(uint64_t key, unsigned index_bits) {
+    return (key * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - index_bits);
 }
 
 /* SplitMix64. `layoutbench gen` promises the same output forever, so this must never change. */
