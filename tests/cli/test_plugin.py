@@ -1,4 +1,4 @@
-"""Plug-ins made from the templates, whole or with one fault, built against the header alone."""
+"""Plug-ins made from the templates, whole or with one fault, and from the built-in back ends."""
 
 import json
 import os
@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "tests/cases/day24/example.txt"
+JOBS = {"day15": (["--start", "0,3,6", "--turns", "2020"], [436]), "day24": ([EXAMPLE], [10, 2208])}
 FLAGS = "-std=c11 -O2 -Wall -Wextra -Wpedantic -Wshadow -Werror -shared -fPIC -fvisibility=hidden"
 
 # Not the templates' "mine", which a copy dropped in impls/ may have taken.
@@ -47,14 +48,14 @@ def refusal(*plugins):
     return done.stderr
 
 
-@pytest.mark.parametrize(
-    ("puzzle", "job", "values"),
-    [("day15", ["--start", "0,3,6", "--turns", "2020"], [436]), ("day24", [EXAMPLE], [10, 2208])],
-)
-def test_a_template_is_listed_solves_and_passes_the_check(puzzle, job, values):
+@pytest.mark.parametrize("puzzle", JOBS)
+def test_a_template_is_listed_solves_and_passes_the_check(puzzle):
+    job, values = JOBS[puzzle]
     plugin = build(puzzle)
     listed = json.loads(layoutbench("list", "--json", *plugin).stdout)
     assert (puzzle, NAME, True) in [(b["puzzle"], b["name"], b["available"]) for b in listed]
+    by_name = {b["name"]: b for b in listed if b["puzzle"] == puzzle}
+    assert by_name[NAME]["builds_on"] in by_name and by_name[NAME]["change"]
 
     solved = json.loads(layoutbench(puzzle, *job, *plugin, "--backend", NAME, "--json").stdout)
     assert solved["backend"] == NAME
@@ -109,3 +110,35 @@ def test_two_plugins_may_share_a_name_only_across_puzzles():
 @pytest.mark.parametrize("path", ["missing.so", "layoutbench.h"])
 def test_a_file_that_is_not_a_shared_object_is_refused(path):
     assert "cannot load" in refusal("--plugin", path)
+
+
+def documented(verdict):
+    """The built-in files of which docs/backends.md says this, in its column "As a plug-in"."""
+    manual = (ROOT / "docs/backends.md").read_text()
+    rows = re.findall(rf"^\| (`day.*) \| {verdict}\b", manual, re.MULTILINE)
+    assert rows
+    return re.findall(r"`(.*?)`", " ".join(rows))
+
+
+def build_copy(file):
+    source = (ROOT / "impls" / file).read_text()
+    Path("copy.c").write_text(source.replace(f'.name = "{Path(file).stem}"', f'.name = "{NAME}"'))
+    command = [os.environ["CC"], "-O2", "-shared", "-fPIC", "-I", ROOT / "impls", "copy.c"]
+    done = subprocess.run([*command, "-o", "copy.so"], capture_output=True, text=True)
+    if done.returncode and "uthash.h" in done.stderr and not os.getenv("LAYOUTBENCH_REQUIRE_ALL"):
+        pytest.skip("uthash is not installed")
+    assert done.returncode == 0, done.stderr
+    return "--plugin", "copy.so"
+
+
+@pytest.mark.parametrize("file", documented("yes"))
+def test_a_back_end_said_to_build_as_a_plugin_does(file):
+    puzzle = Path(file).parent.name
+    job, values = JOBS[puzzle]
+    solved = layoutbench(puzzle, *job, *build_copy(file), "--backend", NAME, "--json")
+    assert [answer["value"] for answer in json.loads(solved.stdout)["answers"]] == values
+
+
+@pytest.mark.parametrize("file", documented("no"))
+def test_a_back_end_that_calls_the_library_is_refused_as_a_plugin(file):
+    assert re.search(r"cannot load the plug-in: .*\blb_", refusal(*build_copy(file)))
