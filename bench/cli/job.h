@@ -16,7 +16,7 @@ typedef struct job {
 
 typedef struct outcome {
     const lb_backend *backend; /* NULL if the input was refused */
-    uint64_t values[2];
+    lb_answer answers[2];
     uint64_t digest; /* of the sequence, history or floor, to compare back ends by */
     double seconds;
     uint64_t peak_bytes;

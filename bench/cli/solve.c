@@ -44,7 +44,8 @@ static exit_code run_repeats(job *work, const lb_backend *backend, FILE *stream,
 
 static void report_backend(const job *work, const outcome *result, const outcome *differs_from) {
     fprintf(stderr, "%-14s", result->backend->name);
-    for (size_t i = 0; i < work->answer_count; i++) fprintf(stderr, " %" PRIu64, result->values[i]);
+    for (size_t i = 0; i < work->answer_count; i++)
+        fprintf(stderr, " %" PRIu64, result->answers[i].value);
     fprintf(stderr, "  %.3f ms  %s", result->seconds * 1e3, describe_size(result->peak_bytes).text);
     if (differs_from) fprintf(stderr, "  DISAGREES with %s", differs_from->backend->name);
     fputc('\n', stderr);
@@ -72,7 +73,7 @@ static exit_code run_all(job *work, outcome *fastest) {
         if (code != EXIT_OK) continue;
 
         if (!first.backend) first = *fastest = result;
-        bool same = memcmp(result.values, first.values, sizeof result.values) == 0 &&
+        bool same = memcmp(result.answers, first.answers, sizeof result.answers) == 0 &&
                     result.digest == first.digest;
         report_backend(work, &result, same ? NULL : &first);
         agree &= same;
@@ -89,7 +90,7 @@ static void print_json(const job *work, const outcome *result) {
            result->backend->name);
     for (size_t i = 0; i < work->answer_count; i++)
         printf("%s{\"at\": %" PRIu64 ", \"value\": %" PRIu64 "}", i ? ", " : "",
-               work->answers_at[i], result->values[i]);
+               work->answers_at[i], result->answers[i].value);
     printf("], \"seconds\": %.9f, \"peak_bytes\": %" PRIu64 ", \"threads\": %" PRIu32 "}\n",
            result->seconds, result->peak_bytes, result->threads);
 }
@@ -98,9 +99,10 @@ static void print_answers(const job *work, const outcome *result) {
     if (work->given->format == JSON) {
         print_json(work, result);
     } else if (work->answer_count == 1) {
-        printf("%" PRIu64 "\n", result->values[0]);
+        printf("%" PRIu64 "\n", result->answers[0].value);
     } else {
-        printf("Part 1: %" PRIu64 "\nPart 2: %" PRIu64 "\n", result->values[0], result->values[1]);
+        printf("Part 1: %" PRIu64 "\nPart 2: %" PRIu64 "\n", result->answers[0].value,
+               result->answers[1].value);
     }
 }
 

@@ -4,6 +4,7 @@
  * between iterations, and the answers of every one are checked.
  */
 #include "micro.h"
+#include "runtime/solve.h"
 #include "shim.h"
 
 #include <inttypes.h>
@@ -21,9 +22,11 @@ typedef struct timed_case {
 
 /* What the solves of one call from Google Benchmark found. */
 typedef struct findings {
+    lb_observer observer;
+    const timed_case *timed;
     lb_heap heap;
     lb_answer answers[MAX_ANSWERS];
-    const char *backend_name;
+    const lb_backend *backend;
     uint32_t threads;
     bench_state *clock; /* NULL while it is not running */
 } findings;
@@ -34,38 +37,25 @@ static const timed_case *inspected;
 static double inspected_huge_bytes;
 static int failures;
 
-/* Asks, once per case and off the clock, whether the memory now held is on huge pages. */
-static void inspect_pages(const timed_case *self, const findings *found) {
-    if (inspected == self) return;
+/* Counts the threads and, once per case and off the clock, the memory held on huge pages. */
+static void inspect(lb_observer *observer, const void *state, lb_status status) {
+    findings *found = (findings *)observer;
+    if (status != LB_OK) return;
+    if (found->backend->threads_used) found->threads = found->backend->threads_used(state);
+    if (inspected == found->timed) return;
     if (found->clock) bench_pause(found->clock);
-    inspected = self;
+    inspected = found->timed;
     inspected_huge_bytes = huge_page_bytes();
     if (found->clock) bench_resume(found->clock);
 }
 
-/* lb_solve, with a look at the state before it is destroyed. */
 static lb_status play(const timed_case *self, const lb_input *input, findings *found) {
     const micro_job *job = self->job;
-    const lb_backend *backend =
+    found->backend =
         self->kind == AUTO ? lb_backend_choose(input, &job->options, job->budget) : self->backend;
-    found->backend_name = backend->name;
-    if (backend->estimate(input, &job->options) > job->budget) return LB_NO_MEMORY;
-
-    void *state = NULL;
-    lb_status status = backend->create(input, &job->options, &found->heap.allocator, &state);
-    if (status != LB_OK) return status;
-    uint64_t now = 0;
-    for (size_t i = 0; i < job->answer_count && status == LB_OK; i++) {
-        status = backend->advance(state, found->answers[i].at - now, NULL);
-        now = found->answers[i].at;
-        if (status == LB_OK) found->answers[i].value = backend->result(state).value;
-    }
-    if (status == LB_OK) {
-        if (backend->threads_used) found->threads = backend->threads_used(state);
-        inspect_pages(self, found);
-    }
-    backend->destroy(state);
-    return status;
+    if (found->backend->estimate(input, &job->options) > job->budget) return LB_NO_MEMORY;
+    return lb_solve_observed(found->backend, input, &job->options, &found->heap.allocator,
+                             found->answers, job->answer_count, &found->observer);
 }
 
 static lb_status solve(const timed_case *self, findings *found) {
@@ -120,7 +110,8 @@ static bool solve_and_check(bench_state *state, const timed_case *self, findings
 static void run_case(bench_state *state, const void *argument) {
     const timed_case *self = argument;
     const micro_job *job = self->job;
-    findings found = {.heap = lb_heap_make(job->budget, job->pages), .threads = 1};
+    findings found = {.observer.on_end = inspect, .timed = self, .threads = 1};
+    found.heap = lb_heap_make(job->budget, job->pages);
     for (size_t i = 0; i < job->answer_count; i++) found.answers[i].at = job->expected[i].at;
     if (self->kind == LIMIT && !future) future = future_record(job);
     if (job->warm_up && !solve_and_check(state, self, &found)) return;
@@ -140,7 +131,7 @@ static void run_case(bench_state *state, const void *argument) {
     bench_set_counter(state, "threads_used", found.threads);
     if (inspected == self && inspected_huge_bytes >= 0)
         bench_set_counter(state, "huge_page_bytes", inspected_huge_bytes);
-    if (found.backend_name) bench_set_label(state, found.backend_name);
+    if (found.backend) bench_set_label(state, found.backend->name);
 }
 
 static void add_case(timed_case *slot, timed_case value, const char *name, const char *only) {

@@ -6,6 +6,7 @@
  * The reads: how far into a flat table each turn looks, and whether it finds anything.
  */
 #include "micro.h"
+#include "runtime/solve.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,12 +23,9 @@ uint32_t *future_record(const micro_job *job) {
     uint32_t *future = calloc(1, bytes);
     if (!future) return NULL;
 
-    void *game = NULL;
-    lb_status status = backend->create(&job->input, &job->options, &heap.allocator, &game);
-    if (status == LB_OK) {
-        status = backend->advance(game, job->options.last, future);
-        backend->destroy(game);
-    }
+    lb_answer last = {.at = job->options.last};
+    lb_status status = lb_solve_observed(backend, &job->input, &job->options, &heap.allocator,
+                                         &last, 1, &(lb_observer){.spoken = future});
     if (status == LB_OK) return future;
     free(future);
     return NULL;

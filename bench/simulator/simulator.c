@@ -13,6 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/solve.h"
 #include "support/hex.h"
 
 /* What a phone's browser still opens and plays. The bytes are those of the paths and frames. */
@@ -22,8 +23,11 @@ enum { PAGE_MIB = 8, PAGE_BYTES = PAGE_MIB << 20, PAGE_DAYS = 10000 };
 extern const unsigned char page_before_data[], page_after_data[];
 
 typedef struct writer {
+    lb_observer observer;
+    const simulation *job;
     FILE *file;
-    uint64_t bytes; /* those that count towards PAGE_BYTES */
+    uint64_t frames; /* written whole */
+    uint64_t bytes;  /* those that count towards PAGE_BYTES */
 } writer;
 
 /* One JSON character per byte, with all that HTML or JSON could act on escaped. */
@@ -71,7 +75,10 @@ static void write_tiles(writer *out, const lb_tile *tiles, size_t count) {
     }
 }
 
-static lb_status write_frame(const simulation *job, const void *state, writer *out) {
+static lb_status write_frame(lb_observer *observer, const void *state, uint64_t steps) {
+    (void)steps;
+    writer *out = (writer *)observer;
+    const simulation *job = out->job;
     lb_answer black = job->backend->result(state);
     if (black.value > PAGE_BYTES - out->bytes) return LB_OVER_LIMIT;
 
@@ -84,24 +91,9 @@ static lb_status write_frame(const simulation *job, const void *state, writer *o
     write_tiles(out, tiles, count);
     fputs("\"]", out->file);
     job->memory->release(job->memory, tiles, bytes);
-    return out->bytes > PAGE_BYTES ? LB_OVER_LIMIT : LB_OK;
-}
-
-/* Writes days 0 to `last`, or stops at `*day`. */
-static lb_status write_frames(const simulation *job, uint64_t last, writer *out, uint64_t *day) {
-    lb_options options = {.size = sizeof options, .last = last, .threads = 1};
-    void *state = NULL;
-    lb_status status = job->backend->create(job->input, &options, job->memory, &state);
-    if (status != LB_OK) return status;
-
-    status = write_frame(job, state, out);
-    while (status == LB_OK && *day < last) {
-        ++*day;
-        status = job->backend->advance(state, 1, NULL);
-        if (status == LB_OK) status = write_frame(job, state, out);
-    }
-    job->backend->destroy(state);
-    return status;
+    if (out->bytes > PAGE_BYTES) return LB_OVER_LIMIT;
+    out->frames++;
+    return LB_OK;
 }
 
 /* `frames` is how many fit. A page of n days holds n + 2: day 0, and the day after the last. */
@@ -121,7 +113,7 @@ static lb_status too_large(const simulation *job, uint64_t frames, lb_message *m
 
 lb_status simulator_write(const simulation *job, FILE *page, lb_message *message) {
     *message = (lb_message){0};
-    writer out = {.file = page, .bytes = strlen(job->steps)};
+    writer out = {.job = job, .file = page, .bytes = strlen(job->steps)};
     if (out.bytes > PAGE_BYTES) return too_large(job, 0, message);
 
     fprintf(page, "%s{", (const char *)page_before_data);
@@ -130,15 +122,18 @@ lb_status simulator_write(const simulation *job, FILE *page, lb_message *message
     write_steps(page, job->steps);
     fputs("\"frames\":[", page);
 
-    uint64_t day = 0, days = job->days < PAGE_DAYS ? job->days : PAGE_DAYS;
-    lb_status status = write_frames(job, days + 1, &out, &day);
-    if (status == LB_OVER_LIMIT) return too_large(job, day, message);
+    uint64_t days = LB_MIN(job->days, PAGE_DAYS);
+    lb_options options = {.size = sizeof options, .last = days + 1, .threads = 1};
+    out.observer = (lb_observer){.piece = 1, .on_progress = write_frame};
+    lb_status status = lb_solve_observed(job->backend, job->input, &options, job->memory,
+                                         &(lb_answer){.at = options.last}, 1, &out.observer);
+    if (status == LB_OVER_LIMIT) return too_large(job, out.frames, message);
     if (status != LB_OK) {
         snprintf(message->text, sizeof message->text, "%s %s on day %" PRIu64, job->backend->name,
-                 status == LB_NO_MEMORY ? "ran out of memory" : "failed", day);
+                 status == LB_NO_MEMORY ? "ran out of memory" : "failed", out.frames);
         return status;
     }
-    if (days < job->days) return too_large(job, day + 1, message);
+    if (days < job->days) return too_large(job, out.frames, message);
 
     fprintf(page, "]}%s", (const char *)page_after_data);
     if (fflush(page) == 0 && !ferror(page)) return LB_OK;

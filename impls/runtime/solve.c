@@ -1,4 +1,4 @@
-#include "layoutbench.h"
+#include "runtime/solve.h"
 
 /* Back ends trust their arguments, so a caller's mistakes stop here. */
 static lb_status validate(const lb_backend *backend, const lb_input *input,
@@ -21,21 +21,41 @@ static lb_status validate(const lb_backend *backend, const lb_input *input,
     return LB_OK;
 }
 
+static lb_status play(const lb_backend *backend, void *state, uint64_t left,
+                      lb_observer *observer) {
+    lb_status status;
+    do {
+        uint64_t steps = observer->piece && observer->piece < left ? observer->piece : left;
+        status = backend->advance(state, steps, observer->spoken);
+        if (status == LB_OK && steps > 0 && observer->on_progress)
+            status = observer->on_progress(observer, state, steps);
+        left -= steps;
+    } while (status == LB_OK && left > 0);
+    return status;
+}
+
+lb_status lb_solve_observed(const lb_backend *backend, const lb_input *input,
+                            const lb_options *options, lb_allocator *memory, lb_answer *answers,
+                            size_t count, lb_observer *observer) {
+    void *state = NULL;
+    lb_status status = backend->create(input, options, memory, &state);
+    if (status != LB_OK) return status;
+    if (observer->on_progress) status = observer->on_progress(observer, state, 0);
+
+    uint64_t reached = 0;
+    for (size_t i = 0; i < count && status == LB_OK; i++) {
+        status = play(backend, state, answers[i].at - reached, observer);
+        if (status == LB_OK) answers[i].value = backend->result(state).value;
+        reached = answers[i].at;
+    }
+    if (observer->on_end) observer->on_end(observer, state, status);
+    backend->destroy(state);
+    return status;
+}
+
 lb_status lb_solve(const lb_backend *backend, const lb_input *input, const lb_options *options,
                    lb_allocator *memory, lb_answer *answers, size_t count) {
     lb_status status = validate(backend, input, options, answers, count);
     if (status != LB_OK) return status;
-
-    void *state = NULL;
-    status = backend->create(input, options, memory, &state);
-    if (status != LB_OK) return status;
-
-    uint64_t reached = 0;
-    for (size_t i = 0; i < count && status == LB_OK; i++) {
-        status = backend->advance(state, answers[i].at - reached, NULL);
-        if (status == LB_OK) answers[i].value = backend->result(state).value;
-        reached = answers[i].at;
-    }
-    backend->destroy(state);
-    return status;
+    return lb_solve_observed(backend, input, options, memory, answers, count, &(lb_observer){0});
 }
