@@ -189,7 +189,8 @@ const lb_backend *lb_backend_find(lb_puzzle puzzle, const char *name);
 /* NULL if the back end can run here, else the reason why not. */
 const char *lb_backend_skipped(const lb_backend *backend);
 
-/* What `auto` means: the built-in back end expected to be fastest within `budget` bytes. */
+/* What `auto` means: the built-in back end expected to be fastest within `budget` bytes, or
+ * the most frugal if none is sure to fit. */
 const lb_backend *lb_backend_choose(const lb_input *input, const lb_options *options,
                                     uint64_t budget);
 

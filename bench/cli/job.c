@@ -38,8 +38,11 @@ static void digest(outcome *result, uint64_t value) {
 static const lb_backend *alternative(const solver *run, uint64_t room) {
     const lb_options *options = &run->work->options;
     const lb_backend *other = lb_backend_choose(&run->input, options, room);
-    bool same_layout = other->estimate == run->backend->estimate;
-    if (same_layout && other->puzzle == LB_DAY24) other = lb_backend_find(LB_DAY24, "tiled");
+    const char *family = run->backend->family;
+    bool same_layout = family && other->family && strcmp(family, other->family) == 0;
+    /* The same box would outgrow the budget again. With no budget, `auto` is at its most frugal. */
+    if (same_layout && other->traits & LB_BOUNDED)
+        other = lb_backend_choose(&run->input, options, 0);
     return other != run->backend && other->estimate(&run->input, options) <= room ? other : NULL;
 }
 

@@ -1,26 +1,9 @@
 /* What `auto` means. docs/day15.md and docs/day24.md state these rules in words. */
+#include "runtime/registry.h"
 #include "support/hex.h"
 
-static bool fits(const lb_backend *backend, const lb_input *input, const lb_options *options,
-                 uint64_t budget) {
-    return backend->estimate(input, options) <= budget;
-}
-
-static const lb_backend *choose_day15(const lb_input *input, const lb_options *options,
-                                      uint64_t budget) {
-    /* Up to here a flat array stays in cache, and anything more is overhead. */
-    enum { FLAT_TURNS = 1 << 16 };
-    const lb_backend *fastest =
-        lb_backend_find(LB_DAY15, options->last <= FLAT_TURNS ? "flat" : "zoned");
-    return fits(fastest, input, options, budget) ? fastest : lb_backend_find(LB_DAY15, "compact");
-}
-
-static const lb_backend *widest_bitset(void) {
-    uint32_t features = lb_cpu_features();
-    if (features & LB_AVX512) return lb_backend_find(LB_DAY24, "bitset-avx512");
-    if (features & LB_AVX2) return lb_backend_find(LB_DAY24, "bitset-avx2");
-    return lb_backend_find(LB_DAY24, features & LB_NEON ? "bitset-neon" : "bitset-scalar");
-}
+/* Up to here an array with an entry a turn stays in cache, and anything more is overhead. */
+enum { SHORT_GAME = 1 << 16 };
 
 /* Lays squares over the floor, each about as wide as a cluster grows, and asks whether fewer than
  * one in eight holds a tile. */
@@ -44,10 +27,44 @@ static bool is_sparse(const lb_input *input, uint64_t days) {
     return count * SPARSE < (box.width / width + 1) * (box.height / height + 1);
 }
 
+static bool is_candidate(const lb_backend *backend, lb_puzzle puzzle) {
+    return backend->preference > 0 && backend->puzzle == puzzle && !lb_backend_skipped(backend);
+}
+
+/* The last resort: of those that hold no empty space, the one whose memory grows most slowly. */
+static const lb_backend *most_frugal(const lb_input *input) {
+    lb_options longest = {sizeof longest, input->puzzle == LB_DAY15 ? LB_MAX_TURNS : LB_MAX_DAYS,
+                          1};
+    const lb_backend *best = NULL;
+    for (size_t i = 0; i < lb_built_in_count; i++) {
+        const lb_backend *backend = lb_built_in[i];
+        if (!is_candidate(backend, input->puzzle) || backend->traits & LB_BOUNDED) continue;
+        if (!best || backend->estimate(input, &longest) < best->estimate(input, &longest))
+            best = backend;
+    }
+    return best;
+}
+
 const lb_backend *lb_backend_choose(const lb_input *input, const lb_options *options,
                                     uint64_t budget) {
-    if (input->puzzle == LB_DAY15) return choose_day15(input, options, budget);
-    const lb_backend *bitset = widest_bitset();
-    if (!is_sparse(input, options->last) && fits(bitset, input, options, budget)) return bitset;
-    return lb_backend_find(LB_DAY24, "tiled");
+    bool is_game = input->puzzle == LB_DAY15;
+    bool is_long = is_game && options->last > SHORT_GAME;
+    bool sparse = !is_game && is_sparse(input, options->last);
+
+    const lb_backend *best = NULL, *asked = NULL;
+    bool fits = false;
+    for (size_t i = 0; i < lb_built_in_count; i++) {
+        const lb_backend *backend = lb_built_in[i];
+        if (!is_candidate(backend, input->puzzle)) continue;
+        if (best && backend->preference <= best->preference) continue;
+        if (is_long != (bool)(backend->traits & LB_FOR_LONG_JOBS)) continue;
+        if (sparse && backend->traits & LB_BOUNDED) continue;
+
+        /* An estimate may read the whole floor, so one that back ends share is made once. */
+        if (!asked || backend->estimate != asked->estimate)
+            fits = backend->estimate(input, options) <= budget;
+        asked = backend;
+        if (fits) best = backend;
+    }
+    return best ? best : most_frugal(input);
 }
