@@ -1,5 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ../common/*.c)
 add_executable(layoutbench-cli ${sources})
 set_target_properties(layoutbench-cli PROPERTIES OUTPUT_NAME layoutbench)
 layoutbench_configure(layoutbench-cli)
 target_link_libraries(layoutbench-cli PRIVATE layoutbench layoutbench-simulator)
+target_include_directories(layoutbench-cli PRIVATE .)
