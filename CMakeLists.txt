@@ -27,6 +27,7 @@ include(scripts/cmake/Registry.cmake)
 find_package(Threads REQUIRED)
 
 add_subdirectory(impls)
+add_subdirectory(bench/common EXCLUDE_FROM_ALL)
 
 if(LAYOUTBENCH_CLI)
   add_subdirectory(bench/simulator)

@@ -1,13 +1,7 @@
-/* What the parts of the layoutbench program share. Functions that return an exit_code have already
- * told the user of any error. */
+/* What the parts of the layoutbench program share. */
 #pragma once
 
-#include <stdio.h>
-
-#include "layoutbench.h"
-#include "support/util.h"
-
-typedef enum exit_code { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_TOO_BIG } exit_code;
+#include "common.h"
 
 typedef enum command { LIST, DAY15, DAY24, GEN, CHECK, SIMULATE, NO_COMMAND } command;
 extern const char *const COMMAND_NAMES[NO_COMMAND];
@@ -25,7 +19,15 @@ typedef struct arguments {
 } arguments;
 
 /* arguments.c. It also loads the plug-ins. */
-exit_code read_arguments(int count, char **words, arguments *given);
+exit_code read_arguments(char **words, arguments *given);
+
+/* Gives a built-in or added back end that can run here, or NULL for a puzzle's `auto`.
+ * Puzzle 0 means either. */
+exit_code find_backend(lb_puzzle puzzle, const char *name, const lb_backend **found);
+
+/* The text of FILE, standard input or --start. The caller frees it, even after a failure. */
+exit_code read_source(const arguments *given, source *read);
+uint64_t memory_budget(const arguments *given);
 
 /* help.c */
 void print_help(command topic);
@@ -36,39 +38,6 @@ exit_code run_solve(const arguments *given);
 exit_code run_gen(const arguments *given);
 exit_code run_check(const arguments *given);
 exit_code run_simulate(const arguments *given);
-
-/* errors.c */
-void complain(const char *pattern, ...) LB_PRINTF(1, 2);
-#define FAIL(code, ...) (complain(__VA_ARGS__), code)
-void print_message(const char *file, const lb_message *message);
-exit_code exit_code_for(lb_status status);
-
-/* Refuses a `word` that is none of `names`, and offers the nearest. */
-exit_code refuse_unknown(const char *kind, const char *word, const char *const *names,
-                         size_t count);
-
-/* Gives a built-in or added back end that can run here, or NULL for a puzzle's `auto`.
- * Puzzle 0 means either. */
-exit_code find_backend(lb_puzzle puzzle, const char *name, const lb_backend **found);
-
-/* quantities.c. Too large a number reads as UINT64_MAX. */
-bool read_count(const char *text, uint64_t *count);
-bool read_size(const char *text, uint64_t *bytes);
-typedef struct size_text {
-    char text[24];
-} size_text;
-size_text describe_size(uint64_t bytes);
-
-/* source.c */
-typedef struct source {
-    const char *name;
-    char *text;
-    size_t length;
-} source;
-exit_code read_source(const arguments *given, source *read);
-exit_code parse_source(lb_puzzle puzzle, const source *read, lb_heap *heap, lb_input *input,
-                       bool show_notice);
-uint64_t memory_budget(const arguments *given);
 
 /* writers.c */
 void write_json_string(FILE *file, const char *text);

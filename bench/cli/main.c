@@ -4,6 +4,8 @@
 
 #include "cli.h"
 
+const char PROGRAM_NAME[] = "layoutbench";
+
 static exit_code run(const arguments *given) {
     if (given->help) {
         print_help(given->command);
@@ -29,7 +31,7 @@ int main(int count, char **words) {
     signal(SIGXFSZ, SIG_IGN);
 
     arguments given;
-    exit_code code = read_arguments(count, words, &given);
+    exit_code code = read_arguments(count > 0 ? words + 1 : words, &given);
     if (code == EXIT_OK) code = run(&given);
     if (fflush(stdout) != 0 || ferror(stdout))
         return FAIL(EXIT_FAILED, "cannot write the output: %s", strerror(errno));

@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "cli.h"
+#include "common.h"
 
-enum { LONGEST_NAME = 64, MAX_NAMES = 128 };
+enum { LONGEST_NAME = 64 };
 
 /* A file's name must not be able to move the cursor or start a new line. */
 static void print_as_text(const char *text) {
@@ -18,7 +18,7 @@ void complain(const char *pattern, ...) {
     va_start(values, pattern);
     vsnprintf(text, sizeof text, pattern, values);
     va_end(values);
-    fputs("layoutbench: ", stderr);
+    fprintf(stderr, "%s: ", PROGRAM_NAME);
     print_as_text(text);
     fputc('\n', stderr);
 }
@@ -68,30 +68,4 @@ exit_code refuse_unknown(const char *kind, const char *word, const char *const *
         least = LB_MIN(least, distance);
     }
     return FAIL(EXIT_USAGE, "unknown %s '%s'; did you mean '%s'?", kind, word, nearest);
-}
-
-exit_code find_backend(lb_puzzle puzzle, const char *name, const lb_backend **found) {
-    *found = NULL;
-    if (puzzle && strcmp(name, "auto") == 0) return EXIT_OK;
-
-    const char *names[MAX_NAMES] = {"all", "auto"};
-    size_t count = puzzle ? 2 : 1;
-    for (size_t i = 0; i < lb_backend_count(); i++) {
-        const lb_backend *backend = lb_backend_at(i);
-        if (puzzle && backend->puzzle != puzzle) continue;
-        if (strcmp(backend->name, name) == 0) {
-            const char *reason = lb_backend_skipped(backend);
-            if (reason) return FAIL(EXIT_USAGE, "%s can't run here: %s", name, reason);
-            *found = backend;
-            return EXIT_OK;
-        }
-        if (count < MAX_NAMES) names[count++] = backend->name;
-    }
-    lb_puzzle other = puzzle == LB_DAY15 ? LB_DAY24 : LB_DAY15;
-    if (lb_backend_find(other, name))
-        return FAIL(EXIT_USAGE,
-                    "%s is a back end for day%d, not day%d; `layoutbench list` shows them", name,
-                    (int)other, (int)puzzle);
-    const char *kind = puzzle == LB_DAY15 ? "day15 back end" : "day24 back end";
-    return refuse_unknown(puzzle ? kind : "back end", name, names, count);
 }

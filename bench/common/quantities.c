@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli.h"
+#include "common.h"
 
 /* digits * 10^exponent, exactly; floating point would round a large seed. */
 typedef struct decimal {

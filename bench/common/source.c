@@ -1,4 +1,4 @@
-/* Gets the input's text from a file, standard input or --start, and has it parsed. */
+/* Gets the input's text from a file or standard input, and has it parsed. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "common.h"
 
 enum { FIRST_CAPACITY = 64 << 10 };
 
@@ -52,36 +52,19 @@ static exit_code read_descriptor(int descriptor, source *into) {
     return read_all(descriptor, (size_t)about.st_size + 1, into);
 }
 
-static exit_code read_file(const char *path, command chosen, source *into) {
+exit_code read_file(const char *path, const char *hint, source *into) {
+    *into = (source){.name = path};
     int descriptor = open(path, O_RDONLY);
-    if (descriptor < 0) {
-        bool is_list = chosen == DAY15 && *path && strspn(path, "0123456789, ") == strlen(path);
-        return FAIL(EXIT_USAGE, "%s: cannot open: %s%s", path, strerror(errno),
-                    is_list ? "; give numbers with --start" : "");
-    }
+    if (descriptor < 0)
+        return FAIL(EXIT_USAGE, "%s: cannot open: %s%s", path, strerror(errno), hint);
     exit_code code = read_descriptor(descriptor, into);
     close(descriptor);
     return code;
 }
 
-exit_code read_source(const arguments *given, source *read) {
-    *read = (source){.name = given->operand};
-    if (given->start && given->operand)
-        return FAIL(EXIT_USAGE,
-                    "give a file or --start, not both ('%s' was read as a file; quote "
-                    "a list that has spaces)",
-                    given->operand);
-    if (given->start) {
-        *read = (source){"--start", strdup(given->start), strlen(given->start)};
-        return read->text ? EXIT_OK : FAIL(EXIT_TOO_BIG, "out of memory");
-    }
-    if (!given->operand)
-        return FAIL(EXIT_USAGE, "%s needs an input: a file, or - for standard input%s",
-                    COMMAND_NAMES[given->command],
-                    given->command == DAY15 ? ", or --start 0,3,6" : "");
-    if (strcmp(given->operand, "-") != 0) return read_file(given->operand, given->command, read);
-    read->name = "<stdin>";
-    return read_descriptor(STDIN_FILENO, read);
+exit_code read_standard_input(source *into) {
+    *into = (source){.name = "<stdin>"};
+    return read_descriptor(STDIN_FILENO, into);
 }
 
 exit_code parse_source(lb_puzzle puzzle, const source *read, lb_heap *heap, lb_input *input,
@@ -91,9 +74,4 @@ exit_code parse_source(lb_puzzle puzzle, const source *read, lb_heap *heap, lb_i
         lb_parse(puzzle, read->text, read->length, &heap->allocator, input, &message);
     if (status != LB_OK || (show_notice && message.text[0])) print_message(read->name, &message);
     return exit_code_for(status);
-}
-
-uint64_t memory_budget(const arguments *given) {
-    uint64_t available = lb_memory_available();
-    return LB_MIN(given->max_memory, available);
 }

@@ -66,7 +66,8 @@ static lb_status solve(const timed_case *self, findings *found) {
 
     lb_input input;
     lb_message message;
-    lb_status status = lb_parse(job->puzzle, job->text, job->length, memory, &input, &message);
+    lb_status status =
+        lb_parse(job->puzzle, job->source.text, job->source.length, memory, &input, &message);
     if (status != LB_OK) return status;
     if (self->kind != PARSE) status = play(self, &input, found);
     lb_input_release(&input, memory);
@@ -134,25 +135,25 @@ static void run_case(bench_state *state, const void *argument) {
     if (found.backend) bench_set_label(state, found.backend->name);
 }
 
-static void add_case(timed_case *slot, timed_case value, const char *name, const char *only) {
-    if (only && strcmp(only, name) != 0) return;
+static void add_case(timed_case *slot, timed_case value, const char *name) {
+    if (value.job->only && strcmp(value.job->only, name) != 0) return;
     *slot = value;
     bench_register(name, run_case, slot, value.job->iterations);
 }
 
-int time_cases(const micro_job *job, const char *only) {
+int time_cases(const micro_job *job) {
     timed_case *cases = calloc(lb_backend_count() + 3, sizeof *cases);
     if (!cases) return EXIT_TOO_BIG;
     timed_case *slot = cases;
     for (size_t i = 0; i < lb_backend_count(); i++) {
         const lb_backend *backend = lb_backend_at(i);
         if (backend->puzzle == job->puzzle && !lb_backend_skipped(backend))
-            add_case(slot++, (timed_case){job, BACKEND, backend}, backend->name, only);
+            add_case(slot++, (timed_case){job, BACKEND, backend}, backend->name);
     }
     /* No back end can have a '+' in its name. */
-    add_case(slot++, (timed_case){job, AUTO, NULL}, "auto", only);
-    add_case(slot++, (timed_case){job, PARSE, NULL}, "+parse", only);
-    if (job->puzzle == LB_DAY15) add_case(slot, (timed_case){job, LIMIT, NULL}, "+limit", only);
+    add_case(slot++, (timed_case){job, AUTO, NULL}, "auto");
+    add_case(slot++, (timed_case){job, PARSE, NULL}, "+parse");
+    if (job->puzzle == LB_DAY15) add_case(slot, (timed_case){job, LIMIT, NULL}, "+limit");
 
     counters_open();
     size_t matched = bench_run();
@@ -160,6 +161,5 @@ int time_cases(const micro_job *job, const char *only) {
     free(cases);
     /* Google Benchmark itself counts neither of these as a failure. */
     if (matched > 0) return failures > 0 ? EXIT_FAILURE : EXIT_SUCCESS;
-    fprintf(stderr, "layoutbench-micro: no case that can run here matches\n");
-    return EXIT_USAGE;
+    return FAIL(EXIT_USAGE, "no case that can run here matches");
 }

@@ -61,10 +61,7 @@ lb_status future_replay(const micro_job *job, const uint32_t *future, lb_allocat
 int print_reads(const micro_job *job) {
     enum { FIRST_BAND = 6, BANDS = 35 }; /* band n ends at 2^n bytes; the first is a cache line */
     uint32_t *future = future_record(job);
-    if (!future) {
-        fprintf(stderr, "layoutbench-micro: not enough memory to record the game\n");
-        return EXIT_TOO_BIG;
-    }
+    if (!future) return FAIL(EXIT_TOO_BIG, "not enough memory to record the game");
     uint64_t seen[BANDS] = {0}, unseen[BANDS] = {0};
     int last_band = FIRST_BAND;
     for (uint64_t turn = job->input.count; turn < job->options.last; turn++) {

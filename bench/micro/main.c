@@ -1,13 +1,13 @@
 /* layoutbench-micro: the measurements that bench/run.sh takes in C. */
 #include "build_facts.h"
 #include "micro.h"
+#include "options.h"
 #include "shim.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+const char PROGRAM_NAME[] = "layoutbench-micro";
 
 static const char USAGE[] =
     "Usage: layoutbench-micro COMMAND\n"
@@ -26,122 +26,96 @@ static const char USAGE[] =
     "  spawn OUT COMMAND...  write a command's exit code, seconds, peak bytes and page faults\n"
     "  about                 how this program was built, and what it can measure\n";
 
-static _Noreturn void refuse(const char *subject, const char *cause) {
-    fprintf(stderr, "layoutbench-micro: %s: %s\n", subject, cause);
-    exit(EXIT_USAGE);
+/* Whatever stops a job before it starts counts as bad usage. */
+static void require(exit_code code) {
+    if (code != EXIT_OK) exit(EXIT_USAGE);
 }
 
-/* A whole number that is followed by the character `end`. */
-static uint64_t number(const char *text, char end, uint64_t most) {
-    char *rest = NULL;
-    errno = 0;
-    uint64_t value = strtoull(text, &rest, 10);
-    if (!isdigit((unsigned char)*text) || *rest != end) refuse(text, "not a whole number");
-    if (errno != 0 || value > most) refuse(text, "too large");
+static uint64_t number(const char *name, const char *text, uint64_t least, uint64_t most) {
+    uint64_t value = 0;
+    require(read_count_between(name, text, least, most, EXIT_USAGE, &value));
     return value;
 }
 
-static void load_input(micro_job *job, const char *path, lb_allocator *memory) {
-    FILE *file = fopen(path, "rb");
-    long length = file && fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
-    if (length < 0) refuse(path, strerror(errno));
-    if ((uint64_t)length > LB_MAX_INPUT_BYTES) refuse(path, "not a file of at most 256 MiB");
-    rewind(file);
-    job->length = (size_t)length;
-    job->text = malloc(job->length + 1);
-    if (!job->text || fread(job->text, 1, job->length, file) != job->length)
-        refuse(path, strerror(errno));
-    fclose(file);
-
-    lb_message message;
-    if (lb_parse(job->puzzle, job->text, job->length, memory, &job->input, &message) != LB_OK) {
-        fprintf(stderr, "%s:%zu:%zu: %s\n", path, message.line, message.column, message.text);
-        exit(EXIT_USAGE);
-    }
+static uint64_t turn_or_day(lb_puzzle puzzle, const char *text) {
+    return puzzle == LB_DAY15 ? number("turn", text, 1, LB_MAX_TURNS)
+                              : number("day", text, 0, LB_MAX_DAYS);
 }
 
-static void add_expected(micro_job *job, const char *text) {
-    const char *equals = strchr(text, '=');
-    if (!equals) refuse(text, "expected AT=VALUE, such as 2020=436");
-    if (job->answer_count == MAX_ANSWERS) refuse(text, "too many answers");
-    uint64_t at = number(text, '=', job->puzzle == LB_DAY15 ? LB_MAX_TURNS : LB_MAX_DAYS);
-    if (at < job->options.last) refuse(text, "answers must be in ascending order");
-    job->expected[job->answer_count++] = (lb_answer){at, number(equals + 1, 0, UINT64_MAX)};
-    job->options.last = at;
+static lb_puzzle puzzle_named(const char *name) {
+    static const char *const names[] = {"day15", "day24"};
+    if (strcmp(name, names[0]) == 0) return LB_DAY15;
+    if (strcmp(name, names[1]) != 0) require(refuse_unknown("puzzle", name, names, 2));
+    return LB_DAY24;
 }
 
-static lb_pages page_policy(const char *name) {
-    if (strcmp(name, "small") == 0) return LB_PAGES_SMALL;
-    if (strcmp(name, "huge") == 0) return LB_PAGES_HUGE;
-    if (strcmp(name, "auto") != 0) refuse(name, "--pages takes auto, small or huge");
-    return LB_PAGES_AUTO;
+static exit_code add_expected(const option *self, const char *value, void *settings) {
+    micro_job *job = settings;
+    char at[32];
+    size_t length = strcspn(value, "=");
+    if (!value[length] || length >= sizeof at)
+        return FAIL(EXIT_USAGE, "%s: expected AT=VALUE, such as 2020=436", value);
+    if (job->answer_count == MAX_ANSWERS) return FAIL(EXIT_USAGE, "%s: too many answers", value);
+    snprintf(at, sizeof at, "%.*s", (int)length, value);
+    lb_answer answer = {.at = turn_or_day(job->puzzle, at)};
+    answer.value = number(self->name, value + length + 1, 0, UINT64_MAX - 1);
+    if (answer.at < job->options.last)
+        return FAIL(EXIT_USAGE, "%s: answers must be in ascending order", value);
+    job->expected[job->answer_count++] = answer;
+    job->options.last = answer.at;
+    return EXIT_OK;
 }
 
-static void set_option(micro_job *job, const char *option, const char *value) {
-    lb_message message;
-    if (strcmp(option, "--expect") == 0) {
-        add_expected(job, value);
-    } else if (strcmp(option, "--plugin") == 0) {
-        if (lb_plugin_load(value, &message) != LB_OK) refuse(value, message.text);
-    } else if (strcmp(option, "--iterations") == 0) {
-        job->iterations = number(value, 0, INT32_MAX);
-    } else if (strcmp(option, "--threads") == 0) {
-        job->options.threads = (uint32_t)number(value, 0, LB_MAX_THREADS);
-    } else if (strcmp(option, "--pages") == 0) {
-        job->pages = page_policy(value);
-    } else if (strcmp(option, "--max-memory") == 0) {
-        uint64_t cap = number(value, 0, UINT64_MAX);
-        if (cap < job->budget) job->budget = cap;
-    } else {
-        refuse(option, "unknown option");
-    }
+#define FIELD(name) offsetof(micro_job, name)
+
+static const option TIME_OPTIONS[] = {
+    {"--expect", ANY, VALUE, add_expected, 0, 0, 0},
+    {"--case", ANY, VALUE, set_text, FIELD(only), 0, 0},
+    {"--plugin", ANY, VALUE, load_plugin, 0, 0, 0},
+    {"--iterations", ANY, VALUE, set_count, FIELD(iterations), 0, INT32_MAX},
+    {"--warm-up", ANY, FLAG, set_flag, FIELD(warm_up), 0, 0},
+    {"--threads", ANY, VALUE, set_count, FIELD(threads), 0, LB_MAX_THREADS},
+    {"--pages", ANY, VALUE, set_pages, FIELD(pages), 0, 0},
+    {"--max-memory", ANY, VALUE, set_size, FIELD(budget), 0, 0},
+};
+
+static micro_job default_job(lb_puzzle puzzle) {
+    return (micro_job){.puzzle = puzzle, .threads = 1, .budget = UINT64_MAX};
 }
 
-/* Returns the value of --case, or NULL. */
-static const char *read_time_options(micro_job *job, int argc, char **argv) {
-    const char *only = NULL;
-    if (strcmp(argv[2], "day24") == 0) {
-        job->puzzle = LB_DAY24;
-    } else if (strcmp(argv[2], "day15") != 0) {
-        refuse(argv[2], "the puzzles are day15 and day24");
-    }
-    for (int i = 4; i < argc; i++) {
-        const char *option = argv[i];
-        if (strcmp(option, "--warm-up") == 0) {
-            job->warm_up = true;
-        } else if (++i == argc) {
-            refuse(option, "unknown option, or its value is missing");
-        } else if (strcmp(option, "--case") == 0) {
-            only = argv[i];
-        } else {
-            set_option(job, option, argv[i]);
-        }
-    }
-    if (job->answer_count == 0) refuse("time", "nothing is timed without an answer to --expect");
-    if (job->puzzle == LB_DAY15 && job->expected[0].at == 0) refuse("--expect", "turns start at 1");
-    return only;
+static void read_options(const option *options, size_t count, char **words, micro_job *job) {
+    require(
+        read_words(&(parser){.options = options, .option_count = count, .settings = job}, words));
 }
 
-/* The two commands that read an input: `time` and `reads`. */
-static int run_job(bool timed, int argc, char **argv) {
-    micro_job job = {.puzzle = LB_DAY15,
-                     .options = {.size = sizeof(lb_options), .threads = 1},
-                     .budget = lb_memory_available()};
-    lb_heap heap = lb_heap_make(job.budget, LB_PAGES_SMALL);
-    const char *only = NULL;
-    if (timed) {
-        bench_initialize(&argc, argv);
-        if (argc < 4) refuse("time", "needs a puzzle and a file");
-        only = read_time_options(&job, argc, argv);
-    } else {
-        job.options.last = number(argv[3], 0, LB_MAX_TURNS);
-        if (job.options.last == 0) refuse(argv[3], "turns start at 1");
-    }
-    load_input(&job, argv[timed ? 3 : 2], &heap.allocator);
-    int code = timed ? time_cases(&job, only) : print_reads(&job);
-    lb_input_release(&job.input, &heap.allocator);
-    free(job.text);
+/* Runs a command on the input in a file. */
+static int run_job(int (*command)(const micro_job *job), micro_job *job, const char *path) {
+    lb_heap heap = lb_heap_make(lb_memory_available(), LB_PAGES_SMALL);
+    job->budget = LB_MIN(job->budget, heap.budget);
+    job->options = (lb_options){sizeof(lb_options), job->options.last, (uint32_t)job->threads};
+    require(read_file(path, "", &job->source));
+    require(parse_source(job->puzzle, &job->source, &heap, &job->input, false));
+    int code = command(job);
+    lb_input_release(&job->input, &heap.allocator);
+    free(job->source.text);
     return code;
+}
+
+static int run_time(int argc, char **argv) {
+    bench_initialize(&argc, argv);
+    if (argc < 4) return FAIL(EXIT_USAGE, "time: needs a puzzle and a file");
+    argv[argc] = NULL; /* Google Benchmark shortens the list without ending it */
+    micro_job job = default_job(puzzle_named(argv[2]));
+    read_options(TIME_OPTIONS, LB_COUNT(TIME_OPTIONS), argv + 4, &job);
+    if (job.answer_count == 0)
+        return FAIL(EXIT_USAGE, "time: nothing is timed without an answer to --expect");
+    return run_job(time_cases, &job, argv[3]);
+}
+
+static int run_reads(char **argv) {
+    micro_job job = default_job(LB_DAY15);
+    job.options.last = turn_or_day(job.puzzle, argv[3]);
+    return run_job(print_reads, &job, argv[2]);
 }
 
 static int print_about(void) {
@@ -157,10 +131,10 @@ static int print_about(void) {
 
 int main(int argc, char **argv) {
     const char *command = argc > 1 ? argv[1] : "";
-    if (strcmp(command, "time") == 0) return run_job(true, argc, argv);
-    if (strcmp(command, "reads") == 0 && argc == 4) return run_job(false, argc, argv);
+    if (strcmp(command, "time") == 0) return run_time(argc, argv);
+    if (strcmp(command, "reads") == 0 && argc == 4) return run_reads(argv);
     if (strcmp(command, "latency") == 0 && argc == 3)
-        return print_latency(number(argv[2], 0, UINT64_C(1) << 36));
+        return print_latency(number(command, argv[2], 0, UINT64_C(1) << 36));
     if (strcmp(command, "spawn") == 0 && argc >= 4) return spawn_and_measure(argv[2], argv + 3);
     if (strcmp(command, "about") == 0) return print_about();
     bool asked = strcmp(command, "--help") == 0;

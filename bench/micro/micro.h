@@ -2,27 +2,27 @@
 #ifndef MICRO_H
 #define MICRO_H
 
-#include "layoutbench.h"
+#include "common.h"
 
-enum { MAX_ANSWERS = 8, EXIT_USAGE = 2, EXIT_TOO_BIG = 3 };
+enum { MAX_ANSWERS = 8 };
 
 /* One workload, and how to run it. */
 typedef struct micro_job {
     lb_puzzle puzzle;
-    char *text;
-    size_t length;
-    lb_input input; /* for set-up only: a timed solve parses `text` itself */
+    source source;
+    lb_input input; /* for set-up only: a timed solve parses `source` itself */
     lb_answer expected[MAX_ANSWERS];
     size_t answer_count;
     lb_options options;
-    uint64_t budget;
+    uint64_t threads, budget;
     lb_pages pages;
     uint64_t iterations; /* 0 lets Google Benchmark choose */
     bool warm_up;        /* one checked solve before the clock starts */
+    const char *only;    /* the one case to time, or NULL for all */
 } micro_job;
 
-/* cases.c: times the case named `only`, or all of them if it is NULL. Returns the exit code. */
-int time_cases(const micro_job *job, const char *only);
+/* cases.c: returns the exit code. */
+int time_cases(const micro_job *job);
 
 /* counters.c */
 enum { PAGE_FAULTS, CYCLES, CACHE_MISSES, BRANCH_MISSES, COUNTER_COUNT };
