@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "check/write.h"
 #include "cli.h"
 
 enum { RANDOM_CASES = 40 };
@@ -36,7 +37,7 @@ static void list_cases(void) {
             printf("%s\n  {\"puzzle\": \"day%d\", \"name\": ", separator, (int)PUZZLES[p]);
             write_json_string(stdout, test.name);
             printf(", \"last\": %" PRIu64 ", \"input\": \"", test.last);
-            write_input(stdout, &test.input, "\\n");
+            lb_write_input(stdout, &test.input, "\\n");
             fputs("\"}", stdout);
             lb_case_free(&test);
         }
@@ -50,7 +51,7 @@ static void print_failure(const lb_backend *backend, lb_case test) {
     printf("FAILED on \"%s\"\n", test.name);
     printf("The first difference is on %s %" PRIu64 ": %s.\n", unit, verdict.at, verdict.how);
     printf("The smallest failing input found, for --%ss %" PRIu64 ":\n", unit, test.last);
-    write_input(stdout, &test.input, "\n");
+    lb_write_input(stdout, &test.input, "\n");
     lb_case_free(&test);
 }
 

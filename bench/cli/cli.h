@@ -39,11 +39,8 @@ exit_code run_gen(const arguments *given);
 exit_code run_check(const arguments *given);
 exit_code run_simulate(const arguments *given);
 
-/* writers.c */
+/* json.c */
 void write_json_string(FILE *file, const char *text);
-void write_path(FILE *file, lb_tile end);
-void write_input(FILE *file, const lb_input *input, const char *line_end);
-extern const char *const STEP_NAMES[6];
 
 /* floor_text.c. The tiles are in reading order. */
 void write_drawing(FILE *file, const lb_tile *tiles, size_t count);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check/write.h"
 #include "cli.h"
 #include "support/hex.h"
 
@@ -62,7 +63,7 @@ static void write_wandering_path(uint64_t *random, lb_tile end) {
         int direction = between(random, 0, LB_DIRECTIONS - 1);
         int32_t remaining = distance(lb_neighbour(at, direction), end);
         if (remaining > left - 1 || (remaining == 0 && left == 2)) continue;
-        fputs(STEP_NAMES[direction], stdout);
+        fputs(LB_STEP_NAMES[direction], stdout);
         at = lb_neighbour(at, direction);
         left--;
     }
@@ -81,7 +82,7 @@ static void write_lobby(floor_plan *plan) {
 
 static void write_shortest_paths(const floor_plan *plan) {
     lb_input input = {.puzzle = LB_DAY24, .count = plan->count, .flips = plan->flips};
-    write_input(stdout, &input, "\n");
+    lb_write_input(stdout, &input, "\n");
 }
 
 static void write_field(floor_plan *plan) {

@@ -33,7 +33,7 @@ size_text describe_size(uint64_t bytes);
 /* source.c. The caller frees `text`, even after a failure. */
 typedef struct source {
     const char *name;
-    char *text;
+    char *text; /* a NUL follows its `length` bytes */
     size_t length;
 } source;
 /* `hint` ends the message for a file that can't be opened. */

@@ -28,7 +28,10 @@ static exit_code read_all(int descriptor, size_t capacity, source *into) {
 
         while (into->length < capacity) {
             ssize_t count = read(descriptor, into->text + into->length, capacity - into->length);
-            if (count == 0) return EXIT_OK;
+            if (count == 0) {
+                into->text[into->length] = '\0';
+                return EXIT_OK;
+            }
             if (count < 0 && errno != EINTR)
                 return FAIL(EXIT_USAGE, "%s: cannot read: %s", into->name, strerror(errno));
             if (count > 0) into->length += (size_t)count;

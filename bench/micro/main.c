@@ -24,6 +24,10 @@ static const char USAGE[] =
     "  reads FILE TURNS      where Day 15 reads land: bytes, seen, new\n"
     "  latency BYTES         nanoseconds a dependent read, for working sets up to BYTES\n"
     "  spawn OUT COMMAND...  write a command's exit code, seconds, peak bytes and page faults\n"
+    "  shrink day15|day24 FILE LAST [--fixed-size]\n"
+    "      Cut a failing input down. Each candidate replaces FILE, and its last turn or day is\n"
+    "      printed; reply with a line, fails or passes. The last that fails is the smallest.\n"
+    "      --fixed-size      never change LAST\n"
     "  about                 how this program was built, and what it can measure\n";
 
 /* Whatever stops a job before it starts counts as bad usage. */
@@ -79,6 +83,10 @@ static const option TIME_OPTIONS[] = {
     {"--max-memory", ANY, VALUE, set_size, FIELD(budget), 0, 0},
 };
 
+static const option SHRINK_OPTIONS[] = {
+    {"--fixed-size", ANY, FLAG, set_flag, FIELD(fixed_size), 0, 0},
+};
+
 static micro_job default_job(lb_puzzle puzzle) {
     return (micro_job){.puzzle = puzzle, .threads = 1, .budget = UINT64_MAX};
 }
@@ -118,6 +126,13 @@ static int run_reads(char **argv) {
     return run_job(print_reads, &job, argv[2]);
 }
 
+static int run_shrink(char **argv) {
+    micro_job job = default_job(puzzle_named(argv[2]));
+    job.options.last = turn_or_day(job.puzzle, argv[4]);
+    read_options(SHRINK_OPTIONS, LB_COUNT(SHRINK_OPTIONS), argv + 5, &job);
+    return run_job(shrink_file, &job, argv[3]);
+}
+
 static int print_about(void) {
     uint32_t features = lb_cpu_features();
     const char *counters_missing = counters_open();
@@ -136,6 +151,7 @@ int main(int argc, char **argv) {
     if (strcmp(command, "latency") == 0 && argc == 3)
         return print_latency(number(command, argv[2], 0, UINT64_C(1) << 36));
     if (strcmp(command, "spawn") == 0 && argc >= 4) return spawn_and_measure(argv[2], argv + 3);
+    if (strcmp(command, "shrink") == 0 && argc >= 5) return run_shrink(argv);
     if (strcmp(command, "about") == 0) return print_about();
     bool asked = strcmp(command, "--help") == 0;
     fputs(USAGE, asked ? stdout : stderr);

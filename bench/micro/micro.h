@@ -19,6 +19,7 @@ typedef struct micro_job {
     uint64_t iterations; /* 0 lets Google Benchmark choose */
     bool warm_up;        /* one checked solve before the clock starts */
     const char *only;    /* the one case to time, or NULL for all */
+    bool fixed_size;     /* shrinking leaves the last turn or day alone */
 } micro_job;
 
 /* cases.c: returns the exit code. */
@@ -42,6 +43,9 @@ int print_reads(const micro_job *job);
 
 /* latency.c */
 int print_latency(uint64_t largest);
+
+/* shrink.c */
+int shrink_file(const micro_job *job);
 
 /* spawn.c */
 int spawn_and_measure(const char *report_path, char **command);

@@ -4,10 +4,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "support/util.h"
+#include "check/shrink.h"
+#include "check/write.h"
 
-enum { BUDGET = 256 << 20, SINGLE_TURNS = 3000 };
+enum { BUDGET = 256 << 20, SINGLE_TURNS = 3000, SHRINK_ATTEMPTS = 2000 };
 
 typedef enum pace { STEP_BY_STEP, IN_PIECES, IN_ONE_GO } pace;
 
@@ -126,4 +128,50 @@ lb_verdict lb_check(const lb_backend *backend, lb_case *test) {
     for (pace each = STEP_BY_STEP; each <= IN_ONE_GO && verdict.outcome == LB_AGREED; each++)
         verdict = run_trial(backend, test, each);
     return verdict;
+}
+
+typedef struct suspect {
+    const lb_backend *backend;
+    lb_case *smallest;
+    lb_verdict verdict;
+    int attempts;
+} suspect;
+
+static lb_reply keep_if_differing(void *context, const char *text, uint64_t last) {
+    suspect *self = context;
+    if (self->attempts++ == SHRINK_ATTEMPTS) return LB_ENOUGH;
+    lb_puzzle puzzle = self->smallest->input.puzzle;
+    lb_heap heap = lb_heap_make(BUDGET, LB_PAGES_SMALL);
+    lb_input input;
+    lb_message message;
+    if (lb_parse(puzzle, text, strlen(text), &heap.allocator, &input, &message) != LB_OK)
+        return LB_PASSES;
+
+    lb_case test = {.input.puzzle = puzzle, .last = last, .traits = self->smallest->traits};
+    memcpy(test.name, self->smallest->name, sizeof test.name);
+    for (size_t i = 0; i < input.count; i++) {
+        if (puzzle == LB_DAY15) lb_case_add_number(&test, input.numbers[i]);
+        if (puzzle == LB_DAY24) lb_case_add_flip(&test, input.flips[i]);
+    }
+    lb_input_release(&input, &heap.allocator);
+
+    lb_verdict verdict = lb_check(self->backend, &test);
+    lb_case_free(verdict.outcome == LB_DIFFERED ? self->smallest : &test);
+    if (verdict.outcome != LB_DIFFERED) return LB_PASSES;
+    *self->smallest = test;
+    self->verdict = verdict;
+    return LB_FAILS;
+}
+
+lb_verdict lb_shrink(const lb_backend *backend, lb_case *test) {
+    suspect self = {backend, test, lb_check(backend, test), 0};
+    if (self.verdict.outcome != LB_DIFFERED) return self.verdict;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = lb_must_have(open_memstream(&text, &length));
+    lb_write_input(stream, &test->input, "\n");
+    lb_must_have(fclose(stream) == 0 ? text : NULL);
+    lb_shrink_text(test->input.puzzle, text, test->last, false, keep_if_differing, &self);
+    free(text);
+    return self.verdict;
 }

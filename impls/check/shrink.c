@@ -1,102 +1,176 @@
-/* Cuts a failing case down: fewer turns or days, fewer items, smaller items. */
+/* Delta debugging. The boldest cuts come first: fewer turns or days, fewer items, smaller items.
+ * An item is a number or a path, and here each has a line of its own. */
+#include "check/shrink.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "check/check.h"
-#include "support/util.h"
+#include "check/write.h"
 
-/* Shrinking stops after this many checks, however far it has come. */
-enum { MAX_ATTEMPTS = 2000 };
+typedef struct candidate {
+    char *text;
+    size_t length;
+    uint64_t last;
+} candidate;
 
 typedef struct shrinker {
-    const lb_backend *backend;
-    lb_case *best;
-    lb_verdict verdict;
-    int attempts;
+    lb_puzzle puzzle;
+    lb_judge *judge;
+    void *context;
+    candidate best, draft;
+    uint64_t *offered; /* hashes */
+    size_t offered_count;
+    bool changed, stopped;
 } shrinker;
 
-/* A copy without the `dropped` items from `first` on. */
-static lb_case copy_without(const lb_case *test, size_t first, size_t dropped) {
-    lb_case copy = {.input.puzzle = test->input.puzzle, .last = test->last};
-    copy.traits = test->traits;
-    memcpy(copy.name, test->name, sizeof copy.name);
-    for (size_t i = 0; i < test->input.count; i++) {
-        if (i >= first && i - first < dropped) continue;
-        if (test->input.puzzle == LB_DAY15) {
-            lb_case_add_number(&copy, test->input.numbers[i]);
-        } else {
-            lb_case_add_flip(&copy, test->input.flips[i]);
-        }
-    }
-    return copy;
+/* Gives a stream for the next candidate's text, which try_draft closes. */
+static FILE *start_draft(shrinker *work) {
+    work->draft.last = work->best.last;
+    return lb_must_have(open_memstream(&work->draft.text, &work->draft.length));
 }
 
-/* Takes the candidate, and makes it the best case if it still differs. */
-static bool keep_if_failing(shrinker *work, lb_case candidate) {
-    lb_verdict verdict = {0};
-    if (work->attempts++ < MAX_ATTEMPTS) verdict = lb_check(work->backend, &candidate);
-    if (verdict.outcome != LB_DIFFERED) {
-        lb_case_free(&candidate);
-        return false;
+static bool is_new(shrinker *work, candidate draft) {
+    uint64_t hash = draft.last;
+    for (size_t i = 0; i < draft.length; i++) hash = lb_random(&hash) ^ (uint8_t)draft.text[i];
+    for (size_t i = 0; i < work->offered_count; i++) {
+        if (work->offered[i] == hash) return false;
     }
-    lb_case_free(work->best);
-    *work->best = candidate;
-    work->verdict = verdict;
+    work->offered = lb_must_have(realloc(work->offered, (work->offered_count + 1) * sizeof hash));
+    work->offered[work->offered_count++] = hash;
     return true;
 }
 
-static bool stop_earlier(shrinker *work) {
-    uint64_t earliest = work->best->input.puzzle == LB_DAY15 ? 1 : 0;
-    uint64_t last = LB_MAX(work->verdict.at, earliest);
-    if (last == work->best->last) last /= 2;
-    if (last < earliest || last == work->best->last) return false;
-    lb_case candidate = copy_without(work->best, 0, 0);
-    candidate.last = last;
-    return keep_if_failing(work, candidate);
+static bool still_fails(shrinker *work, candidate draft) {
+    if (work->stopped || !is_new(work, draft)) return false;
+    char *text = lb_must_have(strdup(draft.text));
+    for (size_t i = 0; work->puzzle == LB_DAY15 && i + 1 < draft.length; i++) {
+        if (text[i] == '\n') text[i] = ',';
+    }
+    lb_reply reply = work->judge(work->context, text, draft.last);
+    free(text);
+    work->stopped = reply == LB_ENOUGH;
+    return reply == LB_FAILS;
 }
 
-static bool drop_items(shrinker *work) {
-    size_t count_before = work->best->input.count;
-    for (size_t run = count_before / 2; run > 0; run /= 2) {
-        for (size_t first = 0; first < work->best->input.count && run < work->best->input.count;) {
-            if (!keep_if_failing(work, copy_without(work->best, first, run))) first += run;
+/* Makes the draft the best candidate if it has at most `longest` bytes and still fails. */
+static bool try_draft(shrinker *work, FILE *stream, size_t longest) {
+    lb_must_have(fclose(stream) == 0 ? work->draft.text : NULL);
+    bool kept = work->draft.length <= longest && still_fails(work, work->draft);
+    free(kept ? work->best.text : work->draft.text);
+    if (kept) work->best = work->draft;
+    work->changed |= kept;
+    return kept;
+}
+
+static size_t next_line(const shrinker *work, size_t at) {
+    return at + strcspn(work->best.text + at, "\n") + 1;
+}
+
+/* ---- Smaller numbers ------------------------------------------------------------------------ */
+
+typedef enum target { LAST, ONE_NUMBER, EQUAL_NUMBERS } target;
+
+/* Tries `value` as the last turn or day, or in place of the number at byte `at`. */
+static bool try_value(shrinker *work, target what, size_t at, uint64_t value) {
+    const char *text = work->best.text;
+    FILE *draft = start_draft(work);
+    if (what == LAST) work->draft.last = value;
+    for (size_t line = 0; line < work->best.length; line = next_line(work, line)) {
+        size_t length = next_line(work, line) - line;
+        bool is_repeat = line > at && strncmp(text + line, text + at, length) == 0;
+        if ((what != LAST && line == at) || (what == EQUAL_NUMBERS && is_repeat)) {
+            fprintf(draft, "%" PRIu64 "\n", value);
+        } else {
+            fwrite(text + line, 1, length, draft);
         }
     }
-    return work->best->input.count < count_before;
+    return try_draft(work, draft, work->best.length);
 }
 
-static bool halve_numbers(shrinker *work) {
-    bool changed = false;
-    for (size_t i = 0; i < work->best->input.count && work->attempts < MAX_ATTEMPTS; i++) {
-        uint32_t number = work->best->input.numbers[i];
-        if (number == 0) continue;
-        /* Equal numbers stay equal, since a repeat is often the cause. */
-        lb_case candidate = copy_without(work->best, 0, 0);
-        uint32_t *numbers = (uint32_t *)candidate.input.numbers;
-        for (size_t j = 0; j < candidate.input.count; j++)
-            numbers[j] /= numbers[j] == number ? 2 : 1;
-        changed |= keep_if_failing(work, candidate);
+/* Tries the least value, and then bisects. */
+static void lower(shrinker *work, target what, size_t at) {
+    uint64_t failing = what == LAST ? work->best.last : strtoull(work->best.text + at, NULL, 10);
+    uint64_t passing = what == LAST && work->puzzle == LB_DAY15 ? 1 : 0;
+    for (uint64_t value = passing; value < failing; value = failing - (failing - passing) / 2)
+        *(try_value(work, what, at, value) ? &failing : &passing) = value;
+}
+
+/* ---- Fewer items, and fewer steps ----------------------------------------------------------- */
+
+/* Tries bytes `from` to `end` without each half of their units, then each quarter, down to each
+ * unit, but leaves at least one. A unit ends with any character of `enders`. */
+static void drop_units(shrinker *work, size_t from, size_t end, const char *enders) {
+    size_t count = 0;
+    for (size_t at = from; at < end; at++) count += strchr(enders, work->best.text[at]) != NULL;
+    for (size_t run = count / 2; run > 0; run /= 2) {
+        for (size_t at = from; at < end && !work->stopped;) {
+            size_t next = at;
+            for (size_t i = 0; i < run && next < end; i++)
+                next += strcspn(work->best.text + next, enders) + 1;
+            if (at == from && next == end) break;
+
+            FILE *draft = start_draft(work);
+            fwrite(work->best.text, 1, at, draft);
+            fputs(work->best.text + next, draft);
+            if (try_draft(work, draft, work->best.length)) {
+                end -= next - at;
+            } else {
+                at = next;
+            }
+        }
     }
-    return changed;
 }
 
-static bool move_towards_origin(shrinker *work) {
-    lb_tile first = work->best->input.flips[0], by = {first.q / 2, first.r / 2};
-    if (by.q == 0 && by.r == 0) return false;
-    lb_case candidate = copy_without(work->best, 0, 0);
-    lb_tile *flips = (lb_tile *)candidate.input.flips;
-    for (size_t i = 0; i < candidate.input.count; i++)
-        flips[i] = (lb_tile){flips[i].q - by.q, flips[i].r - by.r};
-    return keep_if_failing(work, candidate);
-}
-
-lb_verdict lb_shrink(const lb_backend *backend, lb_case *test) {
-    shrinker work = {backend, test, lb_check(backend, test), 0};
-    bool is_game = test->input.puzzle == LB_DAY15;
-    for (bool changed = work.verdict.outcome == LB_DIFFERED; changed;) {
-        changed = stop_earlier(&work);
-        changed |= drop_items(&work);
-        if (test->input.count > 0)
-            changed |= is_game ? halve_numbers(&work) : move_towards_origin(&work);
+/* Moves the whole floor, since a pattern is often the cause, and straightens its paths. */
+static void move_towards_origin(shrinker *work) {
+    lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_SMALL);
+    lb_input floor;
+    lb_message message;
+    if (lb_parse(LB_DAY24, work->best.text, work->best.length, &heap.allocator, &floor, &message) !=
+        LB_OK)
+        return;
+    for (lb_tile by = floor.flips[0];; by = (lb_tile){by.q / 2, by.r / 2}) {
+        FILE *draft = start_draft(work);
+        for (size_t i = 0; i < floor.count; i++) {
+            lb_write_path(draft, (lb_tile){floor.flips[i].q - by.q, floor.flips[i].r - by.r});
+            fputc('\n', draft);
+        }
+        if (try_draft(work, draft, work->best.length - 1) || (by.q == 0 && by.r == 0)) break;
     }
-    return work.verdict;
+    lb_input_release(&floor, &heap.allocator);
+}
+
+static void shrink_items(shrinker *work) {
+    if (work->puzzle == LB_DAY24) move_towards_origin(work);
+    for (size_t at = 0; at < work->best.length && !work->stopped; at = next_line(work, at)) {
+        if (work->puzzle == LB_DAY24) {
+            drop_units(work, at, next_line(work, at) - 1, "ew");
+        } else {
+            lower(work, EQUAL_NUMBERS, at); /* together, since a repeat is often the cause */
+            lower(work, ONE_NUMBER, at);
+        }
+    }
+}
+
+void lb_shrink_text(lb_puzzle puzzle, const char *text, uint64_t last, bool fixed_size,
+                    lb_judge *judge, void *context) {
+    shrinker work = {.puzzle = puzzle, .judge = judge, .context = context, .best.last = last};
+    FILE *lines = lb_must_have(open_memstream(&work.best.text, &work.best.length));
+    while (*(text += strspn(text, ",\n"))) {
+        size_t length = strcspn(text, ",\n");
+        fprintf(lines, "%.*s\n", (int)length, text);
+        text += length;
+    }
+    lb_must_have(fclose(lines) == 0 ? work.best.text : NULL);
+
+    do {
+        work.changed = false;
+        if (!fixed_size) lower(&work, LAST, 0);
+        drop_units(&work, 0, work.best.length, "\n");
+        shrink_items(&work);
+    } while (work.changed && !work.stopped);
+    free(work.best.text);
+    free(work.offered);
 }
