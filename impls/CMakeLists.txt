@@ -8,6 +8,14 @@ target_include_directories(layoutbench PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT
                                               "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(layoutbench PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
+# iconv is part of glibc and musl, but a library of its own on macOS and in conda.
+find_package(Iconv REQUIRED)
+if(NOT Iconv_IS_BUILT_IN)
+  target_include_directories(layoutbench SYSTEM PRIVATE ${Iconv_INCLUDE_DIRS})
+  target_link_libraries(layoutbench PUBLIC ${Iconv_LIBRARIES})
+  set(iconv_libs " ${Iconv_LIBRARIES}" PARENT_SCOPE) # for layoutbench.pc
+endif()
+
 find_path(LAYOUTBENCH_UTHASH_DIR uthash.h DOC "The folder of uthash.h; OFF leaves `naive` out")
 if(LAYOUTBENCH_UTHASH_DIR)
   # A copy, because a cross compiler must not be given the whole of the host's include folder.

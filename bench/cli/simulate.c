@@ -15,15 +15,13 @@ static bool is_same_file(const char *a, const char *b) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-/* The text is already known to be valid. */
+/* The text is already known to be valid, and its decoded copy to fit the budget. */
 static char *steps_of(const source *read) {
+    lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
     char *steps = malloc(read->length + 2);
-    lb_text text = lb_text_open(read->text, read->length);
-    lb_message ignored;
-    size_t count = 0;
-    lb_skip_title(LB_DAY24, &text, &ignored);
-    if (steps) lb_read_paths(text, NULL, steps, &count, &ignored);
-    return steps;
+    if (steps && lb_parse_steps(read->text, read->length, &heap.allocator, steps)) return steps;
+    free(steps);
+    return NULL;
 }
 
 static exit_code write_page(const simulation *page, const lb_heap *heap, const char *path) {

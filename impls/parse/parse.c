@@ -14,24 +14,21 @@ static bool holds_data_of(lb_puzzle puzzle, lb_text text) {
 }
 
 /* A wrong kind of file says more than its first wrong character does. */
-static void name_wrong_file(lb_puzzle puzzle, const char *bytes, size_t length,
-                            lb_message *message) {
+static void name_wrong_text(lb_puzzle puzzle, lb_text text, lb_message *message) {
     const lb_place start = {1, 1};
-    const char *kind = lb_recognise_file(bytes, length);
+    const char *kind = lb_recognise_text(text);
     lb_puzzle other = puzzle == LB_DAY15 ? LB_DAY24 : LB_DAY15;
     if (kind) {
         lb_message_write(message, start, "%s", kind);
-    } else if (holds_data_of(other, lb_text_open(bytes, length))) {
+    } else if (holds_data_of(other, text)) {
         lb_message_write(message, start, "this looks like an input for Day %d, not Day %d",
                          (int)other, (int)puzzle);
     }
 }
 
-lb_status lb_parse_general(lb_puzzle puzzle, const char *bytes, size_t length, lb_allocator *memory,
-                           lb_input *input, lb_message *message) {
-    *input = (lb_input){.puzzle = puzzle};
-    *message = (lb_message){0};
-    lb_text text = lb_text_open(bytes, length);
+static lb_status parse_text(lb_puzzle puzzle, lb_text whole, lb_allocator *memory, lb_input *input,
+                            lb_message *message) {
+    lb_text text = whole;
     lb_skip_title(puzzle, &text, message);
 
     size_t count = 0;
@@ -40,7 +37,7 @@ lb_status lb_parse_general(lb_puzzle puzzle, const char *bytes, size_t length, l
         status = LB_REFUSE(message, ((lb_place){1, 1}), "the input is empty%s: it holds no %s",
                            message->line ? " apart from words" : "",
                            puzzle == LB_DAY15 ? "starting numbers" : "paths");
-    if (status == LB_BAD_INPUT) name_wrong_file(puzzle, bytes, length, message);
+    if (status == LB_BAD_INPUT) name_wrong_text(puzzle, whole, message);
     if (status != LB_OK) return status;
 
     size_t size = count * (puzzle == LB_DAY15 ? sizeof(uint32_t) : sizeof(lb_tile));
@@ -53,6 +50,32 @@ lb_status lb_parse_general(lb_puzzle puzzle, const char *bytes, size_t length, l
     input->flips = puzzle == LB_DAY24 ? items : NULL;
     input->held_bytes = size;
     return LB_OK;
+}
+
+lb_status lb_parse_general(lb_puzzle puzzle, const char *bytes, size_t length, lb_allocator *memory,
+                           lb_input *input, lb_message *message) {
+    *input = (lb_input){.puzzle = puzzle};
+    *message = (lb_message){0};
+    lb_characters characters;
+    lb_status status = lb_decode(bytes, length, memory, &characters, message);
+    if (status == LB_OK)
+        status = parse_text(puzzle, lb_text_open(&characters), memory, input, message);
+    lb_characters_release(&characters, memory);
+
+    const char *kind = status == LB_OK ? NULL : lb_recognise_bytes(bytes, length);
+    return kind ? LB_REFUSE(message, ((lb_place){1, 1}), "%s", kind) : status;
+}
+
+bool lb_parse_steps(const char *bytes, size_t length, lb_allocator *memory, char *steps) {
+    lb_characters characters;
+    lb_message ignored = {0};
+    if (lb_decode(bytes, length, memory, &characters, &ignored) != LB_OK) return false;
+    lb_text text = lb_text_open(&characters);
+    size_t count = 0;
+    lb_skip_title(LB_DAY24, &text, &ignored);
+    lb_read_paths(text, NULL, steps, &count, &ignored);
+    lb_characters_release(&characters, memory);
+    return true;
 }
 
 lb_status lb_parse(lb_puzzle puzzle, const char *text, size_t length, lb_allocator *memory,

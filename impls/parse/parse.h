@@ -20,7 +20,8 @@ bool lb_read_clean_paths(const char *bytes, size_t length, lb_allocator *memory,
 void lb_skip_title(lb_puzzle puzzle, lb_text *text, lb_message *notice);
 
 /* What a refused file really is, such as a web page, or NULL. */
-const char *lb_recognise_file(const char *bytes, size_t length);
+const char *lb_recognise_bytes(const char *bytes, size_t length);
+const char *lb_recognise_text(lb_text text);
 
 /* Whether a line in small letters reads like a server's or a program's complaint. */
 bool lb_is_error_reply(const char *line);
@@ -28,3 +29,7 @@ bool lb_is_error_reply(const char *line);
 /* lb_parse without the fast reader. */
 lb_status lb_parse_general(lb_puzzle puzzle, const char *bytes, size_t length, lb_allocator *memory,
                            lb_input *input, lb_message *message);
+
+/* Fills `steps` as lb_read_paths does, from a Day 24 input that lb_parse took. It gives false if
+ * there is no memory to decode the input. */
+bool lb_parse_steps(const char *bytes, size_t length, lb_allocator *memory, char *steps);

@@ -37,14 +37,16 @@ bool lb_is_error_reply(const char *line) {
     return false;
 }
 
-const char *lb_recognise_file(const char *bytes, size_t length) {
+const char *lb_recognise_bytes(const char *bytes, size_t length) {
     for (size_t i = 0; i < LB_COUNT(SIGNATURES); i++) {
         const signature *known = &SIGNATURES[i];
         if (length >= known->length && memcmp(bytes, known->start, known->length) == 0)
             return known->cause;
     }
+    return NULL;
+}
 
-    lb_text text = lb_text_open(bytes, length);
+const char *lb_recognise_text(lb_text text) {
     while (text.current == ' ' || text.current == '\n') lb_text_advance(&text);
     char sample[SAMPLE + 1] = "";
     size_t controls = 0;

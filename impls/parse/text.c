@@ -1,40 +1,11 @@
 #include "parse/text.h"
 
-#include <string.h>
-
-enum { REPLACEMENT = 0xfffd, DOS_END_OF_FILE = 0x1a };
-
-static int32_t read_utf16(lb_text *text) {
-    const unsigned char *unit = text->next;
-    if (text->end - unit < 2) {
-        text->next = text->end;
-        /* A shell that appends a newline to UTF-16 adds a single byte. */
-        return unit[0] == '\n' ? '\n' : REPLACEMENT;
-    }
-    text->next += 2;
-    return text->encoding == LB_UTF16_LITTLE ? unit[0] | unit[1] << 8 : unit[0] << 8 | unit[1];
-}
-
-/* A byte that is not valid UTF-8 is read as Latin-1, which is how old editors save. */
-static int32_t read_utf8(lb_text *text) {
-    int32_t first = *text->next++;
-    if (first < 0xc2 || first > 0xf4) return first;
-    int more = 1 + (first >= 0xe0) + (first >= 0xf0);
-    if (text->end - text->next < more) return first;
-
-    int32_t c = first & (0x3f >> more);
-    for (int i = 0; i < more; i++) {
-        if ((text->next[i] & 0xc0) != 0x80) return first;
-        c = c << 6 | (text->next[i] & 0x3f);
-    }
-    if (c < 0x80) return first;
-    text->next += more;
-    return c;
-}
+enum { DOS_END_OF_FILE = 0x1a };
 
 static int32_t read_character(lb_text *text) {
-    if (text->next == text->end) return LB_END;
-    return text->encoding == LB_UTF8 ? read_utf8(text) : read_utf16(text);
+    int32_t c = lb_text_peek(text);
+    text->next += c != LB_END;
+    return c;
 }
 
 static int32_t simplify(int32_t c) {
@@ -81,9 +52,9 @@ static bool starts_comment(const lb_text *text, int32_t c) {
 void lb_text_advance_generally(lb_text *text) {
     int32_t c = read_character(text);
     if (c == '\n' && text->written == '\r') c = read_character(text);
-    if (c == DOS_END_OF_FILE && text->next == text->end) c = LB_END;
+    if (c == DOS_END_OF_FILE && lb_text_peek(text) == LB_END) c = LB_END;
     if (starts_comment(text, c)) {
-        while (!lb_is_line_end(simplify(c)) && c != '\0') c = read_character(text);
+        while (c > 0 && simplify(c) != '\n') c = read_character(text);
     }
 
     if (text->current == '\n') text->place = (lb_place){text->place.line + 1, 0};
@@ -92,30 +63,8 @@ void lb_text_advance_generally(lb_text *text) {
     text->current = simplify(c);
 }
 
-static bool starts_with(const char *bytes, size_t length, const char *prefix) {
-    return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
-}
-
-/* Without a byte order mark, UTF-16 shows as a zero in every other byte. */
-static bool has_zero_in_every_other_byte(const char *bytes, size_t length, size_t parity) {
-    for (size_t i = 0; i < LB_MIN(length, 8); i++) {
-        if ((bytes[i] == 0) != (i % 2 == parity)) return false;
-    }
-    return length >= 2;
-}
-
-lb_text lb_text_open(const char *bytes, size_t length) {
-    if (length == 0) bytes = "";
-    const unsigned char *start = (const unsigned char *)bytes;
-    lb_text text = {.next = start, .end = start + length, .current = '\n'};
-
-    if (starts_with(bytes, length, "\xff\xfe") || has_zero_in_every_other_byte(bytes, length, 1))
-        text.encoding = LB_UTF16_LITTLE;
-    if (starts_with(bytes, length, "\xfe\xff") || has_zero_in_every_other_byte(bytes, length, 0))
-        text.encoding = LB_UTF16_BIG;
-
-    lb_text after_mark = text;
-    if (read_character(&after_mark) == 0xfeff) text = after_mark;
+lb_text lb_text_open(const lb_characters *characters) {
+    lb_text text = {.characters = characters, .current = '\n'};
     lb_text_advance(&text);
     return text;
 }
@@ -128,6 +77,8 @@ lb_status lb_text_unexpected(const lb_text *text, const char *expected, lb_messa
                          expected);
     if (text->current == ' ')
         return LB_REFUSE(message, text->place, "expected %s, not a space", expected);
+    if (text->current == LB_UNDECODABLE)
+        return LB_REFUSE(message, text->place, "this is not valid UTF-16; is the file cut short?");
     if (lb_is_control(text->current))
         return LB_REFUSE(message, text->place, "binary data (byte 0x%02x) where text was expected",
                          (unsigned)text->current);

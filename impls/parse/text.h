@@ -1,24 +1,23 @@
-/* Reads bytes as characters, so that the parsers never see how a file was saved.
+/* Simplifies characters, so that the parsers never see how a file was typed.
  *
- * Every encoding becomes code points, every line ending '\n', every kind of space ' ', every kind
- * of quote '"', every capital a small letter, and comments vanish. Nothing is allocated, and a
- * copy of the struct is a bookmark.
+ * Every line ending becomes '\n', every kind of space ' ', every kind of quote '"', every capital a
+ * small letter, and comments vanish. Nothing is allocated, and a copy of the struct is a bookmark.
  */
 #pragma once
 
-#include "support/message.h"
+#include "parse/decode.h"
 
 enum { LB_END = -1 };
 
 typedef struct lb_text {
-    const unsigned char *next, *end;
-    enum { LB_UTF8, LB_UTF16_LITTLE, LB_UTF16_BIG } encoding;
+    const lb_characters *characters;
+    size_t next;
     int32_t current; /* or LB_END */
     int32_t written; /* `current` as it stands in the file */
     lb_place place;  /* of `current` */
 } lb_text;
 
-lb_text lb_text_open(const char *bytes, size_t length);
+lb_text lb_text_open(const lb_characters *characters);
 void lb_text_advance_generally(lb_text *text);
 
 /* Refuses the current character, saying what was `expected` in its place. */
@@ -37,14 +36,22 @@ static inline bool lb_is_letter(int32_t c) {
 }
 
 static inline bool lb_is_control(int32_t c) {
-    return (c >= 0 && c < ' ' && c != '\n') || c == 0x7f;
+    return (c >= 0 && c < ' ' && c != '\n') || c == 0x7f || c == LB_UNDECODABLE;
+}
+
+/* The character after `current`, as it stands in the file. */
+static inline int32_t lb_text_peek(const lb_text *text) {
+    const lb_characters *all = text->characters;
+    if (text->next == all->count) return LB_END;
+    return all->code_points ? all->code_points[text->next] : all->ascii[text->next];
 }
 
 /* Most characters are a small letter or a digit within a line, and need no more than this. */
 static inline void lb_text_advance(lb_text *text) {
-    bool in_line = text->encoding == LB_UTF8 && text->next != text->end && text->current != '\n';
-    if (in_line && (lb_is_letter(*text->next) || lb_is_digit(*text->next))) {
-        text->current = text->written = *text->next++;
+    int32_t c = lb_text_peek(text);
+    if (text->current != '\n' && (lb_is_letter(c) || lb_is_digit(c))) {
+        text->current = text->written = c;
+        text->next++;
         text->place.column++;
     } else {
         lb_text_advance_generally(text);

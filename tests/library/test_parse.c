@@ -251,6 +251,36 @@ Test(parse, an_input_over_the_budget_is_refused_cleanly) {
     cr_assert_eq(heap.held, 0);
 }
 
+Test(parse, columns_count_characters_in_every_encoding) {
+    static const refusal refusals[] = {
+        {TEXT("e\xc2\xa0x"), 1, 3, "'x'"},
+        {TEXT("e\xa0x"), 1, 3, "'x'"},
+        {TEXT("\xef\xbb\xbfw\xe2\x80\xafx"), 1, 3, "'x'"},
+        {TEXT("w\0\xa0\0x\0"), 1, 3, "'x'"},
+        {TEXT("\0w\0\xa0\0x"), 1, 3, "'x'"},
+        {TEXT("\xff\xfew\0\x3d\xd8\0\xde"), 1, 2, "U+1F600"},
+        {TEXT("\xff\xfew\0\n\0w"), 2, 1, "not valid UTF-16"},
+        {TEXT("\xff\xfew\0#\0\x3d\xd8\n\0w\0"), 1, 2, "not valid UTF-16"},
+    };
+    assert_refused(LB_DAY24, refusals, LB_COUNT(refusals));
+    cr_assert_eq(parse(LB_DAY24, (sample)TEXT("\xff\xfew\0\n")), LB_OK);
+}
+
+Test(parse, only_text_beyond_ascii_is_copied_and_the_copy_is_on_the_budget) {
+    cr_assert_eq(parse(LB_DAY24, (sample)TEXT("\xef\xbb\xbfw, w # west")), LB_OK);
+    cr_assert_eq(heap.peak, sizeof(lb_tile));
+
+    const sample accented = TEXT("w, w # \xc3\xa0 l'ouest");
+    cr_assert_eq(parse(LB_DAY24, accented), LB_OK);
+    cr_assert_eq(heap.held, sizeof(lb_tile));
+    lb_input_release(&input, &heap.allocator);
+    heap = lb_heap_make(accented.length, LB_PAGES_AUTO);
+    cr_assert_eq(
+        lb_parse(LB_DAY24, accented.text, accented.length, &heap.allocator, &input, &message),
+        LB_NO_MEMORY);
+    cr_assert(strstr(message.text, "ASCII") && heap.held == 0);
+}
+
 /* Every length and every place for a wrong byte, across three chunks of the fast reader. */
 Test(parse, the_fast_reader_matches_the_general_one) {
     static const char *const steps[] = {"e", "se", "sw", "w", "nw", "ne", "\n"};
