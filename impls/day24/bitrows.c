@@ -75,6 +75,7 @@ LB_BACKEND = {
     .destroy = grid_destroy,
     .builds_on = "dense",
     .change = "gives every tile a bit in place of a byte, and counts neighbours with logic",
+    .family = "bitset",
     .traits = LB_BOUNDED,
     .colour = 0xe76300,
 };

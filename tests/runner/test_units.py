@@ -11,7 +11,7 @@ import pytest
 from runner.errors import Failure, Refusal
 from runner.measure import children, folders, privacy
 from runner.model import Answer
-from runner.outside import calling, check, judge
+from runner.outside import calling, judge
 from runner.plan import contenders, schedule, tiers
 from runner.plan.lineup import thread_counts
 
@@ -124,21 +124,6 @@ def test_spare_time_goes_to_cheap_rows_and_the_least_rounds_always_hold():
 
 def test_thread_counts_double_up_to_every_core():
     assert [thread_counts(n) for n in (1, 2, 12)] == [[], [2], [2, 4, 8, 12]]
-
-
-def test_shrinking_finds_the_smallest_failing_game():
-    def fails(case):
-        return case.last >= 37 and max(map(int, case.text.split(","))) >= 256
-
-    case = check.Case("big", "3,9,70000,4,1\n", 2020)
-    assert check.shrink("day15", case, True, fails, lambda: True) == check.Case("big", "256\n", 37)
-    assert check.shrink("day15", case, True, fails, lambda: False) == case
-
-
-def test_shrinking_keeps_steps_whole():
-    case = check.Case("floor", "ese\nwnwswe\nee\n", 5)
-    found = check.shrink("day24", case, False, lambda c: "nw" in c.text, lambda: True)
-    assert found == check.Case("floor", "nw\n", 5)
 
 
 def test_a_hung_child_is_ended_with_its_children(wait_until, is_running):

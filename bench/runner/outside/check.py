@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 import random
-import re
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from subprocess import PIPE, Popen
 
 from runner.errors import EXIT_FAILURE, Failure, Refusal
 from runner.measure import children
@@ -25,7 +24,6 @@ CHECK_SECONDS = 1800
 MOST_FAILURES = 5
 SHOWN_CHARACTERS = 2000
 STEPS = ("e", "se", "sw", "w", "nw", "ne")
-FIRST: dict[Puzzle, int] = {"day15": 1, "day24": 0}
 
 
 @dataclass(frozen=True)
@@ -96,23 +94,28 @@ class Examiner:
             return failure
         return None
 
+    def _shrink(self, case: Case, failure: Failure) -> tuple[Case, Failure]:
+        """The library's shrinker offers ever smaller cases, and learns which still fail."""
+        path, deadline = self.caller.scratch / "smaller.txt", time.monotonic() + SHRINK_SECONDS
+        path.write_text(case.text, encoding="utf-8")
+        command = [str(self.caller.programs.micro), "shrink", self.program.puzzle, str(path)]
+        command += [str(case.last), *([] if self.program.sized else ["--fixed-size"])]
+        with Popen(command, stdin=PIPE, stdout=PIPE, text=True, start_new_session=True) as shrinker:
+            assert shrinker.stdin and shrinker.stdout
+            while time.monotonic() < deadline and (last := shrinker.stdout.readline()):
+                smaller = Case(case.name, path.read_text(encoding="utf-8"), int(last))
+                self.progress.show(f"Shrinking: {len(smaller.text):,} bytes")
+                result = self._try(smaller)
+                if result and result.status == failure.status:
+                    case, failure = smaller, result
+                print("fails" if case is smaller else "passes", file=shrinker.stdin, flush=True)
+            shrinker.kill()
+        return case, failure
+
     def _explain(self, case: Case, failure: Failure) -> None:
-        deadline, latest = time.monotonic() + SHRINK_SECONDS, failure
-
-        def still_fails(smaller: Case) -> bool:
-            nonlocal latest
-            self.progress.show(f"Shrinking: {len(smaller.text):,} bytes")
-            result = self._try(smaller)
-            if result is None or result.status != failure.status:
-                return False
-            latest = result
-            return True
-
-        def in_time() -> bool:
-            return time.monotonic() < deadline
-
+        latest = failure
         if failure.status != "timed-out":  # each try would take the whole time limit
-            case = shrink(self.program.puzzle, case, self.program.sized, still_fails, in_time)
+            case, latest = self._shrink(case, failure)
         self.progress.clear()
         when = f", on {UNIT[self.program.puzzle]} {case.last}" if self.program.sized else ""
         print(f"The smallest failing input found, from {case.name}{when}:")
@@ -136,59 +139,3 @@ def random_cases(puzzle: Puzzle, seed: int, count: int) -> list[Case]:
             last = chance.randint(1, 40)
         cases.append(Case(f"random case {number} of seed {seed}", text + "\n", last))
     return cases
-
-
-def shrink(
-    puzzle: Puzzle,
-    case: Case,
-    sized: bool,
-    still_fails: Callable[[Case], bool],
-    in_time: Callable[[], bool],
-) -> Case:
-    """Takes the first smaller case that still fails, until there is none or time is up."""
-    tried = {case}
-    while True:
-        for smaller in _smaller(puzzle, case, sized):
-            if not in_time():
-                return case
-            if smaller not in tried:
-                tried.add(smaller)
-                if still_fails(smaller):
-                    case = smaller
-                    break
-        else:
-            return case
-
-
-def _smaller(puzzle: Puzzle, case: Case, sized: bool) -> Iterator[Case]:
-    """The boldest cuts come first: fewer turns or days, fewer items, then smaller items."""
-    if sized:
-        for last in _lower(case.last, FIRST[puzzle]):
-            yield replace(case, last=last)
-    separator = "," if puzzle == "day15" else "\n"
-    items = re.findall(r"\d+" if puzzle == "day15" else r"[a-z]+", case.text.lower())
-    for fewer in _shorter(items):
-        yield replace(case, text=separator.join(fewer) + "\n")
-    for i, item in enumerate(items):
-        if puzzle == "day15":
-            simpler: Iterator[str] = map(str, _lower(int(item), 0))
-        else:
-            simpler = map("".join, _shorter(re.findall("[ns]?[ew]", item)))
-        for other in simpler:
-            yield replace(case, text=separator.join([*items[:i], other, *items[i + 1 :]]) + "\n")
-
-
-def _lower(number: int, least: int) -> Iterator[int]:
-    gap = number - least
-    while gap > 0:
-        yield number - gap
-        gap //= 2
-
-
-def _shorter(items: list[str]) -> Iterator[list[str]]:
-    """Without each half, then each quarter, down to each item; never empty."""
-    size = len(items) // 2
-    while size > 0:
-        for start in range(0, len(items), size):
-            yield items[:start] + items[start + size :]
-        size //= 2
