@@ -49,3 +49,12 @@ int print_latency(uint64_t largest) {
     }
     return EXIT_SUCCESS;
 }
+
+int touch_memory(uint64_t bytes, lb_pages pages) {
+    lb_heap heap = lb_heap_make(lb_memory_available() / 2, pages);
+    bytes = LB_MIN(bytes, heap.budget);
+    volatile char *block = heap.allocator.allocate(&heap.allocator, bytes);
+    for (uint64_t at = 0; block && at < bytes; at += SMALLEST) block[at] = 1;
+    heap.allocator.release(&heap.allocator, (void *)block, bytes);
+    return EXIT_SUCCESS;
+}

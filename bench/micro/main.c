@@ -23,7 +23,12 @@ static const char USAGE[] =
     "      --max-memory BYTES\n"
     "  reads FILE TURNS      where Day 15 reads land: bytes, seen, new\n"
     "  latency BYTES         nanoseconds a dependent read, for working sets up to BYTES\n"
-    "  spawn OUT COMMAND...  write a command's exit code, seconds, peak bytes and page faults\n"
+    "  touch BYTES [--pages POLICY]\n"
+    "      Touch and free that much memory, so that the next program finds it warm.\n"
+    "  vet day15|day24 FILE LAST --case NAME [--plugin FILE.so]\n"
+    "      Print the seconds of two solves, and the bytes that were not from the allocator.\n"
+    "  spawn OUT COMMAND...  write a command's exit code, seconds, peak bytes and page faults,\n"
+    "                        and to OUT.cpu its CPU seconds and what became of its workers\n"
     "  shrink day15|day24 FILE LAST [--fixed-size]\n"
     "      Cut a failing input down. Each candidate replaces FILE, and its last turn or day is\n"
     "      printed; reply with a line, fails or passes. The last that fails is the smallest.\n"
@@ -126,11 +131,18 @@ static int run_reads(char **argv) {
     return run_job(print_reads, &job, argv[2]);
 }
 
-static int run_shrink(char **argv) {
+static int run_sized(int (*command)(const micro_job *job), const option *options, size_t count,
+                     char **argv) {
     micro_job job = default_job(puzzle_named(argv[2]));
     job.options.last = turn_or_day(job.puzzle, argv[4]);
-    read_options(SHRINK_OPTIONS, LB_COUNT(SHRINK_OPTIONS), argv + 5, &job);
-    return run_job(shrink_file, &job, argv[3]);
+    read_options(options, count, argv + 5, &job);
+    return run_job(command, &job, argv[3]);
+}
+
+static int run_touch(char **argv) {
+    micro_job job = default_job(LB_DAY15);
+    read_options(TIME_OPTIONS, LB_COUNT(TIME_OPTIONS), argv + 3, &job);
+    return touch_memory(number("touch", argv[2], 1, UINT64_MAX - 1), job.pages);
 }
 
 static int print_about(void) {
@@ -151,7 +163,11 @@ int main(int argc, char **argv) {
     if (strcmp(command, "latency") == 0 && argc == 3)
         return print_latency(number(command, argv[2], 0, UINT64_C(1) << 36));
     if (strcmp(command, "spawn") == 0 && argc >= 4) return spawn_and_measure(argv[2], argv + 3);
-    if (strcmp(command, "shrink") == 0 && argc >= 5) return run_shrink(argv);
+    if (strcmp(command, "shrink") == 0 && argc >= 5)
+        return run_sized(shrink_file, SHRINK_OPTIONS, LB_COUNT(SHRINK_OPTIONS), argv);
+    if (strcmp(command, "vet") == 0 && argc >= 5)
+        return run_sized(print_vetting, TIME_OPTIONS, LB_COUNT(TIME_OPTIONS), argv);
+    if (strcmp(command, "touch") == 0 && argc >= 3) return run_touch(argv);
     if (strcmp(command, "about") == 0) return print_about();
     bool asked = strcmp(command, "--help") == 0;
     fputs(USAGE, asked ? stdout : stderr);

@@ -41,13 +41,18 @@ lb_status future_replay(const micro_job *job, const uint32_t *future, lb_allocat
                         lb_answer *answers);
 int print_reads(const micro_job *job);
 
+/* vet.c: the seconds of a first and a second solve, and the bytes not from the allocator. */
+int print_vetting(const micro_job *job);
+
 /* latency.c */
+int touch_memory(uint64_t bytes, lb_pages pages);
 int print_latency(uint64_t largest);
 
 /* shrink.c */
 int shrink_file(const micro_job *job);
 
 /* spawn.c */
+int64_t peak_resident_bytes(void); /* of this process */
 int spawn_and_measure(const char *report_path, char **command);
 
 #endif

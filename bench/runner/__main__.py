@@ -31,7 +31,7 @@ def run_checks(chosen: argparse.Namespace) -> int:
 
 
 def rebuild_report(chosen: argparse.Namespace) -> int:
-    runs = [analyse(store.load(path)) for path in chosen.report]
+    runs = [analyse(store.load(path), store.name_of(path)) for path in chosen.report]
     first = chosen.report[0].resolve()
     own_folder = first if first.is_dir() else first.parent
     if len(runs) == 1 and chosen.out and chosen.out.resolve() == own_folder:

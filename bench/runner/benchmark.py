@@ -6,30 +6,35 @@ import argparse
 import dataclasses
 import shutil
 import time
+from collections.abc import Callable
 from datetime import datetime, timezone
 from pathlib import Path
 
 from runner import report, store
 from runner.analyse import Analysis, analyse, gate
-from runner.errors import EXIT_FAILURE, Interrupted, Refusal
-from runner.measure import baseline, children, folders, harness, inputs, machine, rounds
+from runner.analyse.standings import open_rows
+from runner.errors import EXIT_FAILURE, EXIT_USAGE, Interrupted, Refusal
+from runner.measure import baseline, children, folders, harness, inputs, machine
 from runner.measure.first_look import FirstLook
 from runner.measure.lanes import Track
 from runner.measure.programs import Programs
 from runner.measure.recorder import Recorder
+from runner.measure.rounds import Rounds
 from runner.model import FAULTS, PUZZLES, Baseline, Run
 from runner.outside.calling import Caller
 from runner.plan.contenders import OutsideProgram
 from runner.plan.lineup import Entrant, Lineup
-from runner.plan.tiers import Tier
 from runner.plan.workloads import Catalogue
 from runner.progress import Progress, duration
-from runner.report import verdict
+from runner.report import baseline as report_baseline
+from runner.report import text, verdict
 
-LEAST_ROUNDS_WITH_BASELINE = (10, 6)  # with fewer, no slowdown could be significant
+Plant = Callable[[harness.InProcess], harness.Timer]
 
 
-def benchmark(options: argparse.Namespace) -> int:
+def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
+    """`plant` lets lbrun.proof slow the new version down."""
+    started, progress = time.monotonic(), Progress()
     if options.out:
         folders.require_unused(options.out)
     if not shutil.which("hyperfine"):
@@ -37,27 +42,27 @@ def benchmark(options: argparse.Namespace) -> int:
     names = {puzzle: getattr(options, puzzle) for puzzle in PUZZLES}
     texts = {p: inputs.read_input(name) for p, name in names.items() if name is not None}
     earlier = store.load(options.baseline) if options.baseline else None
-    started, progress = time.monotonic(), Progress()
 
     with folders.scratch() as scratch, children.supervised():
-        programs = folders.private_copy(Programs(options.bin, options.plugin), scratch)
-        catalogue = Catalogue(options.data)
+        # Paths of one length, since even the size of its arguments can change a program's speed.
+        programs = folders.private_copy(Programs(options.bin, options.plugin), scratch / "new")
+        catalogue, tier = Catalogue(options.data), options.tier
         yours = [inputs.your_job(programs, p, names[p], texts[p], scratch) for p in texts]
-        tier: Tier = options.tier
         now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
         run = Run(now, tier.name, options.seed, machine.describe(programs, options.source))
-        run.backends, jobs = programs.build.backends, catalogue.jobs(tier, yours)
+        run.backends = programs.build.backends
         lineup = Lineup(programs.build, options.filter, options.vs, bool(shutil.which("bgolly")))
-        entrants = lineup.entrants(jobs)
-        warnings = machine.warnings(run.machine)
         if earlier:
             old = baseline.programs_of(earlier, options.baseline, options.source, scratch, progress)
-            entrants = dataclasses.replace(lineup, earlier=old.build).entrants(jobs)
-            tier = _with_rounds_for_baseline(tier)
-            run.baseline = Baseline(earlier.machine, earlier.started, options.threshold / 100)
-            for difference in gate.machine_differences(earlier.machine, run.machine):
-                warnings.append(f"the baseline's machine differs in {difference} now")
-        for warning in warnings:
+            lineup = dataclasses.replace(
+                lineup,
+                earlier=folders.private_copy(old, scratch / "old").build,
+                raced_earlier=baseline.raced_backends(earlier),
+            )
+            name = store.name_of(options.baseline)
+            run.baseline = Baseline(earlier.machine, earlier.started, options.threshold / 100, name)
+        entrants = lineup.entrants(catalogue.jobs(tier, yours))
+        for warning in verdict.conditions(run) + report_baseline.differences(run):
             progress.say(f"Warning: {warning}")
 
         folder = folders.claim(options.out, options.results, tier.name)
@@ -65,14 +70,21 @@ def benchmark(options: argparse.Namespace) -> int:
         caller = Caller(programs, scratch, catalogue, options.timeout)
 
         def timer_for(entrant: Entrant) -> harness.Timer:
+            # A row and its baseline may run at once, so each has its own files.
+            own = scratch / ("old" if entrant.row.role == "baseline" else "new")
+            own.mkdir(exist_ok=True)
             if isinstance(entrant.contender, OutsideProgram):
                 return caller.timer(entrant.contender, entrant.job)
-            make = harness.InProcess if entrant.row.harness == "in-process" else harness.our_process
-            return make(entrant.contender, entrant.job, scratch)
+            if entrant.row.harness == "in-process":
+                timer = harness.InProcess(entrant.contender, entrant.job, own)
+                return plant(timer) if plant and entrant.row.role != "baseline" else timer
+            return harness.our_process(entrant.contender, entrant.job, programs.micro, own)
 
-        track = Track(tier, options.timeout, started + tier.seconds, timer_for, recorder, progress)
+        deadline = started + (tier.gate_seconds if run.baseline else tier.seconds)
+        track = Track(tier, options.timeout, deadline, timer_for, programs, recorder, progress)
         try:
-            code = _measure(FirstLook(track, caller.try_second_input), entrants, programs)
+            look = FirstLook(track, caller.try_second_input)
+            code = _keeping_samples(look, lambda: _measure(look, entrants, caller))
         finally:
             saved = recorder.save_somewhere(progress)
 
@@ -86,22 +98,40 @@ def benchmark(options: argparse.Namespace) -> int:
     return code or failed or (0 if reported else EXIT_FAILURE)
 
 
-def _measure(look: FirstLook, entrants: list[Entrant], programs: Programs) -> int:
-    """Whatever ends it early, the run keeps its samples and says why."""
-    track, run = look.track, look.track.recorder.run
+def _measure(look: FirstLook, entrants: list[Entrant], caller: Caller) -> None:
+    track, run, others = look.track, look.track.recorder.run, machine.OthersMeter()
     jobs = {entrant.job.name: entrant.job for entrant in entrants}.values()
-    run.workloads, run.rows = [job.workload for job in jobs], [e.row for e in entrants]
-    run.unfinished = "the run was killed, or is still going"
-    try:
-        folders.keep_programs(programs, track.recorder.folder)
-        track.recorder.save()
-        look.take(entrants)
+    run.workloads = [job.workload for job in jobs]
+    run.rows = [each.row for entrant in entrants for each in (entrant, entrant.baseline) if each]
+    folders.keep_programs(track.programs, track.recorder.folder)
+    track.recorder.save()
+
+    look.take(entrants)
+    seconds = (caller.catalogue.second_input(job.workload) for job in jobs)
+    look.vet({job.workload.puzzle: job.path for job in seconds}, caller.scratch)
+    if not run.baseline:
         track.progress.show("Measuring memory latency")
-        run.latency = machine.read_latency(programs, track.tier.latency_bytes)
+        run.latency = machine.read_latency(track.programs, track.tier.latency_bytes)
         for job in jobs:
             if job.workload.headline and job.workload.puzzle == "day15":
-                run.reads = machine.where_reads_land(programs, job)
-        rounds.time_rounds(track, look.lanes)
+                run.reads = machine.where_reads_land(track.programs, job)
+
+    rounds = Rounds(track, look.lanes)
+    failed = [change.row for change in gate.changes(run) if change.outcome == "slowdown"]
+    rounds.first(settled=failed.__contains__)
+    if run.baseline:
+        rounds.until_judged(lambda: gate.doubts(run))
+    else:
+        rounds.until_ordered(open_rows)
+    run.others_share = others.share()
+
+
+def _keeping_samples(look: FirstLook, measure: Callable[[], None]) -> int:
+    """Whatever ends it early, the run keeps its samples and says why."""
+    track, run = look.track, look.track.recorder.run
+    run.unfinished = "the run was killed, or is still going"
+    try:
+        measure()
     except Interrupted as interruption:
         run.unfinished = "interrupted"
         return interruption.exit_code
@@ -139,18 +169,12 @@ def _print_results(analysis: Analysis, progress: Progress) -> int:
     faulty = sum(row.status in FAULTS and row.role != "baseline" for row in run.rows)
     if faulty:
         progress.say(f"layoutbench: rows that were wrong, crashed or timed out: {faulty}")
-    slowdowns = verdict.slowdowns(analysis)
-    for slowdown in slowdowns:
-        progress.say(f"layoutbench: {slowdown}")
-    return EXIT_FAILURE if faulty or slowdowns else 0
-
-
-def _with_rounds_for_baseline(tier: Tier) -> Tier:
-    fast, slow = LEAST_ROUNDS_WITH_BASELINE
-    return dataclasses.replace(
-        tier,
-        least_rounds_fast=max(tier.least_rounds_fast, fast),
-        least_rounds=max(tier.least_rounds, slow),
-        most_rounds=max(tier.most_rounds, 2 * fast),
-        check_counts_over=tier.once_over,
-    )
+    for sentence in report_baseline.failures(analysis) + report_baseline.suspects(analysis):
+        progress.say(f"layoutbench: {text.plain(sentence)}")
+    failed = any(change.outcome in gate.FAILING for change in analysis.changes)
+    if faulty or failed:
+        return EXIT_FAILURE
+    if run.baseline and not run.unfinished and not any(c.shown for c in analysis.changes):
+        progress.say("layoutbench: no row has a time in both versions, so nothing was compared")
+        return EXIT_USAGE
+    return 0

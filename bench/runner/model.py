@@ -29,12 +29,14 @@ Status = Literal[
     "wrong",
     "crashed",
     "timed-out",
+    "flooded",  # printed more than is kept
     "over-time",  # too slow for this size within the tier's time budget
     "over-memory",  # declined with exit 3
     "skipped",  # can't run on this machine or in this build
     "missing",  # the run ended before this row's first sample
 ]
-FAULTS = ("wrong", "crashed", "timed-out")  # the statuses for which a contender is to blame
+# The statuses for which a contender is to blame.
+FAULTS = ("wrong", "crashed", "timed-out", "flooded")
 
 
 @dataclass
@@ -97,6 +99,10 @@ class Workload:
     answers: list[Answer]
     headline: bool = False  # the puzzle at its real size
 
+    @property
+    def is_featured(self) -> bool:
+        return self.headline or self.shape == "yours"
+
 
 @dataclass
 class Sample:
@@ -109,6 +115,7 @@ class Sample:
     cycles: float | None = None
     cache_misses: float | None = None
     branch_misses: float | None = None
+    cpu_seconds: float | None = None  # over all threads
 
 
 @dataclass
@@ -130,6 +137,10 @@ class Row:
     huge_page_bytes: int | None = None  # really granted
     samples: list[Sample] = field(default_factory=list)
     colour: int = 0  # the one that its back end asks for
+    duets: list[Sample] = field(default_factory=list)  # CPU time, on one core with its baseline
+    keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
+    has_workers: bool = False  # processes that it never waits for
+    own_memory: bool = False  # taken from elsewhere than the allocator, so its peak is unknown
 
 
 @dataclass
@@ -152,6 +163,7 @@ class Baseline:
     machine: Machine
     started: str
     threshold: float  # 0.10 fails a significant slowdown of over 10%
+    name: str = ""  # of its folder
 
 
 @dataclass
@@ -168,4 +180,5 @@ class Run:
     seconds: float = 0.0
     unfinished: str = ""  # why the run ended early
     backends: list[Backend] = field(default_factory=list)
+    others_share: float | None = None  # of the machine's CPU time, taken by other programs
     format_version: int = FORMAT_VERSION

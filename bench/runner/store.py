@@ -78,6 +78,12 @@ def load(path: Path) -> Run:
     return run
 
 
+def name_of(path: Path) -> str:
+    """The name of a stored run's folder, or of its file if that has one of its own."""
+    file = _file_in(path).absolute().resolve()
+    return file.parent.name if file.name == FILE_NAME else file.name
+
+
 def _file_in(path: Path) -> Path:
     return Path(path, FILE_NAME) if os.path.isdir(path) else Path(path)  # noqa: PTH112 (never raises)
 

@@ -32,7 +32,7 @@ MAX_MEMORY = "2G"
 def votes(
     programs: Programs, puzzle: Puzzle, path: Path, at: int, scratch: Path
 ) -> dict[tuple[str, str], int]:
-    """Each solver's answer by family and name, leaving out those that are too slow or too hungry."""
+    """Each solver's answer, by family and name, unless it is too slow or too hungry."""
     given = {}
     solve = [str(programs.cli), puzzle, str(path), *size_option(puzzle, at)]
     for backend in programs.build.built_in(puzzle):

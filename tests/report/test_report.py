@@ -1,5 +1,8 @@
 """What is ranked, and what the sentences claim."""
 
+import itertools
+import random
+
 import made_up
 import pytest
 from made_up import row, workload
@@ -8,8 +11,8 @@ from runner import report
 from runner.analyse import analyse
 from runner.analyse.standings import standings_of
 from runner.analyse.sweeps import sweeps
-from runner.model import Baseline, Reads
-from runner.report import text, verdict
+from runner.model import Answer, Baseline, Reads
+from runner.report import memory, tabular, text, verdict
 
 W = workload()
 
@@ -38,11 +41,70 @@ def test_the_quickest_row_is_not_ranked_unless_it_is_a_right_solver_on_one_threa
     assert [result.name for result in race.ranked] == ["fair", "slow"]
 
 
-def test_the_rank_follows_the_paired_ratios_where_drift_misleads_the_medians():
+def test_where_drift_sets_medians_against_paired_ratios_the_rows_are_level():
     usually_quicker = row(W, "usually quicker", [1, 1, 1, 3, 3, 3, 3])
     lucky_once = row(W, "lucky once", [1.2, 1.2, 1.2, 1.2, 3.6, 3.6, 3.6])
-    race = standing(lucky_once, usually_quicker)
-    assert [result.name for result in race.ranked] == ["usually quicker", "lucky once"]
+    assert [result.rank for result in standing(lucky_once, usually_quicker).ranked] == [1, 1]
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_times_ratios_and_ranks_never_contradict_each_other(seed):
+    rng = random.Random(seed)
+    drift = [rng.uniform(1, 2) for _ in range(20)]
+
+    def times(speed):
+        return [speed * d * rng.lognormvariate(0, 0.1) for d in drift[: rng.choice([1, 6, 9, 20])]]
+
+    ranked = standing(*(row(W, f"r{i}", times(1.5 ** rng.randrange(5))) for i in range(6))).ranked
+    assert (ranked[0].rank, ranked[0].against_best.median) == (1, 1)
+    for a, b in itertools.combinations(ranked, 2):
+        assert a.time.median <= b.time.median and a.rank <= b.rank
+        assert a.against_best.median <= b.against_best.median
+        assert a.rank == b.rank or a.beats(b)
+        assert b.over(a).verdict != "faster"
+
+
+def test_level_rows_share_a_rank():
+    race = standing(row(W, "a", 1), row(W, "b", 1.01), row(W, "c", 2), row(W, "d", [9]))
+    assert [result.rank for result in race.ranked] == [1, 1, 3, 4]
+
+
+def test_a_stored_row_with_other_answers_is_not_ranked():
+    run = made_up.run([W], [row(W, "a", 1), row(W, "b", 0.1, answers=[Answer(1000, 7)])])
+    assert [result.name for result in standings_of(run)[0].ranked] == ["a"]
+    assert "b: WRONG ANSWER on real" in printed(run)
+
+
+def test_a_back_end_is_left_out_of_the_ranking_that_it_cheats_in():
+    rows = [row(W, "fair", 1, peak_bytes=90), row(W, "also fair", 2, peak_bytes=80)]
+    rows += [row(W, "recalls", 0.1, keeps_answers=True)]
+    race = standing(*rows, row(W, "mallocs", 3, peak_bytes=8, own_memory=True))
+    assert [result.name for result in race.ranked] == ["fair", "also fair", "mallocs"]
+    assert verdict.leanest(race)[0].startswith("also fair needs the least")
+
+
+def test_harnesses_that_disagree_are_owned_up_to():
+    rows = [row(W, "a", 1), row(W, "b", 2)]
+    rows += [row(W, "a", 2, harness="whole-process"), row(W, "b", 1, harness="whole-process")]
+    assert "harnesses disagree on real: a beats b in process" in printed(made_up.run([W], rows))
+    assert "disagree" not in printed(made_up.run([W], rows[:3]))
+
+
+@pytest.mark.parametrize(
+    ("load", "others", "busy"),
+    [(9, None, True), (0, 0.5, True), (9, 0.01, False), (0, None, False)],
+)
+def test_a_busy_machine_is_owned_up_to(load, others, busy):
+    run = made_up.run([W], [row(W, "a", 1)], others_share=others)
+    run.machine.load = load
+    assert ("The machine was busy" in printed(run)) == busy
+
+
+def test_the_winners_on_one_thread_hold_no_row_on_two():
+    two = row(W, "auto (2 threads)", 0.5, role="auto", backend="a", threads=2)
+    race = standing(row(W, "a", 1), two, row(W, "auto", 1, role="auto", backend="a"))
+    (line,) = tabular.winners([race]).lines
+    assert [cell.text for cell in line.cells[-2:]] == ["auto → a", "best"]
 
 
 @pytest.mark.parametrize("status", [s for s in text.STATUS_NAMES if s != "ok"])
@@ -70,8 +132,9 @@ def test_an_outside_program_meets_only_whole_process_times():
     ("second", "claim"),
     [
         ([2] * 6, "a is fastest, at 1.00 s. It is 2.00× faster than b (2.00–2.00)."),
-        ([1.01] * 6, "a has the lowest time, at 1.00 s. It is tied with b (within 5%)."),
-        ([0.8, 2] * 3, "a has the lowest time, at 1.00 s. It is not clearly different from b"),
+        ([1.01] * 6, "a and b are level, at 1.00 s to 1.01 s (tied within 5%)."),
+        ([0.8, 2] * 3, "a and b are level, at 1.00 s to 1.40 s (the order is undecided)."),
+        ([1.9], "a and b are level, at 1.00 s to 1.90 s (too few rounds to tell)."),
         ([2], "a has the lowest time, at 1.00 s. It is about 2.00× faster than b (too few rounds"),
     ],
 )
@@ -81,7 +144,7 @@ def test_a_win_is_claimed_only_when_the_interval_shows_it(second, claim):
 
 def test_no_win_is_claimed_while_a_noisy_third_may_be_as_fast():
     race = standing(row(W, "a", 1), row(W, "b", 1.2), row(W, "c", [0.9, 2] * 6))
-    assert verdict.winner(race).startswith("a has the lowest time")
+    assert verdict.winner(race).startswith("a and c are level")
 
 
 def sweep_against_a(times_of_b):
@@ -93,7 +156,7 @@ def sweep_against_a(times_of_b):
 
 
 def crossovers(times_of_b):
-    return [(c.leader, c.after, c.by, c.sure) for c in sweep_against_a(times_of_b).crossovers()]
+    return [(c.leader, c.after, c.by) for c in sweep_against_a(times_of_b).crossovers()]
 
 
 @pytest.mark.parametrize(
@@ -102,7 +165,7 @@ def crossovers(times_of_b):
         ([2, 2], "a is fastest at every size from 1 to 10 turns."),
         (
             [2, 0.98, 2, 2],
-            "a and b trade the lead from 1 to 1,000 turns; a is clearly ahead from 100",
+            "a and b each have the lowest time somewhere from 1 to 1,000 turns; a is clearly ahead",
         ),
         ([2, 1.02], "a has the lowest time at every size from 1 to 10 turns, with no clear lead"),
     ],
@@ -112,10 +175,11 @@ def test_a_sweep_without_a_crossover_says_where_the_lead_is_clear(times_of_b, st
 
 
 def test_crossovers_need_a_clear_lead():
-    assert crossovers([2, 2, 0.5, 0.5, 2]) == [("b", 10, 100, True), ("a", 1000, 10000, True)]
+    assert crossovers([2, 2, 0.5, 0.5, 2]) == [("b", 10, 100), ("a", 1000, 10000)]
     assert crossovers([2, 0.98, 2]) == []
-    assert crossovers([2, 0.98, 0.5]) == [("b", 1, 100, True)]
-    assert crossovers([2, [0.5]]) == [("b", 1, 10, False)]
+    assert crossovers([2, 0.98, 0.5]) == [("b", 1, 100)]
+    assert crossovers([2, [0.5]]) == []
+    assert crossovers([[0.9, 2] * 3, 0.5]) == []
 
 
 def test_pareto_front():
@@ -137,18 +201,24 @@ def test_auto_is_not_blamed_for_noise_when_it_chose_the_best():
     assert "in 1 of 1 race" in sentence and "worst" not in sentence
 
 
+def test_auto_is_not_marked_down_for_one_of_two_level_rows():
+    auto = row(W, "auto", 1.3, role="auto", backend="b")
+    (sentence,) = verdict.auto([standing(row(W, "a", 1), row(W, "b", [0.9, 1.5] * 6), auto)])
+    assert "in 1 of 1 race" in sentence and "worst" not in sentence
+
+
 @pytest.mark.parametrize(
     ("granted", "words"),
     [(4 << 20, "granted to flat (4.00 MiB)"), (0, "No huge pages"), (None, "not recorded")],
 )
 def test_huge_pages_are_reported_as_granted(granted, words):
     flat = row(W, "flat", 1, huge_page_bytes=granted)
-    assert words in verdict.huge_pages(made_up.run([W], [flat]), [standing(flat)])[0]
+    assert words in memory.huge_pages(made_up.run([W], [flat]), [standing(flat)])[0]
 
 
 def test_reads_are_counted_against_the_caches():
     bands = [Reads(32 << 10, 60, 0), Reads(512 << 10, 20, 0), Reads(1 << 20, 5, 15)]
-    said = " ".join(verdict.reads(made_up.run([], [], reads=bands)))
+    said = " ".join(memory.reads(made_up.run([], [], reads=bands)))
     assert "40% for L1d and 20% for L2." in said
     assert "Beyond L2, 75%" in said
 

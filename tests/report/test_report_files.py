@@ -12,7 +12,7 @@ from lbrun.report import readme
 from runner import report, store
 from runner.analyse import analyse
 from runner.model import Baseline
-from runner.report import markdown, spreadsheet
+from runner.report import markdown, side_by_side, spreadsheet
 from runner.report.colours import colour
 
 
@@ -42,13 +42,13 @@ def full(tmp_path_factory):
 @pytest.mark.parametrize(
     ("plot", "words"),
     [
-        ("headline", ["filtered is fastest", "bitset-avx2 is fastest", "flat: an array"]),
+        ("headline", ["filtered is fastest", "bitset-avx2 is fastest", "an array", "≈25."]),
         ("day15-turns-30000000-in-process", ["no read ever waited", "not a solver"]),
         ("day15-turns-30000000-whole-process", ["mine", "Not ranked: cheat (WRONG ANSWER)"]),
         ("day15-sizes-game-in-process", ["filtered overtakes flat", "L2 512 KiB"]),
         ("day15-memory", ["Pareto front: filtered, flat and hash"]),
         ("day15-reads", ["L3 32 MiB"]),
-        ("day24-shapes", ["tiled on clusters", "over-memory"]),
+        ("day24-shapes", ["tiled on clusters", "too big"]),
         ("day24-threads", ["bitset-avx2 (2 threads)"]),
         ("latency", ["L1d 32 KiB"]),
         ("noise", ["against itself"]),
@@ -169,14 +169,31 @@ def test_the_baseline_has_its_plot_and_table(tmp_path):
     assert "day15/real/a (in-process): slowdown" in plot_text(tmp_path / "plots" / "baseline.svg")
 
 
+def test_the_baselines_plot_keeps_the_largest_speed_up_among_many_rows(tmp_path):
+    w, rows = workload(), []
+    for i, now in enumerate([0.2] + [1.05] * 30):
+        rows += [row(w, f"b{i}", now), row(w, f"old{i}", 1, role="baseline", of=f"b{i}")]
+    written(tmp_path, made_up.run([w], rows, baseline=Baseline(made_up.machine(), "then", 0.1)))
+    assert "day15/real/b0 (in-process): speed-up" in plot_text(tmp_path / "plots" / "baseline.svg")
+    assert "from commit 0123abc" in (tmp_path / "report.md").read_text()
+
+
+def test_runs_are_named_by_their_folders_and_all_that_differs():
+    a, b = made_up.run([], []), made_up.run([], [])
+    b.machine.flags, b.machine.commit = "-O3 -march=native", "fedcba9876"
+    labels = side_by_side.labels([analyse(a, "plain"), analyse(b, "native")])
+    assert labels == ["plain (0123abc)", "native (-march=native, fedcba9)"]
+
+
 def test_runs_side_by_side_match_only_the_same_input(tmp_path):
     w = workload()
     gcc = made_up.run([w], [row(w, "a", [1]), row(w, "b", [2])])
     clang = made_up.run([w], [row(w, "b", [4]), row(w, "a", [], status="crashed")])
     clang.machine.compiler = "Clang 14"
     page = (written(tmp_path / "same", gcc, clang) / "report.md").read_text()
-    assert "| a | 1.00 s (best) | CRASHED |\n| b | 2.00 s (2.00×) | 4.00 s (best) |" in page
-    assert "| contender | run 1 (GCC 12) | run 2 (Clang 14) |" in page
+    assert "| a | 1.00 s (best) | CRASHED | – |" in page
+    assert "| b | 2.00 s (≈2.00×) | 4.00 s (best) | ≈2.00× |" in page
+    assert "| contender | run 1 (GCC 12) | run 2 (Clang 14) | run 2 over run 1 |" in page
     assert "compiler: Clang 14, against GCC 12" in page
     assert [record["run"] for record in records(gcc, clang)] == ["1", "1", "2", "2"]
 

@@ -1,6 +1,7 @@
 """report.html and the plots in headless Chromium."""
 
 import json
+import re
 import shutil
 
 import made_up
@@ -8,6 +9,7 @@ import pytest
 
 from runner import report
 from runner.analyse import analyse
+from runner.report.plots import sheet
 
 PHONE, DESKTOP = 360, 1280
 
@@ -104,3 +106,43 @@ def test_no_text_is_cut_off_at_the_edge_of_a_plot(browser, reports):
     for path in sorted((reports / "full" / "plots").iterdir()):
         visit(browser, path)
         assert value_of(browser, cut_off) == [], path.name
+
+
+def test_a_phone_keeps_names_in_view_and_plot_text_readable(browser, reports):
+    visit(browser, reports / "full" / "report.html", PHONE)
+    left = browser.execute_script("""
+        const table = document.querySelector('.figures');
+        table.parentElement.scrollLeft = 10000;
+        return [table, table.querySelector('td.name')].map((e) => e.getBoundingClientRect().left);
+    """)
+    assert left[0] < -100 and left[1] >= 0
+    scale = value_of(browser, "document.images[0].clientWidth") / sheet.WIDTH
+    for path in (reports / "full" / "plots").iterdir():
+        sizes = re.findall(r"font(?:-size)?:[^;\"]*?([\d.]+)px", path.read_text())
+        assert min(map(float, sizes)) * scale >= 11, path.name
+
+
+def test_no_line_crosses_a_label_in_a_plot(browser, reports):
+    crossed = """[...document.querySelectorAll('text')].filter((text) => {
+        const box = text.getBoundingClientRect();
+        return [...document.querySelectorAll('g > path[style*="stroke:"]')].some((path) => {
+            const length = path.getTotalLength();
+            return Array.from({length: 200}, (_, i) => path.getPointAtLength(length * i / 199))
+                .map((point) => point.matrixTransform(path.getScreenCTM()))
+                .some(({x, y}) => x > box.left && x < box.right && y > box.top + 2
+                                  && y < box.bottom - 2);
+        });
+    }).map((text) => text.textContent)"""
+    for path in sorted((reports / "full" / "plots").glob("day15-[mst]*")):
+        visit(browser, path)
+        assert value_of(browser, crossed) == [], path.name
+
+
+def test_workloads_sort_by_size(browser, reports):
+    visit(browser, reports / "full" / "report.html")
+    table = browser.find_element("css selector", "table[aria-label^='The winner']")
+    table.find_element("xpath", ".//button[.='workload']").click()
+    sizes = [
+        cell.get_attribute("data-n") for cell in table.find_elements("css selector", "td.name")
+    ]
+    assert [*map(float, sizes)] == [2020, 1e5, 1e6, 3e7, 3e7]

@@ -14,6 +14,7 @@ import pytest
 from runner import __main__ as entry
 from runner import report, store
 from runner.errors import exit_code_of
+from runner.measure import rounds
 from runner.plan import tiers
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -43,13 +44,15 @@ def places(bin_dir, tmp_path):
 def drive(places, tmp_path, monkeypatch, capsys):
     """Runs the driver in this process, with few rounds and, unless asked, no plots."""
     for name in ("QUICK", "DEFAULT"):
-        brief = {"least_rounds_fast": 2, "least_rounds": 2, "most_rounds": 2}
-        brief |= {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
-        brief |= {"check_counts_over": 60, "seconds": 600}
+        brief = {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
+        brief |= {"check_counts_over": 60, "seconds": 600, "gate_seconds": 0, "most_rounds": 6}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
+    monkeypatch.setattr(rounds, "DUET_SECONDS", 1e-6)
     write = report.write
 
-    def run(*arguments, plots=False):
+    def run(*arguments, plots=False, rounds=2):
+        if rounds and not {"--check", "--report", "--baseline", "--was"} & {*map(str, arguments)}:
+            arguments = ("--rounds", rounds, *arguments)
         monkeypatch.setattr(report, "write", write if plots else lambda runs, folder: None)
         monkeypatch.setattr(sys, "argv", ["run.sh", *places, *map(str, arguments)])
         before = set(tmp_path.rglob("run.json"))

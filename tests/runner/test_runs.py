@@ -4,7 +4,9 @@ import dataclasses
 import errno
 import hashlib
 import io
+import itertools
 import os
+import random
 import shlex
 import shutil
 import signal
@@ -18,7 +20,7 @@ import pytest
 
 from lbrun import proof
 from runner import store
-from runner.measure import harness, recorder
+from runner.measure import children, harness, recorder
 from runner.measure.programs import Programs
 from runner.model import Answer, Sample
 from runner.plan import tiers
@@ -89,6 +91,72 @@ def test_a_slow_solve_runs_once_and_a_check_can_be_the_first_round(drive, monkey
         monkeypatch.setattr(tiers, "DEFAULT", tier)
         (row,) = drive(*GAME).run.rows
         assert (row.status, [sample.round for sample in row.samples]) == ("ok", expected)
+
+
+def test_a_slow_solve_runs_in_one_harness(drive, monkeypatch):
+    monkeypatch.setattr(tiers, "QUICK", dataclasses.replace(tiers.QUICK, once_over=0))
+    (row,) = drive(*FLOOR).run.rows
+    assert (row.harness, len(row.samples)) == (IN, 1)
+
+
+def test_rounds_are_exactly_as_many_as_asked(drive):
+    assert {len(row.samples) for row in drive(*FLOOR, rounds=7).run.rows} == {7}
+
+
+def test_only_rows_whose_order_is_open_get_more_rounds(drive, monkeypatch):
+    calls = itertools.count()
+
+    def read(timer, *arguments, real=harness.InProcess.read):
+        seconds = 50 if timer.solver.case == "hash" else random.Random(next(calls)).uniform(1, 2)
+        return dataclasses.replace(real(timer, *arguments), seconds=seconds)
+
+    monkeypatch.setattr(harness.InProcess, "read", read)
+    monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, most_rounds=9))
+    result = drive("--filter", "game-2020/(hash|flat|filtered)", rounds=None)
+    counts = {row.contender: len(row.samples) for row in result.run.rows}
+    assert counts == {"hash": 6, "flat": 9, "filtered": 9}
+
+
+def test_memory_is_warmed_before_every_large_sample(drive, monkeypatch):
+    commands = []
+
+    def run(call, timeout, real=children.run):
+        commands.append(str(getattr(call, "command", call)[1:2]))
+        return real(call, timeout)
+
+    monkeypatch.setattr(children, "run", run)
+    assert drive("--filter", "game-3m/filtered").code == 0
+    before = [a for a, b in itertools.pairwise(commands) if b == "['time']"]
+    assert before[0] == before[-2] == before[-1] == "['touch']"
+
+
+def test_back_ends_that_break_the_rules_are_noticed(drive, faulty_plugin):
+    faults = ("NONE", "REMEMBERS", "MALLOC", "STATIC")
+    result = drive(*GAME, *plugins(*map(faulty_plugin, faults)))
+    assert {row.contender: (row.keeps_answers, row.own_memory) for row in result.run.rows} == {
+        "flat": (False, False),
+        "is-none": (False, False),
+        "is-remembers": (True, False),
+        "is-malloc": (False, True),
+        "is-static": (False, True),
+    }
+    said = " ".join(result.out.split())
+    assert "is-remembers keeps its answers" in said and "is-malloc takes memory from" in said
+    assert result.code == 0
+
+
+def test_a_plug_in_rebuilt_during_a_run_changes_nothing(drive, cli, faulty_plugin, tmp_path):
+    plugin = shutil.copy(faulty_plugin("NONE", "mine"), tmp_path / "mine.so")
+    spoil = shlex.join(["cp", str(faulty_plugin("WRONG", "mine")), str(plugin)])
+    command = f"day15:rebuilds={spoil}; {cli} day15 {{input}} --turns {{turns}}"
+    assert drive(*GAME, "--plugin", plugin, "--vs", command).code == 0
+
+
+def test_google_benchmarks_variables_do_not_change_a_run(drive, monkeypatch):
+    for name in "LIST_TESTS", "DRY_RUN", "REPORT_AGGREGATES_ONLY", "FILTER":
+        monkeypatch.setenv(f"BENCHMARK_{name}", "true")
+    monkeypatch.setenv("BENCHMARK_REPETITIONS", "3")
+    assert [row.status for row in drive(*GAME).run.rows] == ["ok"]
 
 
 def test_day15_has_page_variants_and_the_limit(drive):
@@ -198,27 +266,6 @@ def test_bad_usage_is_refused_before_anything_is_written(
     assert [path.name for path in tmp_path.iterdir()] == ["bad.txt"]
 
 
-def test_the_baseline_is_raced_afresh(drive, faulty_plugin, monkeypatch):
-    only = ("--filter", "game-2020/mine")
-    earlier = drive(*only, "--plugin", faulty_plugin("NONE", "mine"))
-
-    # Real solves, with made-up times that tell the two builds apart.
-    def sample(timer, *arguments, real=harness.InProcess.sample):
-        kept = timer.solver.folder.is_relative_to(earlier.folder)
-        return dataclasses.replace(real(timer, *arguments), seconds=1.0 if kept else 1.5)
-
-    monkeypatch.setattr(harness.InProcess, "sample", sample)
-    again = (*only, "--plugin", faulty_plugin("NONE", "mine"), "--baseline", earlier.folder)
-    later = drive(*again)
-    assert later.rows["game-2020", IN, "mine (baseline)"].of == "mine"
-    assert later.code == 1 and "50% longer" in later.err
-    assert drive(*again, "--threshold", 60).code == 0
-
-    shutil.rmtree(earlier.folder / "bin")
-    refused = drive(*again)
-    assert refused.code == 2 and "records no commit" in refused.err
-
-
 def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
     def save(run, folder, real=store.save):
         if folder.name == "full" and sum(len(row.samples) for row in run.rows) > 2:
@@ -304,9 +351,12 @@ def test_the_proof_plants_a_quarter_more_work():
     class Steady:
         solves = 0
 
-        def sample(self, iterations, warm_up, timeout):
+        def call(self, iterations, warm_up):
             self.solves += iterations
-            return Sample(0, 0.001, iterations)
+            return ["true"]
+
+        def read(self, done, timeout):
+            return Sample(0, 0.001)
 
     same, planted = Steady(), Steady()
     assert proof.compare(same, 0.001, False, "seed").verdict == "tie"

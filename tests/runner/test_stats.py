@@ -2,11 +2,14 @@
 
 import math
 import random
+import statistics
 
+import made_up
 import pytest
 from made_up import samples
 
 from runner.analyse import stats
+from runner.analyse.standings import open_rows, standings_of
 from runner.model import Sample
 
 # Each gives the factor by which one measurement is off.
@@ -34,7 +37,48 @@ def test_interval_covers_the_truth_under_skewed_noise_and_drift(noise, rounds):
     rng, trials = random.Random(rounds), 5000
     ratios = [race(rng, rounds, 1.7, NOISES[noise]) for _ in range(trials)]
     covered = sum(ratio.low <= 1.7 <= ratio.high for ratio in ratios) / trials
-    assert 0.95 <= covered <= 0.98  # and not by being needlessly wide
+    assert covered >= 0.95
+
+
+def test_the_interval_holds_at_every_round_at_once_and_is_not_needlessly_wide():
+    rng, trials, covered = random.Random(1), 3000, 0
+    for _ in range(trials):
+        ratios = [rng.paretovariate(2) / rng.paretovariate(2) for _ in range(40)]
+        looks = (stats.ratio_of(ratios[:count]) for count in range(6, 41))
+        covered += all(look.low <= 1 <= look.high for look in looks)
+    assert 0.945 <= covered / trials <= 0.965  # 95%, give or take the simulation's own error
+
+
+def disturbed(rng):
+    """One sample in ten meets cold memory or another program."""
+    return rng.lognormvariate(0, 0.12) * (1 + rng.expovariate(1) * (rng.random() < 0.1))
+
+
+def stopped_early(rng, truth):
+    """Rounds go on as in a run: until the order is decided or a tie, or there are 40."""
+    workload = made_up.workload()
+    a, b = made_up.row(workload, "a", []), made_up.row(workload, "b", [])
+    for number in range(40):
+        drift = rng.uniform(1, 1.5)
+        a.samples.append(Sample(number, drift * disturbed(rng)))
+        b.samples.append(Sample(number, drift * disturbed(rng) * truth))
+        if number >= 5 and not open_rows(workload, [a, b]):
+            break
+    (standing,) = standings_of(made_up.run([workload], [a, b]))
+    return [leader.name for leader in standing.leaders], len(a.samples)
+
+
+def test_stopping_early_does_not_raise_the_error_rate():
+    rng, trials = random.Random(2), 1500
+    false_winners = sum(len(stopped_early(rng, 1)[0]) == 1 for _ in range(trials))
+    assert false_winners <= 0.05 * trials
+
+
+def test_a_real_gap_is_decided_and_usually_early():
+    rng = random.Random(3)
+    results = [stopped_early(rng, 1.4) for _ in range(500)]
+    assert sum(leaders == ["a"] for leaders, _ in results) >= 490
+    assert statistics.median(rounds for _, rounds in results) <= 11
 
 
 @pytest.mark.parametrize("count", range(6, 61))

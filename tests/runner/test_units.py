@@ -1,6 +1,7 @@
 """The parts of the driver that need no built program."""
 
 import itertools
+import os
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -12,8 +13,9 @@ from runner.errors import Failure, Refusal
 from runner.measure import children, folders, privacy
 from runner.model import Answer
 from runner.outside import calling, judge
-from runner.plan import contenders, schedule, tiers
+from runner.plan import contenders, schedule
 from runner.plan.lineup import thread_counts
+from runner.plan.schedule import Claim
 
 
 def parts(first, second):
@@ -115,11 +117,27 @@ def test_the_seed_decides_the_order():
     assert schedule.balanced_order(9, 0, "a") != schedule.balanced_order(9, 0, "b")
 
 
-def test_spare_time_goes_to_cheap_rows_and_the_least_rounds_always_hold():
-    rows = [(0.001, 0.02), (0.4, 0.4), (1.5, 1.5)]
-    assert schedule.plan(rows, tiers.DEFAULT, -5) == [12, 12, 6]
-    assert schedule.plan(rows, tiers.DEFAULT, 14.7) == [20, 13, 6]
-    assert schedule.plan(rows, tiers.DEFAULT, 1000) == [20, 20, 20]
+def test_spare_time_goes_to_cheap_ranked_rows_and_the_least_rounds_always_hold():
+    claims = [Claim(0.1, 0, 1), Claim(0.5, 1, 1, ranked=False), Claim(1, 1, 1), Claim(2, 1, 3)]
+    assert schedule.first_rounds(claims, -5) == [1, 1, 1, 3]
+    assert schedule.first_rounds(claims, 10) == [6, 1, 6, 3]
+    assert schedule.first_rounds(claims, 13) == [6, 6, 6, 3]
+    assert schedule.first_rounds(claims, 1000) == [6, 6, 6, 6]
+
+
+def test_children_of_a_duet_share_one_core(require):
+    require(children.CAN_PIN, "Linux")
+    call = children.Call([sys.executable, "-c", "import os; print(*os.sched_getaffinity(0))"])
+    before = os.sched_getaffinity(0)
+    with children.on_one_core():
+        first, second = children.run_together([call, call], 60)
+    assert first.out == second.out and len(first.out.split()) == 1
+    assert os.sched_getaffinity(0) == before
+
+
+def test_the_signal_behind_an_exit_code_is_named():
+    assert "signal 11 (Segmentation fault" in children.Finished(139, "", "").ending()
+    assert children.Finished(3, "", "").ending() == "exited with code 3"
 
 
 def test_thread_counts_double_up_to_every_core():

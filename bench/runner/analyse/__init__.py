@@ -16,7 +16,8 @@ class Analysis:
     run: Run
     standings: list[Standing]
     changes: list[gate.Change]
+    name: str = ""  # of its folder
 
 
-def analyse(run: Run) -> Analysis:
-    return Analysis(run, standings_of(run), gate.changes(run))
+def analyse(run: Run, name: str = "") -> Analysis:
+    return Analysis(run, standings_of(run), gate.changes(run), name)

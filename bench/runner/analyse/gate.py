@@ -1,38 +1,74 @@
-"""Judges a run against an earlier binary that was raced in the same rounds.
+"""Judges each row against its earlier version, which was raced beside it.
 
-The intervals in stats.py only count signs, so 12 rounds can never give a p-value under 1/4096 and
-6 rounds none under 1/64: too weak once a hundred rows share a 5% chance of a false alarm. The test
-here also uses the sizes of the log ratios, which are symmetric about 0 when nothing has changed.
+Three measures can fail a row. CPU time in duets is sharp, but blind to sleeping and to threads.
+The wall time spent for each second of CPU time shows exactly those two, and hardly varies. Plain
+wall time is noisy, and misses nothing.
 """
 
 from __future__ import annotations
 
-import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from runner.analyse import stats
-from runner.model import DEFAULT_THRESHOLD, Machine, Row, Run
+from runner.analyse.significance import holm, slower_p_value
+from runner.analyse.standings import held_to_answers
+from runner.model import DEFAULT_THRESHOLD, FAULTS, Row, Run, Sample
+from runner.plan.schedule import Doubt
+from runner.plan.tiers import MIN_DUETS, MIN_ROUNDS
 
-# For the whole run, however many rows it has. The trimmed test is too eager in its far tail, so
-# it is held well under the 5% of false alarms that is promised.
+# For the whole run, however many rows it has. The trimmed test is too eager in its far tail, and
+# is looked at more than once, so it is held well under the 5% of false alarms that is promised.
 SIGNIFICANCE = 0.02
+SURE = 0.002  # while there is time, a row is measured until it is this sure
+# A solve that is this many times slower, by this many seconds, needs no second opinion.
+GROSS_RATIO, GROSS_SECONDS = 3, 2
 
-Outcome = Literal["slowdown", "suspect", "no slowdown", "too few rounds"]
+Outcome = Literal[
+    "slowdown",
+    "not compared",  # a side has no time, or there were too few rounds
+    "suspect",  # over the threshold, but not significant
+    "no slowdown",
+    "speed-up",
+    "no baseline time",  # the earlier version was over a budget, so nothing can have been lost
+]
+FAILING: tuple[Outcome, ...] = ("slowdown", "not compared")
+Kind = Literal["CPU time", "waiting", "wall time"]
 
 
-@dataclass(frozen=True)
+@dataclass
+class Measure:
+    kind: Kind
+    ratios: list[float]  # now over then
+    slower: float = 1.0  # p-values, corrected for the number of rows
+    faster: float = 1.0
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.ratios)
+
+    @property
+    def is_testable(self) -> bool:
+        return len(self.ratios) >= (MIN_ROUNDS if self.kind == "wall time" else MIN_DUETS)
+
+
+@dataclass
 class Change:
     row: Row
-    ratio: stats.Ratio  # now over then
-    p_value: float | None  # corrected for the number of rows
-    outcome: Outcome  # "suspect" is over the threshold, but not significant
+    old: Row
+    measures: list[Measure] = field(default_factory=list)  # the sharpest first
+    outcome: Outcome = "not compared"
+    shown: Measure | None = None  # the one that decided
 
     @property
     def name(self) -> str:
         return f"{self.row.puzzle}/{self.row.workload}/{self.row.contender} ({self.row.harness})"
+
+    @property
+    def ratio(self) -> stats.Ratio | None:
+        return stats.ratio_of(self.shown.ratios) if self.shown else None
 
 
 def threshold(run: Run) -> float:
@@ -40,94 +76,89 @@ def threshold(run: Run) -> float:
 
 
 def changes(run: Run) -> list[Change]:
-    """Every row that has right answers and shared rounds under both binaries."""
-    good = [row for row in run.rows if row.status == "ok"]
-    current = {(row.puzzle, row.workload, row.harness, row.contender): row for row in good}
-    pairs: list[tuple[Row, stats.Ratio]] = []
-    p_values = {}
-    for old in (row for row in good if row.role == "baseline"):
-        new = current.get((old.puzzle, old.workload, old.harness, old.of))
-        if new is None or (ratio := stats.paired_ratio(new.samples, old.samples)) is None:
-            continue
-        if ratio.rounds >= stats.MIN_ROUNDS:
-            p_values[len(pairs)] = slower_p_value(stats.round_ratios(new.samples, old.samples))
-        pairs.append((new, ratio))
-    corrected = dict(zip(p_values, holm(list(p_values.values())), strict=True))
-    return [
-        Change(row, ratio, corrected.get(i), _outcome(ratio, corrected.get(i), threshold(run)))
-        for i, (row, ratio) in enumerate(pairs)
+    """One for each row that has a baseline, whatever became of the two."""
+    workloads = {(workload.puzzle, workload.name): workload for workload in run.workloads}
+    rows = [held_to_answers(row, workloads[row.puzzle, row.workload]) for row in run.rows]
+    current = {(row.puzzle, row.workload, row.harness, row.contender): row for row in rows}
+    found = [
+        Change(new, old, _measures(new, old))
+        for old in rows
+        if old.role == "baseline"
+        if (new := current.get((old.puzzle, old.workload, old.harness, old.of)))
     ]
+    tested = [measure for change in found for measure in change.measures if measure.is_testable]
+    p_values = [slower_p_value(measure.ratios) for measure in tested]
+    corrected = zip(holm(p_values), holm([1 - p for p in p_values]), strict=True)
+    for measure, (slower, faster) in zip(tested, corrected, strict=True):
+        measure.slower, measure.faster = slower, faster
+    for change in found:
+        change.outcome, change.shown = _judge(change, 1 + threshold(run))
+    return found
 
 
-def _outcome(ratio: stats.Ratio, p_value: float | None, limit: float) -> Outcome:
-    if p_value is None:
-        return "too few rounds"
-    if ratio.median <= 1 + limit:
-        return "no slowdown"
-    return "slowdown" if p_value <= SIGNIFICANCE else "suspect"
+def doubts(run: Run) -> list[Doubt]:
+    """The rows that are neither surely over the threshold nor surely under it."""
+    found, limit = [], 1 + threshold(run)
+    for change in (change for change in changes(run) if change.shown):
+        assert change.shown
+        if change.outcome == "slowdown":
+            sure = change.shown.slower <= SURE or _is_gross(change)
+        else:
+            headroom = [limit / ratio for ratio in change.shown.ratios]
+            sure = change.shown.is_testable and slower_p_value(headroom) <= SIGNIFICANCE
+        if not sure:
+            suspect = change.outcome in ("suspect", "not compared")
+            found.append(Doubt(change.row, change.shown.kind == "CPU time", suspect))
+    return found
 
 
-def slower_p_value(ratios: Sequence[float]) -> float:
-    """One-sided trimmed t-test (Tukey and McLaughlin) that the log ratios centre above 0.
-
-    Up to a fifth is trimmed from each end, so that one disturbed round can't hide a slowdown.
-    """
-    logs, count = sorted(map(math.log, ratios)), len(ratios)
-    trim = max(0, min(count // 5, (count - stats.MIN_ROUNDS) // 2))
-    kept = logs[trim : count - trim]
-    winsorised = [kept[0]] * trim + kept + [kept[-1]] * trim
-    centre = statistics.fmean(winsorised)
-    squares = sum((value - centre) ** 2 for value in winsorised)
-    error = math.sqrt(squares / (len(kept) * (len(kept) - 1)))
-    mean = statistics.fmean(kept)
-    if error == 0:
-        return 0.0 if mean > 0 else 1.0
-    return t_tail(mean / error, len(kept) - 1)
-
-
-def t_tail(t: float, freedom: int) -> float:
-    """P(T > t) for Student's t: the finite series that holds for whole degrees of freedom."""
-    angle = math.atan(t / math.sqrt(freedom))
-    odd = freedom % 2
-    term, series = math.cos(angle) ** odd, 0.0
-    for power in range(odd, freedom - 1, 2):
-        series += term
-        term *= math.cos(angle) ** 2 * (power + 1) / (power + 2)
-    central = math.sin(angle) * series
-    if odd:
-        central = (angle + central) * 2 / math.pi
-    return max(0.0, (1 - central) / 2)
-
-
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction, which holds however the rows depend on one another."""
-    corrected, floor = [0.0] * len(p_values), 0.0
-    for rank, i in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        floor = max(floor, min(1.0, p_values[i] * (len(p_values) - rank)))
-        corrected[i] = floor
-    return corrected
-
-
-def machine_differences(a: Machine, b: Machine) -> list[str]:
-    """What differs that could change a time, as "what: a's, against b's"."""
-    first, second = _conditions(a), _conditions(b)
-    return [
-        f"{what}: {first[what] or 'none'}, against {second[what] or 'none'}"
-        for what in first
-        if first[what] != second[what]
+def _measures(new: Row, old: Row) -> list[Measure]:
+    wall = stats.round_ratios(new.samples, old.samples)
+    if new.status != "ok" or old.status != "ok" or not wall:
+        return []
+    duets = stats.round_ratios(new.duets, old.duets)
+    cpu = duets or stats.round_ratios(_cpu(new.samples), _cpu(old.samples))
+    # Waiting as long as before, with less to compute, is no slowdown.
+    saved = min(1, statistics.median(cpu)) if cpu else 1
+    waiting = stats.round_ratios(_wall_per_cpu(new.samples), _wall_per_cpu(old.samples))
+    measures = [
+        Measure("CPU time", duets),
+        Measure("wall time", wall),
+        Measure("waiting", [ratio * saved for ratio in waiting]),
     ]
+    return [measure for measure in measures if measure.ratios]
 
 
-def _conditions(machine: Machine) -> dict[str, str]:
-    return {
-        "CPU": machine.cpu,
-        "cores": str(machine.cores),
-        "caches": " + ".join(f"{c.name} {c.bytes // 1024} KiB" for c in machine.caches),
-        "instruction sets": " ".join(sorted(machine.isa)),
-        "memory": f"{machine.memory_bytes / 2**30:.0f} GiB",  # the exact figure varies by boot
-        "kernel": machine.kernel,
-        "huge pages": machine.huge_page_mode,
-        "governor": machine.governor,
-        "compiler": machine.compiler,
-        "flags": machine.flags,
-    }
+def _cpu(samples: Sequence[Sample]) -> list[Sample]:
+    return [Sample(s.round, s.cpu_seconds) for s in samples if s.cpu_seconds]
+
+
+def _wall_per_cpu(samples: Sequence[Sample]) -> list[Sample]:
+    return [Sample(s.round, s.seconds / s.cpu_seconds) for s in samples if s.cpu_seconds]
+
+
+def _is_gross(change: Change) -> bool:
+    now = min(sample.seconds for sample in change.row.samples)
+    then = max(sample.seconds for sample in change.old.samples)
+    return now >= max(GROSS_RATIO * then, then + GROSS_SECONDS)
+
+
+def _judge(change: Change, limit: float) -> tuple[Outcome, Measure | None]:
+    if not change.measures:
+        excused = change.old.status in ("over-time", "over-memory")
+        excused &= change.row.status not in (*FAULTS, "skipped", "missing")
+        return "no baseline time" if excused else "not compared", None
+    sharpest = change.measures[0]
+    wall = next(measure for measure in change.measures if measure.kind == "wall time")
+    if _is_gross(change):
+        return "slowdown", wall
+    over = [measure for measure in change.measures if measure.median > limit]
+    if sure := [measure for measure in over if measure.slower <= SIGNIFICANCE]:
+        return "slowdown", sure[0]
+    if not sharpest.is_testable:
+        return "not compared", sharpest
+    # Where duets and waiting both clear a row, a high wall time is noise.
+    if suspects := [measure for measure in over if measure is not wall or wall is sharpest]:
+        return "suspect", suspects[0]
+    gained = sharpest.median < 1 / limit and sharpest.faster <= SIGNIFICANCE and wall.median < 1
+    return "speed-up" if gained else "no slowdown", sharpest

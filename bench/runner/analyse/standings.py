@@ -2,14 +2,21 @@
 
 from __future__ import annotations
 
+import dataclasses
+import itertools
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from runner.analyse import stats
 from runner.model import FAULTS, Harness, Row, Run, Workload
+
+T = TypeVar("T")
+
+PLAIN_GAP = 2  # with too few rounds for an interval, a smaller gap could be noise
 
 
 @dataclass(eq=False)
@@ -30,13 +37,30 @@ class Result:
     def time(self) -> stats.Estimate:
         return stats.estimate(self.seconds)
 
+    @property
+    def peak_bytes(self) -> int | None:
+        return None if self.row.own_memory else self.row.peak_bytes
+
     def over(self, other: Result) -> stats.Ratio:
-        """This time over the other's. Too few pairs say less than the two medians do."""
+        """This time over the other's, with the interval of their paired rounds.
+
+        Where drift sets the two apart the interval widens, so no verdict contradicts the times.
+        """
+        quotient = self.time.median / other.time.median
         paired = stats.paired_ratio(self.row.samples, other.row.samples)
-        if paired and paired.rounds >= stats.MIN_ROUNDS:
-            return paired
-        rounds = paired.rounds if paired else 0
-        return stats.Ratio(self.time.median / other.time.median, None, None, rounds)
+        if not paired or paired.low is None or paired.high is None:
+            return stats.Ratio(quotient, None, None, paired.rounds if paired else 0)
+        low, high = min(paired.low, quotient), max(paired.high, quotient)
+        return stats.Ratio(quotient, low, high, paired.rounds)
+
+    def beats(self, other: Result) -> bool:
+        verdict = other.over(self).verdict
+        if verdict == "too few rounds":
+            return PLAIN_GAP * max(self.seconds) <= min(other.seconds)
+        return verdict == "slower"
+
+    def is_level_with(self, other: Result) -> bool:
+        return not self.beats(other) and not other.beats(self)
 
     def counter(self, name: str) -> float | None:
         values = [getattr(sample, name) for sample in self.row.samples]
@@ -57,7 +81,7 @@ class Standing:
     def solvers(self) -> list[Result]:
         """An outside program pays for starting up, so it meets only others that do."""
         roles = ("backend", "outside") if self.harness == "whole-process" else ("backend",)
-        return self.with_role(*roles)
+        return [result for result in self.with_role(*roles) if not result.row.keeps_answers]
 
     @property
     def ranked(self) -> list[Result]:
@@ -74,8 +98,9 @@ class Standing:
         return [r for r in shown if r.role not in ("twin", "baseline") or r.status in FAULTS]
 
     @property
-    def is_featured(self) -> bool:
-        return self.workload.headline or self.workload.shape == "yours"
+    def leaders(self) -> list[Result]:
+        """The row with the lowest time, and those that can't be told from it."""
+        return [result for result in self.ranked if result.is_level_with(self.ranked[0])]
 
     def with_role(self, *roles: str) -> list[Result]:
         return [result for result in self.timed if result.row.role in roles]
@@ -89,13 +114,12 @@ class Standing:
             return None
         return value / self.workload.work
 
-    def auto_against_best(self) -> list[tuple[Result, Result]]:
-        """Each `auto` row, with the fastest back end that used no more threads than it did."""
-        pairs = []
-        for auto in self.with_role("auto"):
-            rivals = [e for e in self.with_role("backend") if e.row.threads <= auto.row.threads]
-            pairs += [(auto, best) for best in rivals[:1]]
-        return pairs
+    def choice_against_best(self, auto: Result) -> tuple[Result, Result] | None:
+        """The row of what `auto` chose, and the fastest back end on no more threads."""
+        rivals = [r for r in self.solvers if r.row.role == "backend"]
+        rivals = [rival for rival in rivals if rival.row.threads <= auto.row.threads]
+        same = (rival for rival in rivals if rival.row.backend == auto.row.backend)
+        return (next(same, auto), rivals[0]) if rivals else None
 
     def twins(self) -> list[tuple[Result, Result]]:
         """Each row that repeats another, with that other."""
@@ -112,8 +136,8 @@ class Standing:
         """The ranked rows that no other beats in both time and memory, fastest first."""
         front: list[Result] = []
         for result in self.ranked:
-            peak = result.row.peak_bytes
-            if peak and all(peak < (faster.row.peak_bytes or 0) for faster in front):
+            peak = result.peak_bytes
+            if peak and all(peak < (faster.peak_bytes or 0) for faster in front):
                 front.append(result)
         return front
 
@@ -125,39 +149,50 @@ def standings_of(run: Run) -> list[Standing]:
         groups[row.puzzle, row.workload, row.harness].append(row)
     harnesses: tuple[Harness, ...] = ("in-process", "whole-process")
     return [
-        _standing(workload, harness, rows)
+        _standing(workload, rows)
         for workload in run.workloads
         for harness in harnesses
         if (rows := groups[workload.puzzle, workload.name, harness])
     ]
 
 
-def _standing(workload: Workload, harness: Harness, rows: list[Row]) -> Standing:
+def _standing(workload: Workload, rows: list[Row]) -> Standing:
     timed, untimed = [], []
-    for row in rows:
+    for row in (held_to_answers(row, workload) for row in rows):
         seconds = list(stats.seconds_by_round(row.samples).values())
         if row.status == "ok" and seconds:
             timed.append(Result(row, seconds))
         else:
             untimed.append(row)
-    by_median = Standing(workload, harness, sorted(timed, key=lambda e: e.time.median), untimed)
-    # Twice, because the first pass may find another best to compare with.
-    standing = _by_paired_ratio(_by_paired_ratio(by_median))
+    timed.sort(key=lambda result: result.time.median)
+    standing = Standing(workload, rows[0].harness, timed, untimed)
     ranked = standing.ranked
-    for rank, result in enumerate(ranked, 1):
+    for result, rank in zip(ranked, shared_ranks(ranked, Result.beats), strict=True):
         result.rank = rank
     for result in standing.solvers + standing.with_role("auto", "limit") if ranked else []:
         result.against_best, result.speed_up = result.over(ranked[0]), ranked[-1].over(result)
     return standing
 
 
-def _by_paired_ratio(standing: Standing) -> Standing:
-    """Under drift, two medians can stand in the opposite order to the ratios of their rounds."""
-    if not standing.ranked:
-        return standing
-    best = standing.ranked[0]
-    timed = sorted(standing.timed, key=lambda result: result.over(best).median)
-    return Standing(standing.workload, standing.harness, timed, standing.untimed)
+def held_to_answers(row: Row, workload: Workload) -> Row:
+    """A stored row is not taken at its word."""
+    differs = any(answer not in workload.answers for answer in row.answers)
+    return dataclasses.replace(row, status="wrong") if row.status == "ok" and differs else row
+
+
+def shared_ranks(ordered: Sequence[T], beats: Callable[[T, T], bool]) -> list[int]:
+    """A new rank starts only where every row above is known to beat every row below."""
+    ranks: list[int] = []
+    for place in range(len(ordered)):
+        apart = all(beats(a, b) for a in reversed(ordered[:place]) for b in ordered[place:])
+        ranks.append(place + 1 if apart else ranks[-1])
+    return ranks
+
+
+def open_rows(workload: Workload, rows: list[Row]) -> list[Row]:
+    """The ranked rows whose order against another is neither decided nor a tie."""
+    pairs = itertools.combinations(_standing(workload, rows).ranked, 2)
+    return [r.row for a, b in pairs if b.over(a).verdict == "undecided" for r in (a, b)]
 
 
 def by_puzzle(every: Iterable[Standing]) -> dict[str, list[Standing]]:
@@ -172,7 +207,7 @@ def most_telling(candidates: Iterable[Standing]) -> Standing | None:
     return max(
         (standing for standing in candidates if standing.ranked),
         key=lambda s: (
-            s.workload.headline,
+            s.workload.is_featured,
             len(s.ranked) > 1,
             s.harness == "in-process",
             s.workload.size,
@@ -191,3 +226,15 @@ def by_shape(every: list[Standing]) -> list[Standing]:
     shapes = dict.fromkeys(standing.workload.shape for standing in every)
     chosen = (most_telling(s for s in every if s.workload.shape == shape) for shape in shapes)
     return [standing for standing in chosen if standing]
+
+
+def disagreements(every: list[Standing]) -> list[tuple[Workload, str, str]]:
+    """Pairs that the two harnesses put in opposite orders, the winner in process first."""
+    return [
+        (inside.workload, a.name, b.name)
+        for inside, whole in itertools.pairwise(every)
+        if inside.workload is whole.workload
+        for a, b in itertools.combinations(inside.ranked, 2)
+        if (a_whole := whole.named(a.name)) and (b_whole := whole.named(b.name))
+        if a.beats(b) and b_whole.beats(a_whole)
+    ]

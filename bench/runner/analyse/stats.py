@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import statistics
 from collections.abc import Sequence
@@ -9,10 +10,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from runner.model import Sample
+from runner.plan.tiers import MIN_ROUNDS
 
 CONFIDENCE = 0.95
 TIE_MARGIN = 0.05
-MIN_ROUNDS = 6  # with five, even the smallest and largest value miss the median 1 time in 16
 SHORTEST_SECONDS = 1e-12  # a sample below this is a clock's failure, not a time
 
 Verdict = Literal["faster", "slower", "tie", "undecided", "too few rounds"]
@@ -65,6 +66,25 @@ def _interval_rank(count: int) -> int:
     return rank
 
 
+@functools.cache
+def _sequential_ranks(most: int) -> list[int]:
+    """_interval_rank for each count up to `most`, made safe for looking after every round.
+
+    A run stops when it likes what it sees, so the chance that the interval has *ever* missed must
+    stay within 5%. The first interval spends most of that, and the rest is spread over all later
+    rounds (alpha spending). `unmissed[k]` is the chance of k values below the median, and no miss.
+    """
+    ranks, unmissed, rank, spent = [0], [1.0], 0, 0.0
+    first = 2 / 2**MIN_ROUNDS
+    for count in range(1, most + 1):
+        unmissed = [(a + b) / 2 for a, b in zip([*unmissed, 0], [0, *unmissed], strict=True)]
+        allowed = first + (1 - CONFIDENCE - first) * (1 - MIN_ROUNDS / count)
+        while count >= MIN_ROUNDS and spent + 2 * unmissed[rank] <= allowed:  # 2, for both ends
+            spent, unmissed[rank], rank = spent + 2 * unmissed[rank], 0, rank + 1
+        ranks.append(rank)
+    return ranks
+
+
 def seconds_by_round(samples: Sequence[Sample]) -> dict[int, float]:
     return {s.round: s.seconds for s in samples if s.seconds >= SHORTEST_SECONDS}
 
@@ -78,10 +98,15 @@ def round_ratios(a: Sequence[Sample], b: Sequence[Sample]) -> list[float]:
 def paired_ratio(a: Sequence[Sample], b: Sequence[Sample]) -> Ratio | None:
     """The median of a's time over b's, round by round; None if they share no round."""
     ratios = round_ratios(a, b)
-    if not ratios:
-        return None
-    found = estimate(ratios)
-    return Ratio(found.median, found.low, found.high, found.rounds)
+    return ratio_of(ratios) if ratios else None
+
+
+def ratio_of(ratios: Sequence[float]) -> Ratio:
+    """Their median, with an interval that holds wherever the rounds were stopped."""
+    ordered, count = sorted(ratios), len(ratios)
+    rank = _sequential_ranks(1 << count.bit_length())[count]
+    low, high = (ordered[rank - 1], ordered[-rank]) if rank else (None, None)
+    return Ratio(statistics.median(ordered), low, high, count)
 
 
 def spread(values: Sequence[float]) -> float | None:

@@ -6,7 +6,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import takewhile
 
-from runner.analyse import stats
 from runner.analyse.standings import Standing
 
 
@@ -14,9 +13,8 @@ from runner.analyse.standings import Standing
 class Crossover:
     leader: str
     overtaken: str
-    after: int  # the last size at which `overtaken` was fastest
+    after: int  # the last size at which `overtaken` was clearly ahead of `leader`
     by: int  # the first size at which `leader` is clearly ahead of it
-    sure: bool  # False if there were too few rounds for an interval
 
 
 @dataclass
@@ -24,19 +22,18 @@ class Sweep:
     steps: list[Standing]  # smallest first, each with a ranked row
 
     def crossovers(self) -> list[Crossover]:
-        """A tie or an undecided race moves no lead, and nor do two variants of one back end."""
+        """Both ends must be decided. Two variants of one back end move no lead."""
         found = []
-        leader, led_at = self.steps[0].ranked[0], self.steps[0].workload.size
-        for step in self.steps[1:]:
-            best, size = step.ranked[0], step.workload.size
-            holder = next((e for e in step.ranked if e.row.backend == leader.row.backend), best)
-            if holder is not best:
-                ratio = holder.over(best)
-                unsure = ratio.low is None and ratio.median > 1 + stats.TIE_MARGIN
-                if ratio.verdict != "slower" and not unsure:
-                    continue
-                found.append(Crossover(best.name, holder.name, led_at, size, not unsure))
-            leader, led_at = best, size
+        since = 0  # where the last change of lead was seen
+        for place, step in enumerate(self.steps):
+            best = step.ranked[0]
+            for earlier in reversed(self.steps[since:place]):
+                led = earlier.ranked[0]
+                if _decides(earlier, led.name, best.name) and _decides(step, best.name, led.name):
+                    sizes = earlier.workload.size, step.workload.size
+                    found.append(Crossover(best.name, led.name, *sizes))
+                    since = place
+                    break
         return found
 
     def clear_lead(self) -> list[Standing]:
@@ -45,10 +42,16 @@ class Sweep:
         return list(takewhile(lambda step: _leads_clearly(step, leader), reversed(self.steps)))
 
 
+def _decides(step: Standing, winner: str, loser: str) -> bool:
+    a, b = step.named(winner), step.named(loser)
+    return bool(a and b and a.row.backend != b.row.backend and b.over(a).verdict == "slower")
+
+
 def _leads_clearly(step: Standing, backend: str) -> bool:
     best = step.ranked[0]
-    rivals = [entry for entry in step.ranked if entry.row.backend != backend]
-    return best.row.backend == backend and all(best.over(r).verdict == "faster" for r in rivals[:1])
+    rivals = [result for result in step.ranked if result.row.backend != backend]
+    decided = all(_decides(step, best.name, rival.name) for rival in rivals[:1])
+    return best.row.backend == backend and decided and all(map(best.beats, rivals))
 
 
 def sweeps(every: list[Standing]) -> list[Sweep]:

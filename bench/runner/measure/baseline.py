@@ -9,7 +9,7 @@ from pathlib import Path
 from runner.errors import Refusal
 from runner.measure import children, folders
 from runner.measure.programs import Programs
-from runner.model import Run
+from runner.model import Backend, Run
 from runner.progress import Progress
 
 BUILD_SECONDS = 900
@@ -38,6 +38,11 @@ def programs_of(
         if not reason:
             return Programs(scratch / "baseline/build/bin")
     raise Refusal(f"--baseline {location}: {trouble}, and they can't be rebuilt: {reason}")
+
+
+def raced_backends(earlier: Run) -> tuple[Backend, ...]:
+    rows = (row for row in earlier.rows if row.role == "backend" and row.status != "skipped")
+    return tuple(Backend(*key) for key in dict.fromkeys((row.puzzle, row.backend) for row in rows))
 
 
 def _rebuild(commit: str, source: Path, tree: Path) -> str:

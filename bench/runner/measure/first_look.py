@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import itertools
-import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from runner.errors import Failure
+from runner.measure import vet
 from runner.measure.lanes import Lane, Track
-from runner.model import UNIT, Sample
-from runner.plan.contenders import GOLLY, OutsideProgram, Solver
+from runner.model import UNIT, Puzzle, Sample
+from runner.plan.contenders import OutsideProgram, Solver
 from runner.plan.lineup import Entrant, with_threads
 from runner.plan.workloads import Job
 from runner.progress import duration
 
 HEADLINE_SECONDS = 120  # every back end should show its answer to the puzzle itself
 TELLING_SECONDS = 0.1  # a shorter solve is mostly fixed costs, and predicts nothing
+GATED_ONCE_OVER = 0.5  # with a baseline each row costs much more
+BYTES_A_TURN = 5  # to warm for a first look, when a row's own need is not known yet
 
 
 @dataclass
@@ -29,17 +32,47 @@ class FirstLook:
     def take(self, entrants: list[Entrant]) -> None:
         jobs = [list(same) for _, same in itertools.groupby(entrants, lambda e: e.job.name)]
         for number, same_job in enumerate(jobs, start=1):
-            stage = f"Checking answers {number}/{len(jobs)}"
-            lanes = [self._look(entrant, stage) for entrant in same_job]
-            for idle in _repeats_after_naming_threads(lanes):
-                lanes.remove(idle)
-                self.lanes.remove(idle)
-                self.track.recorder.run.rows.remove(idle.row)
-            copies = [_renamed(lane.entrant) for lane in lanes if lane.entrant.baseline]
-            copies += (e.repeated("twin", "again", e.contender) for e in self._fastest(lanes))
-            for copy in copies:
-                self.track.recorder.run.rows.append(copy.row)
-                self._look(copy, stage)
+            stage, lanes = f"Checking answers {number}/{len(jobs)}", list[Lane]()
+            for entrant in same_job:
+                if self._repeats_a_slow_row(entrant, lanes):
+                    self._drop(entrant)
+                    continue
+                # The baseline goes first, because its time sets the other's limit.
+                baseline = self._look(entrant.baseline, stage) if entrant.baseline else None
+                lanes.append(self._look(entrant, stage, baseline))
+                if _repeats_after_naming_threads(lanes):
+                    self._drop(lanes.pop().entrant)
+            for twin in (e.repeated("twin", "again", e.contender) for e in self._fastest(lanes)):
+                self.track.recorder.run.rows.append(twin.row)
+                self._look(twin, stage)
+
+    def vet(self, inputs: dict[Puzzle, Path], scratch: Path) -> None:
+        found: dict[tuple[Puzzle, str], vet.Habits] = {}
+        for lane in self.lanes:
+            row, solver = lane.row, lane.entrant.contender
+            if row.role == "backend" and row.harness == "in-process" and lane.is_running:
+                assert isinstance(solver, Solver)
+                if (key := (row.puzzle, row.backend)) not in found:
+                    found[key] = vet.habits(solver, row.puzzle, inputs[row.puzzle], scratch)
+                row.keeps_answers, row.own_memory = found[key].keeps_answers, found[key].own_memory
+
+    def _repeats_a_slow_row(self, entrant: Entrant, lanes: list[Lane]) -> bool:
+        """Starting a process adds nothing to a slow solve, so one harness is enough for it."""
+        row = entrant.row
+        slow = GATED_ONCE_OVER if entrant.baseline else self.track.tier.once_over
+        for lane in lanes:
+            same = (lane.row.role, lane.entrant.contender) == (row.role, entrant.contender)
+            # Nor is the page size what a baseline is asked about.
+            paged = entrant.baseline and row.pages != "auto" and lane.row.backend == row.backend
+            too_slow = lane.solve_seconds > slow or lane.row.status in ("over-time", "timed-out")
+            if (same or paged) and too_slow:
+                return True
+        return False
+
+    def _drop(self, entrant: Entrant) -> None:
+        run, gone = self.track.recorder.run, {id(e.row) for e in (entrant, entrant.baseline) if e}
+        run.rows = [row for row in run.rows if id(row) not in gone]
+        self.lanes = [lane for lane in self.lanes if id(lane.row) not in gone]
 
     def keep_as_samples(self) -> None:
         """For a run cut short: otherwise only the slowest rows, which run once, have a time."""
@@ -47,41 +80,45 @@ class FirstLook:
             if lane.row.status == "missing" and lane.first_look:
                 lane.row.samples, lane.row.status = [lane.first_look], "ok"
 
-    def _look(self, entrant: Entrant, stage: str) -> Lane:
-        track, program = self.track, entrant.contender
-        lane = Lane(entrant, track.timer_for(entrant))
+    def _look(self, entrant: Entrant, stage: str, baseline: Lane | None = None) -> Lane:
+        track, workload = self.track, entrant.job.workload
+        lane = Lane(entrant, track.timer_for(entrant), baseline=baseline)
         self.lanes.append(lane)
         if lane.row.status != "missing":
             return lane
-        left = track.deadline - time.monotonic()
-        outlook = f", up to {duration(left)} left" if left > 0 else ""
+        outlook = f", up to {duration(track.seconds_left)} left" if track.seconds_left > 0 else ""
         track.progress.show(f"{stage}{outlook}: {entrant.name}")
-        started, yours = time.monotonic(), isinstance(program, OutsideProgram) and program != GOLLY
+        started, program = time.monotonic(), entrant.contender
+        outside = isinstance(program, OutsideProgram) and entrant.is_yours
         try:
-            self._refuse_hopeless(lane)
-            sample = self._solve(lane, yours)
+            if not (baseline and baseline.is_running):
+                self._refuse_hopeless(lane)
+            if workload.puzzle == "day15" and lane.row.role != "parser":
+                track.warm(workload.size * BYTES_A_TURN, lane.row.pages)
+            sample = self._solve(lane, outside)
             elapsed = time.monotonic() - started
-            if yours and isinstance(program, OutsideProgram):
+            if outside and isinstance(program, OutsideProgram):
                 self.try_second_input(program, entrant.job)
         except Failure as failure:
             track.fail(lane, failure)
             return lane
         finally:
-            if yours:  # a slow outside program costs the others no rounds
+            if outside:  # a slow outside program costs the others no rounds
                 track.deadline += time.monotonic() - started
         lane.first_look = sample
-        lane.iterations = math.ceil(track.tier.sample_seconds / sample.seconds)
-        lane.round_seconds = elapsed + (lane.iterations - 1) * sample.seconds
+        lane.round_seconds = elapsed + max(0, track.tier.sample_seconds - sample.seconds)
         if sample.seconds > track.tier.check_counts_over:
             track.record(lane, sample)
         return lane
 
-    def _solve(self, lane: Lane, yours: bool) -> Sample:
-        timeout, over_time = self.track.timeout, self.track.tier.over_time
-        if lane.entrant.job.workload.headline:
-            return lane.timer.probe(lane.row, timeout if yours else HEADLINE_SECONDS)
+    def _solve(self, lane: Lane, outside: bool) -> Sample:
+        timeout, budget = self.track.timeout, self.track.tier.over_time
+        if lane.entrant.job.workload.is_featured:
+            return lane.timer.probe(lane.row, timeout if outside else HEADLINE_SECONDS)
+        if lane.baseline:  # or noise alone could put one side over the budget
+            budget = max(budget, 3 * lane.baseline.solve_seconds)
         try:
-            return lane.timer.probe(lane.row, min(over_time, timeout) if yours else over_time)
+            return lane.timer.probe(lane.row, min(budget, timeout) if outside else budget)
         except Failure as failure:
             if failure.status == "timed-out":
                 raise Failure("over-time", failure.detail) from None
@@ -90,7 +127,7 @@ class FirstLook:
     def _refuse_hopeless(self, lane: Lane) -> None:
         """Spares the wait for a solve that the rest of its sweep has shown to be too slow."""
         workload, budget = lane.entrant.job.workload, self.track.tier.over_time
-        if workload.headline:
+        if workload.is_featured:
             return
         for other in self.lanes:
             smaller = other.entrant.job.workload
@@ -116,6 +153,7 @@ class FirstLook:
             if lane.entrant.job.workload.headline
             and lane.row.role == "backend"
             and lane.is_running
+            and not lane.baseline
             and lane.solve_seconds <= self.track.tier.once_over
         ]
         by_harness = itertools.groupby(able, key=lambda lane: lane.row.harness)
@@ -127,19 +165,14 @@ def _sweep(lane: Lane) -> tuple[object, ...]:
     return (workload.puzzle, workload.shape, lane.row.role, lane.entrant.contender)
 
 
-def _renamed(entrant: Entrant) -> Entrant:
-    assert entrant.baseline
-    return entrant.repeated("baseline", "baseline", entrant.baseline.contender)
-
-
-def _repeats_after_naming_threads(lanes: list[Lane]) -> list[Lane]:
-    """Names rows by the threads really used, and gives those that then repeat another row."""
-    kept: dict[tuple[str, str], Lane] = {}
-    for lane in lanes:
-        row, solver = lane.row, lane.entrant.contender
-        if isinstance(solver, Solver) and solver.threads > 1:
-            row.contender = (
-                with_threads(solver.case, row.threads) if row.threads > 1 else solver.case
-            )
-        kept.setdefault((row.harness, row.contender), lane)
-    return [lane for lane in lanes if lane not in kept.values()]
+def _repeats_after_naming_threads(lanes: list[Lane]) -> bool:
+    """Names the last row by the threads really used, and says if it then repeats another."""
+    lane, solver = lanes[-1], lanes[-1].entrant.contender
+    if not isinstance(solver, Solver) or solver.threads == 1:
+        return False
+    # A row that has lost the threads of its baseline must stay, to be compared with it.
+    used = max(each.row.threads for each in lane.with_baseline)
+    name = lane.row.contender = with_threads(solver.case, used) if used > 1 else solver.case
+    if lane.baseline:
+        lane.baseline.row.contender, lane.baseline.row.of = f"{name} (baseline)", name
+    return any((x.row.harness, x.row.contender) == (lane.row.harness, name) for x in lanes[:-1])

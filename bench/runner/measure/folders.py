@@ -56,25 +56,30 @@ def claim(out: Path | None, parent: Path, label: str) -> Path:
 
 def private_copy(programs: Programs, folder: Path) -> Programs:
     """So that a rebuild during the run can't change what is being timed."""
-    copy = Programs(folder, programs.plugins)
-    with contextlib.suppress(OSError, Refusal):  # a temporary folder may forbid running programs
-        shutil.copy(programs.cli, copy.cli)
-        shutil.copy(programs.micro, copy.micro)
-        if copy.about:
+    listed = programs.build.backends  # an error should name the user's own file
+    folder.mkdir()
+    copy = Programs(folder, _copy_programs(programs, folder))
+    with contextlib.suppress(Refusal):  # a temporary folder may forbid running programs
+        if copy.build.backends == listed:
             return copy
     return programs
 
 
 def keep_programs(programs: Programs, folder: Path) -> None:
     """For a later --baseline, which races these very files."""
-    kept = {programs.cli.name: programs.cli, programs.micro.name: programs.micro}
-    kept |= {f"plugin-{i}.so": plugin for i, plugin in enumerate(programs.plugins, start=1)}
     try:
-        for name, original in kept.items():
-            shutil.copy(original, folder / BIN / name)
+        _copy_programs(programs, folder / BIN)
     except OSError:
         shutil.rmtree(folder / BIN, ignore_errors=True)
         raise
+
+
+def _copy_programs(programs: Programs, folder: Path) -> list[Path]:
+    """Gives the copies of the plug-ins."""
+    for program in programs.cli, programs.micro:
+        shutil.copy(program, folder)
+    numbered = enumerate(programs.plugins, start=1)
+    return [Path(shutil.copy(plugin, folder / f"plugin-{i}.so")) for i, plugin in numbered]
 
 
 def kept_programs(folder: Path) -> Programs:

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import math
+import os
 import re
 import shlex
 from collections.abc import Callable
@@ -17,14 +19,17 @@ from typing import Any, Protocol
 
 from runner.errors import EXIT_TOO_BIG, Failure
 from runner.measure import children
-from runner.measure.children import Finished
+from runner.measure.children import Call, Finished
 from runner.measure.programs import CLI, MICRO, plugin_options, size_option
 from runner.model import UNIT, Answer, Row, Sample
 from runner.plan.contenders import Solver
 from runner.plan.workloads import Job, answers_in
 
-CALIBRATION_SECONDS = "0.005"  # with no unit: Google Benchmark 1.7 refuses "0.005s"
+CALIBRATION_SECONDS = 0.005
 INPUT = "input.txt"
+MOST_OUTPUT_BYTES = 8 << 20  # from one run
+SEPARATOR = "\036\036"  # printed before each of hyperfine's runs, to tell their outputs apart
+JUDGED_RUNS = 3  # the last of a sample
 
 # What Google Benchmark says about the machine is no part of a back end's last output.
 PREAMBLE = re.compile(
@@ -35,13 +40,20 @@ SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 
 
 class Timer(Protocol):
-    """Both methods raise Failure unless the answers are right."""
+    """A sample is taken in two steps, so that two can be under way at once."""
 
     def probe(self, row: Row, timeout: float) -> Sample:
-        """A first solve, which also fills in the row's answers, memory and threads."""
+        """A first solve, which fills in the row's answers, memory and threads. Raises Failure."""
 
-    def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
-        """The time of one solve, from several."""
+    def call(self, iterations: int, warm_up: bool) -> Call:
+        """What to run for a sample."""
+
+    def read(self, done: Finished, timeout: float) -> Sample:
+        """The time of one solve, from that run. Raises Failure unless the answers were right."""
+
+
+def sample(timer: Timer, iterations: int, warm_up: bool, timeout: float) -> Sample:
+    return timer.read(children.run(timer.call(iterations, warm_up), timeout), timeout)
 
 
 def solver_options(solver: Solver, job: Job) -> list[str]:
@@ -58,33 +70,37 @@ class InProcess:
     scratch: Path
 
     def probe(self, row: Row, timeout: float) -> Sample:
-        result = self._run([f"--benchmark_min_time={CALIBRATION_SECONDS}"], timeout)
-        row.answers = [] if row.role == "parser" else self.job.workload.answers
+        result = self._result(children.run(self.call(1, False), timeout), timeout)
+        row.answers = [] if self.solver.case == "+parse" else self.job.workload.answers
         row.peak_bytes = int(result["peak_bytes"])
         row.threads = int(result["threads_used"])
         if "huge_page_bytes" in result:
             row.huge_page_bytes = int(result["huge_page_bytes"])
         if row.role == "auto":
             row.backend = result["label"]
-        return self._sample(result)
+        cold = self._sample(result)
+        repeats = math.floor(CALIBRATION_SECONDS / cold.seconds)
+        return sample(self, repeats, True, timeout) if repeats else cold
 
-    def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
-        options = ["--iterations", str(iterations), *(["--warm-up"] if warm_up else [])]
-        return self._sample(self._run(options, timeout))
-
-    def _run(self, options: list[str], timeout: float) -> dict[str, Any]:
+    def call(self, iterations: int, warm_up: bool) -> Call:
         workload, report = self.job.workload, _fresh(self.scratch / "benchmark.json")
         command = [str(self.solver.folder / MICRO), "time", workload.puzzle, str(self.job.path)]
         for answer in workload.answers:
             command += ["--expect", f"{answer.at}={answer.value}"]
-        command += ["--case", self.solver.case, *solver_options(self.solver, self.job), *options]
-        # Named here, because Google Benchmark would otherwise take them from the environment.
-        command += ["--benchmark_filter=.", "--benchmark_repetitions=1"]
+        command += ["--case", self.solver.case, *solver_options(self.solver, self.job)]
+        command += ["--iterations", str(iterations), *(["--warm-up"] if warm_up else [])]
         command += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
-        done = children.run(command, timeout)
+        # Google Benchmark would take any of its flags from these.
+        clean = {name: value for name, value in os.environ.items() if name[:10] != "BENCHMARK_"}
+        return Call(command, environment=clean)
+
+    def read(self, done: Finished, timeout: float) -> Sample:
+        return self._sample(self._result(done, timeout))
+
+    def _result(self, done: Finished, timeout: float) -> dict[str, Any]:
         done = Finished(done.code, "", PREAMBLE.sub("", done.err))
         try:
-            rows = json.loads(_read(report))["benchmarks"]
+            rows = json.loads(_read(self.scratch / "benchmark.json"))["benchmarks"]
             (result,) = (row for row in rows if row["run_type"] == "iteration")
         except (ValueError, KeyError):
             raise _stopped(done, timeout, self.scratch) from None
@@ -111,6 +127,7 @@ class InProcess:
             cycles=result.get("cycles"),
             cache_misses=result.get("cache_misses"),
             branch_misses=result.get("branch_misses"),
+            cpu_seconds=result["cpu_time"] * SECONDS_IN[result["time_unit"]],
         )
 
 
@@ -122,37 +139,53 @@ class WholeProcess:
     scratch: Path
     ours: bool = False  # then exit 3 means that it declined for want of memory
     input_text: Callable[[], bytes] | None = None  # an outside program's, copied for each run
+    folder: Path | None = None
 
     def probe(self, row: Row | None, timeout: float) -> Sample:
         self._write_input(INPUT)
         report = _fresh(self.scratch / "spawn.txt")
-        done = children.run([self.micro, "spawn", report, *self.command], timeout)
+        spawn: list[str | Path] = [self.micro, "spawn", report, *self.command]
+        done = children.run(Call(spawn, self.folder, most_output=MOST_OUTPUT_BYTES), timeout)
         try:
             code, seconds, peak, faults = _read(report).split()
         except ValueError:
             raise _stopped(done, timeout, self.scratch) from None
         self._judge(dataclasses.replace(done, code=int(code)), row, timeout)
+        usage = _read(self.scratch / "spawn.txt.cpu").split()
         if row:
-            row.peak_bytes = int(peak)
-        return Sample(round=0, seconds=float(seconds), page_faults=float(faults))
+            row.peak_bytes = None if "running" in usage else int(peak)
+            row.has_workers = len(usage) > 1
+        cpu = None if "running" in usage else float(usage[0])
+        return Sample(0, float(seconds), page_faults=float(faults), cpu_seconds=cpu)
 
-    def sample(self, iterations: int, warm_up: bool, timeout: float) -> Sample:
-        report, output = _fresh(self.scratch / "hyperfine.json"), self.scratch / "output.txt"
-        command = ["hyperfine", "--shell=none", "--style=none", "--ignore-failure"]
-        command += [f"--runs={iterations}", f"--warmup={int(warm_up)}", f"--output={output}"]
+    def call(self, iterations: int, warm_up: bool) -> Call:
+        # The program writes to our pipes: a file could fill the disk, and /dev/stdout empties it.
+        prepare = f"printf {SEPARATOR}; printf {SEPARATOR} >&2"
         if self.input_text:
             copy = ["cp", "-f", str(self._write_input("original.txt")), str(self.scratch / INPUT)]
-            command += [f"--prepare={shlex.join(copy)}"]
-        command += [f"--export-json={report}", "--", shlex.join(self.command)]
-        done = children.run(command, timeout)
+            prepare += f"; {shlex.join(copy)}"
+        command = ["hyperfine", "--shell=none", "--style=none", "--ignore-failure"]
+        command += [f"--runs={iterations}", f"--warmup={int(warm_up)}", "--output=inherit"]
+        command += [f"--prepare={shlex.join(['/bin/sh', '-c', prepare])}"]
+        command += [f"--export-json={_fresh(self.scratch / 'hyperfine.json')}"]
+        most = (MOST_OUTPUT_BYTES + len(SEPARATOR)) * (iterations + warm_up)
+        return Call([*command, "--", shlex.join(self.command)], self.folder, most_output=most)
+
+    def read(self, done: Finished, timeout: float) -> Sample:
+        outs, errs = done.out.split(SEPARATOR), done.err.split(SEPARATOR)
         try:
-            (result,) = json.loads(_read(report))["results"]
+            (result,) = json.loads(_read(self.scratch / "hyperfine.json"))["results"]
         except (ValueError, KeyError):
-            raise _stopped(done, timeout, self.scratch) from None
-        # hyperfine writes null for a run that a signal ended.
-        code = next((code or 128 for code in result["exit_codes"] if code != 0), 0)
-        self._judge(Finished(code, _read(output), ""), None, timeout)
-        return Sample(round=0, seconds=result["median"], iterations=len(result["times"]))
+            last = dataclasses.replace(done, out=outs[-1], err=errs[-1])
+            raise _stopped(last, timeout, self.scratch) from None
+        # hyperfine may write null for a run that a signal ended.
+        codes = [128 if code is None else code for code in result["exit_codes"]]
+        runs = list(map(Finished, reversed(codes), reversed(outs), reversed(errs)))
+        failed = [run for run in runs if run.code] or [Finished(c, "", "") for c in codes if c]
+        for run in failed or dict.fromkeys(runs[:JUDGED_RUNS]):
+            self._judge(run, None, timeout)
+        busy = (result["user"] + result["system"]) / result["mean"]
+        return Sample(0, result["median"], len(codes), cpu_seconds=busy * result["median"])
 
     def _write_input(self, name: str) -> Path:
         path = _fresh(self.scratch / name)
@@ -163,7 +196,7 @@ class WholeProcess:
     def _judge(self, done: Finished, row: Row | None, timeout: float) -> None:
         if self.ours and done.code == EXIT_TOO_BIG:
             raise Failure("over-memory", done.err.strip().removeprefix("layoutbench: "))
-        if done.code != 0:
+        if done.code != 0 or done.flooded:
             raise _stopped(done, timeout, self.scratch)
         try:
             self.check(done.out, row)
@@ -173,7 +206,7 @@ class WholeProcess:
             raise Failure(failure.status, detail, failure.answers) from None
 
 
-def our_process(solver: Solver, job: Job, scratch: Path) -> WholeProcess:
+def our_process(solver: Solver, job: Job, micro: Path, scratch: Path) -> WholeProcess:
     workload = job.workload
 
     def check(output: str, row: Row | None) -> None:
@@ -189,9 +222,7 @@ def our_process(solver: Solver, job: Job, scratch: Path) -> WholeProcess:
 
     command = [str(solver.folder / CLI), workload.puzzle, str(job.path), "--json"]
     command += ["--backend", solver.case, *size_option(workload.puzzle, job.size_asked)]
-    return WholeProcess(
-        command + solver_options(solver, job), check, solver.folder / MICRO, scratch, ours=True
-    )
+    return WholeProcess(command + solver_options(solver, job), check, micro, scratch, ours=True)
 
 
 def _wrong(given: list[Answer], job: Job) -> Failure:
@@ -205,6 +236,9 @@ def _wrong(given: list[Answer], job: Job) -> Failure:
 
 def _stopped(done: Finished, timeout: float, scratch: Path) -> Failure:
     _require_space(scratch)
+    if done.flooded:
+        limit = f"{MOST_OUTPUT_BYTES >> 20} MiB"
+        return Failure("flooded", f"printed more than the limit of {limit}; end it with `| tail`")
     if done.code is None:
         return Failure("timed-out", _with_output(f"stopped after {timeout:.3g} s", done))
     return Failure("crashed", _with_output(done.ending(), done))

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from runner.errors import Failure
-from runner.measure import privacy
+from runner.measure import children, privacy
 from runner.measure.harness import Timer
+from runner.measure.programs import Programs
 from runner.measure.recorder import Recorder
 from runner.model import FAULTS, Row, Sample
 from runner.plan.lineup import Entrant
 from runner.plan.tiers import Tier
 from runner.progress import Progress
+
+WARMED_FROM_BYTES = 8 << 20
 
 
 @dataclass(eq=False)
@@ -21,7 +25,7 @@ class Lane:
     timer: Timer
     first_look: Sample | None = None  # the solve that checked its answers
     round_seconds: float = 0.0  # what a sample costs, with all that it takes to start
-    iterations: int = 1
+    baseline: Lane | None = None
 
     @property
     def row(self) -> Row:
@@ -33,7 +37,13 @@ class Lane:
 
     @property
     def is_running(self) -> bool:
-        return self.row.status in ("missing", "ok")
+        return self.row.status in ("missing", "ok") and self.first_look is not None
+
+    @property
+    def with_baseline(self) -> list[Lane]:
+        """Itself, and its baseline if both still run."""
+        paired = self.baseline and self.baseline.is_running and self.is_running
+        return [self, self.baseline] if paired and self.baseline else [self]
 
 
 @dataclass
@@ -44,8 +54,22 @@ class Track:
     timeout: float  # for an outside program on the puzzle itself
     deadline: float  # on the monotonic clock
     timer_for: Callable[[Entrant], Timer]
+    programs: Programs
     recorder: Recorder
     progress: Progress
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def warm(self, size: int, pages: str) -> None:
+        """A virtual machine's first touch of memory that has lain unused can cost many times the
+        usual. Touching and freeing as much just before a sample keeps that cost off the clock.
+        """
+        if size >= WARMED_FROM_BYTES:
+            children.run(
+                [self.programs.micro, "touch", str(size), "--pages", pages], self.timeout + 60
+            )
 
     def record(self, lane: Lane, sample: Sample) -> None:
         lane.row.samples.append(sample)

@@ -44,13 +44,21 @@ def describe(programs: Programs, source: Path | None) -> Machine:
     )
 
 
-def warnings(machine: Machine) -> list[str]:
-    found = []
-    if not re.search(r"-O(2|3|fast)", machine.flags) or "-fsanitize" in machine.flags:
-        found.append(f"this build is not made for timing (its flags are {machine.flags!r})")
-    if machine.load > 0.75 * machine.cores + 0.5:
-        found.append(f"the machine is busy (load {machine.load:g}), so times will be noisy")
-    return found
+class OthersMeter:
+    """The share of the machine's CPU time that has gone to programs other than ours."""
+
+    def __init__(self) -> None:
+        self.start = self._seconds()
+
+    def share(self) -> float | None:
+        others, total = (now - then for now, then in zip(self._seconds(), self.start, strict=True))
+        return round(max(0, others / total), 3) if total > 1 else None
+
+    @staticmethod
+    def _seconds() -> tuple[float, float]:
+        ticks = [int(word) for word in _read(Path("/proc/stat")).split()[1:9]]
+        busy, tick = sum(ticks) - sum(ticks[3:5]), 1 / os.sysconf("SC_CLK_TCK")  # less idle, iowait
+        return busy * tick - sum(os.times()[:4]), sum(ticks) * tick
 
 
 def read_latency(programs: Programs, largest: int) -> list[Latency]:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from runner.errors import Refusal
-from runner.model import PUZZLES, Backend, Harness, Role, Row
+from runner.model import PUZZLES, Backend, Harness, Puzzle, Role, Row
 from runner.plan.contenders import GOLLY, Build, OutsideProgram, Solver
 from runner.plan.workloads import Job
 
@@ -28,6 +28,13 @@ class Entrant:
     def name(self) -> str:
         return f"{self.job.name}/{self.row.contender} ({self.row.harness})"
 
+    @property
+    def is_yours(self) -> bool:
+        """The user asked for it by name, so it gets its rounds whatever the time."""
+        if isinstance(self.contender, Solver):
+            return self.contender.plugin is not None
+        return self.contender != GOLLY
+
     def repeated(self, role: Role, note: str, contender: Solver | OutsideProgram) -> Entrant:
         name = self.row.contender
         row = _row(self.job, self.row.harness, self.row.backend, role, self.row.summary)
@@ -43,6 +50,7 @@ class Lineup:
     outside: list[OutsideProgram]
     has_golly: bool = False
     earlier: Build | None = None
+    raced_earlier: tuple[Backend, ...] = ()  # the back ends in the earlier run's rows
 
     def entrants(self, jobs: list[Job]) -> list[Entrant]:
         self._refuse_taken_names()
@@ -54,19 +62,37 @@ class Lineup:
                 f"--filter {self.pattern.pattern!r} matches no puzzle/workload/backend. "
                 f"This tier has {names}; `layoutbench list` names the back ends"
             )
-        return [replace(entrant, baseline=self._baseline(entrant)) for entrant in entrants]
+        if not self.earlier:
+            return entrants
+        paired = [replace(entrant, baseline=self._baseline(entrant)) for entrant in entrants]
+        if not any(entrant.baseline for entrant in paired):
+            raise Refusal(
+                "--baseline: the two runs share no row, so nothing could be compared; "
+                "check --filter and --plugin"
+            )
+        return paired
 
     def _baseline(self, entrant: Entrant) -> Entrant | None:
         row, solver = entrant.row, entrant.contender
-        if not self.earlier or not isinstance(solver, Solver):
-            return None
-        had = any(b.name == row.backend and not b.skipped for b in self.earlier.of(row.puzzle))
-        if row.role != "backend" or row.status == "skipped" or not had:
+        if not self.earlier or not isinstance(solver, Solver) or row.role == "limit":
             return None
         old = self.earlier.solver(row.puzzle, solver.case)
-        return entrant.repeated(
+        copy = entrant.repeated(
             "baseline", "baseline", replace(old, threads=solver.threads, pages=solver.pages)
         )
+        if row.role != "backend" or row.backend in _able(self.earlier.backends, row.puzzle):
+            return copy
+        if row.status == "skipped" or row.backend not in _able(self.raced_earlier, row.puzzle):
+            return None
+        copy.row.status, copy.row.detail = "skipped", "the baseline's programs lack it"
+        return copy
+
+    def _backends(self, puzzle: Puzzle) -> list[Backend]:
+        """With those that the earlier run raced and this one lacks, so that they are missed."""
+        now = self.build.of(puzzle)
+        gone = set(_able(self.raced_earlier, puzzle)) - {backend.name for backend in now}
+        why = "the earlier run had it; if it is a plug-in, give it with --plugin"
+        return now + [Backend(puzzle, name, skipped=why) for name in sorted(gone)]
 
     def _on(self, job: Job, selected: list[Job]) -> list[Entrant]:
         programs = [program for program in self.outside if _joins(program, job, selected)]
@@ -83,7 +109,7 @@ class Lineup:
 
     def _ours(self, job: Job, how: Harness) -> Iterator[Entrant]:
         puzzle = job.workload.puzzle
-        backends = self.build.of(puzzle)
+        backends = self._backends(puzzle)
         threaded = any(b.threaded for b in backends)
         auto = Backend(puzzle, "auto", "whichever back end `auto` chooses", threaded=threaded)
         for backend in [*backends, auto]:
@@ -105,8 +131,7 @@ class Lineup:
         plain = self.build.solver(backend.puzzle, backend.name)
         solvers = {backend.name: plain}
         if backend.shows_pages and job.workload.size >= PAGED_FROM_TURNS and how == "in-process":
-            for pages in ("small", "huge") if job.workload.headline else ("small",):
-                solvers[f"{backend.name} ({pages} pages)"] = replace(plain, pages=pages)
+            solvers[f"{backend.name} (small pages)"] = replace(plain, pages="small")
         if backend.threaded and job.long and not backend.skipped:
             for count in thread_counts(self.build.cores):
                 solvers[with_threads(backend.name, count)] = replace(plain, threads=count)
@@ -125,6 +150,10 @@ class Lineup:
                 if name in taken or (variant and variant[1] in taken):
                     raise Refusal(f"--vs: the name {name!r} is already taken in {puzzle}")
                 taken.add(name)
+
+
+def _able(backends: Iterable[Backend], puzzle: Puzzle) -> list[str]:
+    return [b.name for b in backends if b.puzzle == puzzle and not b.skipped]
 
 
 def thread_counts(cores: int) -> list[int]:

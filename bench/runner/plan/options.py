@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import dataclasses
 import difflib
 import math
 import re
@@ -33,7 +34,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     if unknown:
         word = unknown[0].partition("=")[0]
         known = re.findall(r"--[a-z0-9]+", parser.format_usage())
-        near = difflib.get_close_matches(word, known, n=1) if word.startswith("-") else []
+        near = (
+            difflib.get_close_matches(word, known, n=1, cutoff=0.75) if word.startswith("-") else []
+        )
         hint = f"did you mean {near[0]}?" if near else "see --help"
         raise Refusal(f"unknown {'option' if word[:1] == '-' else 'argument'} {word!r}; {hint}")
     changed = {name for name, value in vars(options).items() if value != parser.get_default(name)}
@@ -44,6 +47,9 @@ def parse(arguments: list[str]) -> argparse.Namespace:
                 raise Refusal(f"--{name} has no effect with --{mode}")
     if options.day15 == options.day24 == "-":
         raise Refusal("only one of --day15 and --day24 can read standard input")
+    if options.baseline and options.rounds and options.rounds < tiers.MIN_ROUNDS:
+        raise Refusal(f"--rounds {options.rounds}: judging a slowdown needs {tiers.MIN_ROUNDS}")
+    options.tier = dataclasses.replace(options.tier, exact_rounds=options.rounds)
     return options
 
 
@@ -56,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     tier = parser.add_mutually_exclusive_group()
     for choice, text in (
-        (tiers.QUICK, "both puzzles at their real size, within 45 s (the default takes 5 minutes)"),
+        (tiers.QUICK, "both puzzles at their real size, within 60 s (the default takes 5 minutes)"),
         (tiers.FULL, "longer sweeps and more rounds, within 30 minutes"),
     ):
         tier.add_argument(
@@ -74,6 +80,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--day15", metavar="FILE", help="your Day 15 input, or - for standard input")
     add("--day24", metavar="FILE", help="your Day 24 input, or - for standard input")
+    add(
+        "--rounds",
+        metavar="N",
+        type=_rounds,
+        help="exactly N rounds for every row that runs more than once",
+    )
     add("--out", metavar="DIR", type=Path, help="a new or empty folder for the results")
     add("--baseline", metavar="DIR", type=Path, help="race an earlier run's programs too")
     add(
@@ -138,3 +150,11 @@ def _positive(text: str) -> float:
     if not 0 < value < 1e9:
         raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
     return value
+
+
+def _rounds(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 1 <= float(text) <= tiers.MOST_ROUNDS_ASKED):
+        raise argparse.ArgumentTypeError(
+            f"expected a whole number from 1 to {tiers.MOST_ROUNDS_ASKED}, not {text!r}"
+        )
+    return int(text)

@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from runner.plan.tiers import FAST_SECONDS, Tier
+from runner.model import Row
+from runner.plan.tiers import MIN_ROUNDS
+
+# A row that is shown only for reference waits for every ranked row up to this much dearer.
+ASIDE_WEIGHT = 8
 
 
 def balanced_order(count: int, round_number: int, seed: str) -> list[int]:
@@ -24,18 +29,35 @@ def balanced_order(count: int, round_number: int, seed: str) -> list[int]:
     return order[::-1] if block % 2 else order
 
 
-def plan(rows: Sequence[tuple[float, float]], tier: Tier, seconds_left: float) -> list[int]:
-    """Rounds for rows given as (seconds a solve, seconds a round).
+@dataclass(frozen=True)
+class Claim:
+    """A row's claim on the time of the first rounds."""
 
-    Every row gets the tier's least. Spare time goes to the cheapest rows first.
+    round_seconds: float
+    done: int  # rounds that it already has
+    least: int  # and those that it gets whatever the time
+    ranked: bool = True
+
+
+def first_rounds(claims: Sequence[Claim], seconds_left: float) -> list[int]:
+    """Enough rounds for an interval, to as many rows as the time allows, the cheapest first.
+
+    Fewer would decide nothing, so a row gets either all of them or only its least.
     """
-    counts = [tier.least_rounds_fast if s < FAST_SECONDS else tier.least_rounds for s, _ in rows]
-    costs = [cost for _, cost in rows]
-    spare = seconds_left - sum(count * cost for count, cost in zip(counts, costs, strict=True))
-    while growing := [i for i, count in enumerate(counts) if count < tier.most_rounds]:
-        cheapest = min(growing, key=lambda i: (counts[i] + 1) * costs[i])
-        spare -= costs[cheapest]
-        if spare < 0:
-            break
-        counts[cheapest] += 1
+    counts = [claim.least for claim in claims]
+    spare = seconds_left - sum(max(0, c.least - c.done) * c.round_seconds for c in claims)
+    prices = [claim.round_seconds * (1 if claim.ranked else ASIDE_WEIGHT) for claim in claims]
+    for i in sorted(range(len(claims)), key=prices.__getitem__):
+        cost = (MIN_ROUNDS - max(counts[i], claims[i].done)) * claims[i].round_seconds
+        if 0 < cost <= spare:
+            counts[i], spare = MIN_ROUNDS, spare - cost
     return counts
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """What the gate still needs of a row."""
+
+    row: Row
+    needs_duets: bool  # else ordinary rounds
+    suspect: bool

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Cell:
     text: str
-    order: float | None = None  # what a numeric column sorts by
+    order: float | None = None  # what its column sorts by, in place of the text
     colour: str = ""  # of a swatch before the text
 
 
@@ -81,3 +83,25 @@ class Folded:
 
 
 Block = Heading | Paragraph | Bullets | Table | Gallery | Folded
+
+
+def gallery(*plots: Plot | None) -> list[Block]:
+    drawn = [plot for plot in plots if plot]
+    return [Gallery(drawn)] if drawn else []
+
+
+def bullets(sentences: list[str], alarming: bool = False) -> list[Block]:
+    return [Bullets(sentences, alarming)] if sentences else []
+
+
+class PlotNames:
+    """File names that are safe and distinct, whatever a workload is called."""
+
+    def __init__(self) -> None:
+        self.prefix = ""
+        self._uses: Counter[str] = Counter()
+
+    def new(self, *parts: str) -> str:
+        name = re.sub(r"[^a-z0-9]+", "-", "-".join([self.prefix, *parts]).lower())[:80].strip("-")
+        self._uses[name] += 1
+        return name if self._uses[name] == 1 else f"{name}_{self._uses[name]}"

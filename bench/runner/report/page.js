@@ -3,8 +3,8 @@
 function sortKey(row, column, numeric) {
   const cell = row.cells[column];
   if (!cell || cell.colSpan > 1) return null;
-  if (!numeric) return cell.textContent;
-  return cell.dataset.n ? Number(cell.dataset.n) : null;
+  if (cell.dataset.n) return Number(cell.dataset.n);
+  return numeric ? null : cell.textContent;
 }
 
 function sortBy(heading) {
@@ -18,7 +18,7 @@ function sortBy(heading) {
     const a = sortKey(first, heading.cellIndex, numeric);
     const b = sortKey(second, heading.cellIndex, numeric);
     if (a === null || b === null) return (a === null) - (b === null);
-    return direction * (numeric ? a - b : a.localeCompare(b, "en", { numeric: true }));
+    return direction * (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
   });
   body.append(...rows);
 }

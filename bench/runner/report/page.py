@@ -90,9 +90,8 @@ def _image(plot: Plot) -> str:
 
 def _table(table: Table) -> str:
     heads = "".join(
-        f'<th scope="col" class="{"number" if column.numeric else "words"}">'
-        f'<button type="button">{_escape(column.name)}</button></th>'
-        for column in table.columns
+        f'<th scope="col" class="{kind}"><button type="button">{_escape(column.name)}</button></th>'
+        for column, kind in zip(table.columns, _classes(table), strict=True)
     )
     lines = "\n".join(_line(table, line) for line in table.lines)
     caption = _escape(table.caption)
@@ -106,16 +105,20 @@ def _table(table: Table) -> str:
 
 def _line(table: Table, line: Line) -> str:
     spans = [1] * (len(line.cells) - 1) + [len(table.columns) - len(line.cells) + 1]
-    cells = "".join(map(_cell, line.cells, (column.numeric for column in table.columns), spans))
+    cells = "".join(map(_cell, line.cells, _classes(table), spans))
     return f'<tr class="{line.kind}">{cells}</tr>' if line.kind else f"<tr>{cells}</tr>"
 
 
-def _cell(cell: Cell, numeric: bool, span: int) -> str:
+def _classes(table: Table) -> list[str]:
+    """The first column of words names the row, and stays in view when the table scrolls."""
+    classes = ["number" if column.numeric else "words" for column in table.columns]
+    classes[classes.index("words")] = "name"
+    return classes
+
+
+def _cell(cell: Cell, kind: str, span: int) -> str:
     swatch = f'<i style="background:{cell.colour}"></i>' if cell.colour else ""
-    if span > 1:
-        attributes = f' colspan="{span}"'
-    elif numeric:
-        attributes = ' data-n=""' if cell.order is None else f' data-n="{cell.order:.6g}"'
-    else:
-        attributes = ""
+    attributes = f' colspan="{span}"' if span > 1 else f' class="{kind}"'
+    if cell.order is not None:
+        attributes += f' data-n="{cell.order:.6g}"'
     return f"<td{attributes}>{swatch}{_escape(cell.text)}</td>"

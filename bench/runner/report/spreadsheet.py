@@ -68,7 +68,7 @@ def _figures(standing: Standing, result: Result) -> dict[str, Value]:
         "high_seconds": time.high,
         "spread_percent": spread and spread * 100,
         "ns_per_turn_or_tile": standing.per_unit(result, time.median * 1e9),
-        "peak_bytes": result.row.peak_bytes,
+        "peak_bytes": result.peak_bytes,
         "huge_page_bytes": result.row.huge_page_bytes,
         **{name: result.counter(name) for name in counters},
     }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from runner.analyse import Analysis, stats
+from runner.analyse import stats
 from runner.analyse.standings import Result, Standing
 from runner.model import FAULTS, Machine, Row, Run
 from runner.report import text
@@ -20,12 +20,8 @@ def measured(value: float | None, show: Callable[[float], str]) -> Cell:
     return Cell(text.NOTHING) if value is None else Cell(show(value), value)
 
 
-def ratio_cell(ratio: stats.Ratio) -> Cell:
-    """A ratio with no interval is marked with ≈."""
-    if ratio.low is None:
-        return Cell("≈" + text.times(ratio.median), ratio.median)
-    note = f" {ratio.verdict}" if ratio.verdict in ("tie", "undecided") else ""
-    return Cell(text.ratio_with_interval(ratio) + note, ratio.median)
+def ratio_cell(ratio: stats.Ratio, with_verdict: bool = True) -> Cell:
+    return Cell(text.ratio(ratio, with_verdict), ratio.median)
 
 
 def name_cell(row: Row) -> Cell:
@@ -33,34 +29,37 @@ def name_cell(row: Row) -> Cell:
         return Cell(f"{row.contender} → {row.backend}", colour=colour(row))
     if row.role == "limit":
         return Cell(f"limit: {row.contender}")
+    if row.keeps_answers:
+        return Cell(f"{row.contender} (keeps its answers)", colour=colour(row))
     return Cell(row.contender, colour="" if row.role == "parser" else colour(row))
 
 
 def ranking(standing: Standing) -> Table:
     """One-thread solvers by rank, then the rows that are shown only for reference."""
-    ranked = standing.ranked
+    ranked, leaders = standing.ranked, standing.leaders
     unit = text.WORK_UNITS[standing.workload.puzzle]
     counters = [c for c in COUNTERS if any(e.counter(c) is not None for e in standing.timed)]
     numeric = ["time", "spread", "speed-up", "against best", "peak memory", "threads"]
     numeric += [f"time/{unit}", "page faults", *(f"{COUNTERS[c]}/{unit}" for c in counters)]
     columns = [Column("#"), Column("contender", False), *map(Column, [*numeric, "rounds"])]
 
-    def line(result: Result, rank: Cell, kind: str) -> Line:
+    def line(result: Result, kind: str) -> Line:
         row, time = result.row, result.time.median
         speed_up = against = Cell(text.NOTHING)
         if (gain := result.speed_up) and result.against_best:
             rough = "≈" if gain.low is None and result is not ranked[-1] else ""
             speed_up = Cell(rough + text.times(gain.median), gain.median)
             against = Cell("best", 1) if result is ranked[0] else ratio_cell(result.against_best)
+        unknown = row.own_memory or (row.has_workers and not row.peak_bytes)
         counts = [standing.per_unit(result, result.counter(counter)) for counter in counters]
         cells = [
-            rank,
+            Cell(str(result.rank or ""), result.rank),
             name_cell(row),
             measured(time, text.duration),
             measured(stats.spread(result.seconds), lambda share: "±" + text.percent(share)),
             speed_up,
             against,
-            measured(row.peak_bytes, text.memory),
+            Cell("unknown") if unknown else measured(row.peak_bytes, text.memory),
             Cell(text.NOTHING) if row.role == "outside" else measured(row.threads, str),
             measured(standing.per_unit(result, time), text.duration),
             measured(result.counter("page_faults"), lambda faults: f"{faults:,.0f}"),
@@ -72,8 +71,8 @@ def ranking(standing: Standing) -> Table:
 
     others = [e for role in ASIDE_ROLES for e in standing.with_role(role)]
     asides = [result for result in others if result not in ranked]
-    lines = [line(e, measured(i, str), "best" if i == 1 else "") for i, e in enumerate(ranked, 1)]
-    lines += [line(result, Cell(""), "aside") for result in asides]
+    lines = [line(result, "best" if result in leaders else "") for result in ranked]
+    lines += [line(result, "aside") for result in asides]
     lines += [_untimed_line(standing, row) for row in standing.unranked_rows]
     return Table(text.title(standing), [*columns, Column("answers", False)], lines)
 
@@ -104,61 +103,27 @@ def layouts(group: list[Standing]) -> Table:
 
 def winners(group: list[Standing]) -> Table:
     """Every workload on a line: who won, by how much, and how close `auto` came."""
-    lines = []
-    for standing in (s for s in group if s.ranked):
-        best, *rest = standing.ranked
-        blank = [Cell(text.NOTHING)] * 2
+    lines, blank = [], [Cell(text.NOTHING)] * 2
+    for standing in sorted(group, key=lambda s: (s.workload.shape, s.workload.size)):
+        if not standing.ranked:
+            continue
+        leaders, workload, best = standing.leaders, standing.workload, standing.ranked[0]
+        rest = [result for result in standing.ranked if result not in leaders]
+        where = [Cell(workload.name, workload.size), Cell(text.HARNESS_NAMES[standing.harness])]
+        first = Cell(" = ".join(leader.name for leader in leaders), colour=colour(best.row))
         second = [name_cell(rest[0].row), ratio_cell(rest[0].over(best))] if rest else blank
-        picks = [
-            [name_cell(auto.row), ratio_cell(auto.over(rival))]
-            for auto, rival in standing.auto_against_best()
-        ]
-        where = [Cell(standing.workload.name), Cell(text.HARNESS_NAMES[standing.harness])]
-        first = [name_cell(best.row), measured(best.time.median, text.duration)]
-        lines.append(Line([*where, *first, *second, *(picks[0] if picks else blank)]))
-    columns = [Column("workload", False), Column("harness", False)]
-    for who, what in ("first", "time"), ("second", "against first"), ("auto", "against best"):
-        columns += [Column(who, False), Column(what)]
-    return Table("The winner of each workload, on one thread", columns, lines)
-
-
-def baseline(analysis: Analysis) -> Table:
-    lines = [
-        Line(
-            [
-                Cell(change.name, colour=colour(change.row)),
-                ratio_cell(change.ratio),
-                measured(change.p_value, lambda p: f"{p:.3f}" if p >= 0.001 else "<0.001"),
-                measured(change.ratio.rounds, str),
-                Cell(change.outcome),
-            ],
-            "failed" if change.outcome == "slowdown" else "",
+        pick = blank
+        for auto in (row for row in standing.with_role("auto") if row.row.threads <= 1):
+            if pair := standing.choice_against_best(auto):
+                gap = Cell("best", 1) if pair[0] is pair[1] else ratio_cell(pair[0].over(pair[1]))
+                pick = [name_cell(auto.row), gap]
+        lines.append(
+            Line([*where, first, measured(best.time.median, text.duration), *second, *pick])
         )
-        for change in sorted(analysis.changes, key=lambda change: -change.ratio.median)
-    ]
-    numeric = map(Column, ["now over baseline", "corrected p", "rounds"])
-    columns = [Column("row", False), *numeric, Column("outcome", False)]
-    return Table("Time now over the baseline's, raced in the same rounds", columns, lines)
-
-
-def side_by_side(same: list[Standing | None], labels: list[str]) -> Table:
-    """One workload across runs. Each run's rows are compared only with that run's best."""
-    present = [standing for standing in same if standing]
-    rows = {result.name: result.row for standing in present for result in standing.solvers}
-    rows |= {r.contender: r for s in present for r in s.unranked_rows if r.contender not in rows}
-
-    def cell(standing: Standing | None, name: str) -> Cell:
-        if standing and (result := standing.named(name)):
-            best = (standing.ranked or standing.timed)[0]
-            note = "best" if result is best else text.times(result.over(best).median)
-            return Cell(f"{text.duration(result.time.median)} ({note})", result.time.median)
-        untimed = [row for row in standing.untimed if row.contender == name] if standing else []
-        return Cell(text.status_name(untimed[0]) if untimed else text.NOTHING)
-
-    lines = [Line([name_cell(row), *(cell(s, name) for s in same)]) for name, row in rows.items()]
-    return Table(
-        text.full_title(present[0]), [Column("contender", False), *map(Column, labels)], lines
-    )
+    columns = [Column("workload", False), Column("harness", False)]
+    for who, what in ("first", "time"), ("next", "against first"), ("auto", "against best"):
+        columns += [Column(who, False), Column(what)]
+    return Table("The winner of each workload on one thread; = joins level rows", columns, lines)
 
 
 def caches(machine: Machine) -> str:
@@ -186,6 +151,7 @@ def _facts(run: Run) -> dict[str, str]:
         "huge pages": machine.huge_page_mode,
         "governor": machine.governor,
         "load at the start": f"{machine.load:.2f}",
+        "CPU time taken by others": "" if run.others_share is None else f"{run.others_share:.0%}",
         "compiler": machine.compiler,
         "flags": machine.flags,
         "commit": machine.commit,

@@ -17,7 +17,8 @@ COLUMNS = [
 ]
 KEY = (
     "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
-    "with its 95% interval. ≈: too few rounds for an interval. Rows without a # are not ranked."
+    "with its 95% interval. ≈: too few rounds for an interval. Rows that can't be told apart share "
+    "a #, and those with none are not ranked."
 )
 
 

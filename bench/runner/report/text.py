@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from runner.analyse.standings import Standing
+from runner.analyse.standings import Result, Standing
 from runner.analyse.stats import Ratio
-from runner.model import Answer, Row, Status, Workload
+from runner.model import Answer, Row, Run, Status, Workload
 
 NOTHING = "–"
 PUZZLE_NAMES = {"day15": "Day 15", "day24": "Day 24"}
@@ -20,6 +20,7 @@ STATUS_NAMES: dict[Status, str] = {
     "wrong": "WRONG ANSWER",
     "crashed": "CRASHED",
     "timed-out": "TIMED OUT",
+    "flooded": "TOO MUCH OUTPUT",
     "over-time": "over its time budget",
     "over-memory": "over the memory budget",
     "skipped": "skipped",
@@ -85,18 +86,14 @@ def times(factor: float) -> str:
     return number(factor) + "×"
 
 
-def interval(ratio: Ratio) -> str:
-    if ratio.low is None or ratio.high is None:
+def interval(value: Ratio) -> str:
+    if value.low is None or value.high is None:
         return ""
-    return f"{number(ratio.low)}–{number(ratio.high)}"
-
-
-def ratio_with_interval(ratio: Ratio) -> str:
-    return f"{times(ratio.median)} ({interval(ratio) or ratio.verdict})"
+    return f"{number(value.low)}–{number(value.high)}"
 
 
 def answers(given: Sequence[Answer]) -> str:
-    return " / ".join(shorten(str(answer.value), 24) for answer in given)
+    return " / ".join(str(answer.value) for answer in given)
 
 
 def size(workload: Workload) -> str:
@@ -119,3 +116,30 @@ def title(standing: Standing) -> str:
 
 def full_title(standing: Standing) -> str:
     return f"{PUZZLE_NAMES[standing.workload.puzzle]}, {title(standing)}"
+
+
+def commit(name: str) -> str:
+    return re.sub(r"(?<=^[0-9a-f]{7})[0-9a-f]+", "", name)
+
+
+def ratio(value: Ratio, with_verdict: bool = True) -> str:
+    """The same words in every table and plot. ≈ marks a ratio with no interval."""
+    if value.low is None:
+        return "≈" + times(value.median)
+    note = f" {value.verdict}" if with_verdict and value.verdict in ("tie", "undecided") else ""
+    return f"{times(value.median)} ({interval(value)}){note}"
+
+
+def describe(run: Run) -> str:
+    machine = run.machine
+    return f"{machine.cpu}, {machine.compiler}, {run.tier} tier, {run.started[:10]}."
+
+
+def standing_of(result: Result, standing: Standing) -> str:
+    """A row against the best in a word or a figure, no surer than in the table."""
+    against = result.against_best
+    if result in standing.leaders:
+        return "level" if len(standing.leaders) > 1 else "best"
+    if against is None:
+        return "not ranked"
+    return "≈" * (against.low is None) + times(against.median)

@@ -3,19 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from itertools import pairwise
 
-from runner.analyse import Analysis, gate, stats
-from runner.analyse.standings import (
-    Result,
-    Standing,
-    by_puzzle,
-    by_shape,
-    headlines,
-)
+from runner.analyse import Analysis, machines, stats
+from runner.analyse.standings import Result, Standing, by_puzzle, by_shape, disagreements, headlines
 from runner.analyse.sweeps import Sweep, sweeps
 from runner.model import FAULTS, Run
-from runner.report import text
+from runner.report import baseline, text
 
 AUTO_MATTERS_ABOVE_SECONDS = 1e-3
 UNSURE = " (too few rounds to be sure)"
@@ -29,7 +22,7 @@ def warnings(analysis: Analysis) -> list[str]:
         missing = text.counted(sum(row.status == "missing" for row in run.rows), "row")
         found.append(f"The run ended early ({run.unfinished}); {missing} never got a time.")
     failures: dict[tuple[str, str, str], dict[str, None]] = defaultdict(dict)
-    for row in run.rows:
+    for row in (row for standing in every for row in standing.untimed):
         if row.status in FAULTS:
             failures[row.puzzle, row.contender, text.status_name(row)][row.workload] = None
     for (puzzle, name, status), workloads in failures.items():
@@ -39,7 +32,41 @@ def warnings(analysis: Analysis) -> list[str]:
         found.append(f"{text.PUZZLE_NAMES[puzzle]}, {name}: {status} on {where}; not ranked there.")
     if not any(standing.solvers for standing in every):
         found.append("No solver was timed, so there is nothing to rank.")
-    return found + slowdowns(analysis)
+    found += [
+        f"The two harnesses disagree on {w.name}: {a} beats {b} in process, but loses to it as a "
+        "whole process."
+        for w, a, b in disagreements(every)
+    ]
+    return found + _broken_rules(run) + conditions(run) + baseline.failures(analysis)
+
+
+def _broken_rules(run: Run) -> list[str]:
+    found = {}
+    for row in run.rows:
+        who = f"{text.PUZZLE_NAMES[row.puzzle]}, {row.backend}"
+        if row.keeps_answers:
+            found[who, "time"] = (
+                f"{who} keeps its answers between solves: solving an input again takes it almost "
+                "no time. It is not ranked in process."
+            )
+        if row.own_memory:
+            found[who, "memory"] = (
+                f"{who} takes memory from malloc or elsewhere, not from the allocator. Its peak "
+                "memory in process is unknown, and is not ranked."
+            )
+    return list(found.values())
+
+
+def conditions(run: Run) -> list[str]:
+    found, machine = [], run.machine
+    if not machines.is_built_for_timing(machine):
+        found.append(f"This build is not made for timing (its flags are {machine.flags!r}).")
+    if machines.was_busy(run):
+        sign = f"its load was {machine.load:g} at the start"
+        if run.others_share:
+            sign = f"other programs took {run.others_share:.0%} of its CPU time"
+        found.append(f"The machine was busy ({sign}), so the times are noisy and may be unfair.")
+    return found
 
 
 def findings(analysis: Analysis) -> dict[str, list[str]]:
@@ -49,8 +76,8 @@ def findings(analysis: Analysis) -> dict[str, list[str]]:
         text.PUZZLE_TITLES[puzzle]: _puzzle_findings(group)
         for puzzle, group in by_puzzle(every).items()
     }
-    topics["Against the baseline"] = baseline(analysis)
-    topics["How sure this is"] = noise_floor(every)
+    topics["Against the baseline"] = baseline.findings(analysis)
+    topics["How sure this is"] = [] if analysis.run.baseline else noise_floor(every)
     return {topic: sentences for topic, sentences in topics.items() if sentences}
 
 
@@ -68,10 +95,8 @@ def _puzzle_findings(group: list[Standing]) -> list[str]:
 def comparison(result: Result, other: Result) -> str:
     """How `result` stands to `other`, to follow "is"."""
     ratio = result.over(other)
-    if ratio.verdict == "tie":
-        return f"tied with {other.name} (within {stats.TIE_MARGIN:.0%})"
-    if ratio.verdict == "undecided":
-        return f"not clearly different from {other.name} (ratio {text.interval(ratio)})"
+    if result.is_level_with(other):
+        return f"level with {other.name} ({_why_level([ratio])})"
     word = "faster" if ratio.median < 1 else "slower"
     factor = other.over(result) if ratio.median < 1 else ratio
     if ratio.verdict == "too few rounds":
@@ -79,32 +104,46 @@ def comparison(result: Result, other: Result) -> str:
     return f"{text.times(factor.median)} {word} than {other.name} ({text.interval(factor)})"
 
 
+def _why_level(ratios: list[stats.Ratio]) -> str:
+    verdicts = {ratio.verdict for ratio in ratios}
+    if verdicts == {"tie"}:
+        return f"tied within {stats.TIE_MARGIN:.0%}"
+    return "too few rounds to tell" if "too few rounds" in verdicts else "the order is undecided"
+
+
 def winner(standing: Standing) -> str:
-    best, *rest = standing.ranked
+    leaders, best = standing.leaders, standing.ranked[0]
+    rest = [result for result in standing.ranked if result not in leaders]
     time = text.duration(best.time.median)
-    if not rest:
+    if len(leaders) > 1:
+        why = _why_level([leader.over(best) for leader in leaders[1:]])
+        times = " to ".join(dict.fromkeys([time, text.duration(leaders[-1].time.median)]))
+        opening = f"{text.listed([r.name for r in leaders])} are level, at {times} ({why})."
+    elif rest:
+        sure = rest[0].over(best).verdict == "slower"
+        opening = f"{best.name} {'is fastest' if sure else 'has the lowest time'}, at {time}."
+    else:
         return f"{best.name} takes {time}; nothing else was ranked."
-    verdicts = [best.over(rival).verdict for rival in rest]
-    clear = verdicts[0] == "faster" and set(verdicts) <= {"faster", "too few rounds"}
-    rivals = rest if len(rest) == 1 else [rest[0], rest[-1]]
-    claim = "is fastest" if clear else "has the lowest time"
-    against = ", and ".join(comparison(best, rival) for rival in rivals)
+    against = ", and ".join(
+        comparison(best, rival) for rival in dict.fromkeys(rest[:1] + rest[-1:])
+    )
     if against.count(UNSURE) > 1:
         against = against.replace(UNSURE, "", 1)
-    return f"{best.name} {claim}, at {time}. It is {against}."
+    subject = best.name if len(leaders) > 1 else "It"
+    return f"{opening} {subject} is {against}." if rest else opening
 
 
 def leanest(standing: Standing) -> list[str]:
     front = standing.pareto_front()
-    if not front or sum(bool(result.row.peak_bytes) for result in standing.ranked) < 2:
+    if not front or sum(bool(result.peak_bytes) for result in standing.ranked) < 2:
         return []
     fast, lean = front[0], front[-1]
-    peak = text.memory(lean.row.peak_bytes or 0)
+    peak = text.memory(lean.peak_bytes or 0)
     if fast is lean:
         return [f"Nothing needs less memory than {lean.name}: {peak}."]
     return [
         f"{lean.name} needs the least memory: {peak}, against "
-        f"{text.memory(fast.row.peak_bytes or 0)} for {fast.name}."
+        f"{text.memory(fast.peak_bytes or 0)} for {fast.name}."
     ]
 
 
@@ -113,9 +152,8 @@ def shapes(chosen: list[Standing]) -> list[str]:
         return []
     wins: dict[str, list[str]] = defaultdict(list)
     for standing in chosen:
-        best, *rest = standing.ranked
-        close = rest and best.over(rest[0]).verdict in ("tie", "undecided")
-        note = f" (level with {rest[0].name})" if close else ""
+        best, *level = standing.leaders
+        note = f" (level with {text.listed([r.name for r in level])})" if level else ""
         wins[best.name].append(standing.workload.shape + note)
     parts = [f"{name} on {text.listed(won)}" for name, won in wins.items()]
     return [f"Lowest time by shape: {'; '.join(parts)}."]
@@ -136,19 +174,20 @@ def _outside_programs(group: list[Standing]) -> list[str]:
 
 
 def auto(group: list[Standing]) -> list[str]:
-    """Judges the choice: where it is the best back end, any gap in time is noise."""
+    """Judges the choice by its own row. Picking one of several level rows is no miss."""
     picks = [
-        (chosen, best, standing.workload.name)
+        (*pair, standing.workload.name)
         for standing in group
         if standing.harness == "in-process"
-        for chosen, best in standing.auto_against_best()
-        if chosen.time.median > AUTO_MATTERS_ABOVE_SECONDS
+        for row in standing.with_role("auto")
+        if row.time.median > AUTO_MATTERS_ABOVE_SECONDS
+        if (pair := standing.choice_against_best(row))
     ]
     if not picks:
         return []
-    misses = [pick for pick in picks if pick[0].row.backend != pick[1].row.backend]
+    misses = [pick for pick in picks if pick[1].beats(pick[0])]
     score = (
-        f"auto chose the back end with the lowest time in {len(picks) - len(misses)} of "
+        f"auto chose the fastest back end, or one level with it, in {len(picks) - len(misses)} of "
         f"{text.counted(len(picks), 'race')} that took it over 1 ms."
     )
     if not misses:
@@ -176,46 +215,6 @@ def noise_floor(every: list[Standing]) -> list[str]:
     return found
 
 
-def baseline(analysis: Analysis) -> list[str]:
-    run, changes = analysis.run, analysis.changes
-    judged = [change for change in changes if change.p_value is not None]
-    found = []
-    if judged:
-        slower = sum(change.outcome == "slowdown" for change in judged)
-        found.append(
-            f"Significant slowdowns of over {gate.threshold(analysis.run) * 100:g}%: "
-            f"{slower or 'none'} in {text.counted(len(judged), 'row')} judged."
-        )
-    differences = run.baseline and gate.machine_differences(run.baseline.machine, run.machine)
-    return (
-        found
-        + caveats(analysis)
-        + [f"The baseline's machine or build differed in {what} now." for what in differences or []]
-    )
-
-
-def huge_pages(run: Run, group: list[Standing]) -> list[str]:
-    """Whether the kernel really granted huge pages, and what they bought."""
-    standing = next(iter(headlines(group)), None)
-    if standing is None:
-        return []
-    asked = [e for e in standing.ranked if e.row.pages != "small"]
-    granted = [
-        f"{e.name} ({text.memory(e.row.huge_page_bytes)})" for e in asked if e.row.huge_page_bytes
-    ]
-    mode = f"the kernel's mode is {run.machine.huge_page_mode or 'unknown'}"
-    if granted:
-        found = [f"Huge pages were granted to {text.listed(granted)}; {mode}."]
-    elif any(result.row.huge_page_bytes is not None for result in asked):
-        found = [f"No huge pages were granted, so every row ran on small pages; {mode}."]
-    else:
-        found = [f"Whether huge pages were granted was not recorded; {mode}."]
-    for small in (result for result in standing.ranked if result.row.pages == "small"):
-        same = [result for result in asked if result.row.backend == small.row.backend]
-        found += [f"{result.name} is {comparison(result, small)}." for result in same[:1]]
-    return found
-
-
 def counters(run: Run) -> list[str]:
     if any(sample.cycles is not None for row in run.rows for sample in row.samples):
         return []
@@ -233,55 +232,12 @@ def skipped(group: list[Standing]) -> list[str]:
     return [f"{name} was skipped: {why or 'it cannot run here'}." for name, why in reasons.items()]
 
 
-def reads(run: Run) -> list[str]:
-    """How many Day 15 reads fall past each cache, counting only bands wholly beyond it."""
-    bands = sorted(run.reads, key=lambda band: band.bytes)
-    total = sum(band.seen + band.new for band in bands)
-    shares, found = [], []
-    for cache in run.machine.caches:
-        beyond = [band for below, band in pairwise(bands) if below.bytes >= cache.bytes]
-        if far := sum(band.seen + band.new for band in beyond):
-            shares.append(f"{text.percent(far / total)} for {cache.name}")
-            new = text.percent(sum(band.new for band in beyond) / far)
-            found = [f"Beyond {cache.name}, {new} of them find nothing."]
-    if not shares:
-        return ["No read lands beyond a known cache."] if total else []
-    return [f"Reads that land further in than a cache holds: {text.listed(shares)}.", *found]
-
-
-def slowdowns(analysis: Analysis) -> list[str]:
-    """A sentence for each slowdown that is both significant and over the threshold."""
-    return [
-        f"{change.name} takes {change.ratio.median - 1:.0%} longer than in the baseline "
-        f"({change.ratio.rounds} rounds; the threshold is {gate.threshold(analysis.run) * 100:g}%)."
-        for change in analysis.changes
-        if change.outcome == "slowdown"
-    ]
-
-
-def caveats(analysis: Analysis) -> list[str]:
-    """A sentence for each reason why an empty slowdowns() is not a clean bill of health."""
-    outcomes = [change.outcome for change in analysis.changes]
-    raced = sum(row.role == "baseline" for row in analysis.run.rows)
-    if analysis.run.baseline and not raced:
-        return ["No row was raced against the baseline, so nothing could be judged."]
-    counts = {
-        f"had too few rounds to judge ({stats.MIN_ROUNDS} are needed)": outcomes.count(
-            "too few rounds"
-        ),
-        "looked slower than the threshold, but too noisily to be sure": outcomes.count("suspect"),
-        "could not be compared, for want of a time on one side": raced - len(outcomes),
-    }
-    return [f"{n} of {raced} baseline rows {what}." for what, n in counts.items() if n]
-
-
 def story(sweep: Sweep) -> list[str]:
     """Who leads where, a sentence for each change."""
     first, last = sweep.steps[0], sweep.steps[-1]
     unit = text.SIZE_UNITS[first.workload.puzzle]
     changes = [
-        f"{c.leader} overtakes {c.overtaken} between {c.after:,} and {c.by:,} {unit}"
-        + ("." if c.sure else " (too few rounds to be sure).")
+        f"{c.leader} overtakes {c.overtaken} between {c.after:,} and {c.by:,} {unit}."
         for c in sweep.crossovers()
     ]
     if changes:
@@ -295,7 +251,7 @@ def story(sweep: Sweep) -> list[str]:
     if len(leaders) == 1:
         opening = f"{leader} has the lowest time at every size {span}"
     else:
-        opening = f"{text.listed(leaders)} trade the lead {span}"
+        opening = f"{text.listed(leaders)} each have the lowest time somewhere {span}"
     if clear:
         return [f"{opening}; {leader} is clearly ahead from {clear[-1].workload.size:,} on."]
     return [f"{opening}, with no clear lead at the largest."]

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from runner.analyse.standings import Result, Standing
 from runner.analyse.sweeps import Sweep
 from runner.model import Cache, Run
-from runner.report import text, verdict
+from runner.report import memory, text, verdict
 from runner.report.colours import colour, marker
 from runner.report.document import Plot
-from runner.report.plots.sheet import INK, LEFT, MARGIN, MUTED, RULE, Panel, Sheet
+from runner.report.plots.sheet import INK, MARGIN, MUTED, RULE, Panel, Sheet
 
-AXIS_ROOM = 56
-NAME_ROOM = 112
+AXIS_ROOM = 58
+RIGHT_ROOM = 28
 
 Point = tuple[float, float]
 Curves = dict[str, list[tuple[Point, Result]]]
@@ -35,30 +36,21 @@ def _padded(values: Iterable[float], below: float = 0.05, above: float = 0.05) -
     return min(known) / span**below, max(known) * span**above
 
 
-def _cache_name(cache: Cache) -> str:
-    return f"{cache.name} {_bytes(cache.bytes)}"
-
-
-def _mark_caches(panel: Panel, caches: Sequence[Cache]) -> None:
-    """Upright lines, for memory along the x axis."""
-    low, high = panel.axes.get_xlim()
-    place = {"xycoords": ("data", "axes fraction"), "ha": "center"}
-    for cache in (cache for cache in caches if low <= cache.bytes <= high):
-        panel.axes.axvline(cache.bytes, color=MUTED, ls=":", lw=1, zorder=1)
-        panel.write(_cache_name(cache), (cache.bytes, 1), (0, 6), color=MUTED, size=9, **place)
-
-
-def _mark_cache_level(panel: Panel, cache: Cache, curves: Curves) -> None:
-    """A level line, named at whichever end the curves keep further from."""
-    panel.axes.axhline(cache.bytes, color=MUTED, ls=":", lw=1, zorder=1)
-    label_height = panel.share("y", cache.bytes) + 6 / panel.height
-
-    def clearance(end: int) -> float:
-        return min(abs(panel.share("y", c[end][0][1]) - label_height) for c in curves.values())
-
-    x, side = (0.01, "left") if clearance(0) > clearance(-1) else (1, "right")
-    place = {"xycoords": ("axes fraction", "data"), "ha": side}
-    panel.write(_cache_name(cache), (x, cache.bytes), (0, 6), color=MUTED, size=9, **place)
+def _mark_caches(sheet: Sheet, panel: Panel, caches: Sequence[Cache], along: str = "x") -> None:
+    """Dotted lines, named outside the axes."""
+    low, high = getattr(panel.axes, f"get_{along}lim")()
+    shown = [cache for cache in caches if low <= cache.bytes <= high]
+    for cache in shown:
+        line = panel.axes.axvline if along == "x" else panel.axes.axhline
+        line(cache.bytes, color=MUTED, ls=":", lw=1, zorder=1)
+        if along == "x":
+            place = {"xycoords": ("data", "axes fraction"), "ha": "center"}
+            panel.write(cache.name, (cache.bytes, 1), (0, 7), color=MUTED, **place)
+        else:
+            place = {"xycoords": ("axes fraction", "data")}
+            panel.write(cache.name, (1, cache.bytes), (3, 0), color=MUTED, **place)
+    if shown:
+        sheet.note("Dotted lines: " + ", ".join(f"{c.name} {_bytes(c.bytes)}" for c in shown) + ".")
 
 
 def _curves(sweep: Sweep, value: Callable[[Standing, Result], float | None]) -> Curves:
@@ -70,28 +62,21 @@ def _curves(sweep: Sweep, value: Callable[[Standing, Result], float | None]) -> 
     return curves
 
 
-def _paint(result: Result) -> str:
-    return INK if result.row.role == "limit" else colour(result.row)
-
-
 def _size_panel(sheet: Sheet, sweep: Sweep, curves: Curves, height: float) -> Panel:
-    panel = sheet.panel(height, AXIS_ROOM, NAME_ROOM)
+    panel = sheet.panel(height, AXIS_ROOM, RIGHT_ROOM)
     panel.log_axis("x", *_padded((s.workload.size for s in sweep.steps), 0.04, 0.02), text.count)
     panel.axes.set_xlabel(text.SIZE_UNITS[sweep.steps[0].workload.puzzle])
     for curve in reversed(curves.values()):  # the fastest on top
-        result = curve[0][1]
-        if result.row.role == "limit":
-            style = {"ls": "--", "lw": 1, "marker": "_"}
-        else:
-            dashes = "-" if result.name == result.row.backend else ":"
-            style = {"ls": dashes, "marker": marker(result.row)}
         xs, ys = zip(*(point for point, _ in curve), strict=True)
-        panel.axes.plot(xs, ys, color=_paint(result), ms=4, **style)
+        panel.axes.plot(xs, ys, **_style(curve[0][1]))
     return panel
 
 
-def _name_ends(panel: Panel, curves: Curves) -> None:
-    panel.label_points([(*curve[-1][0], name) for name, curve in curves.items()], NAME_ROOM)
+def _style(result: Result) -> dict[str, Any]:
+    if result.row.role == "limit":
+        return {"color": INK, "ls": "--", "lw": 1}
+    dashes = "-" if result.name == result.row.backend else ":"
+    return {"color": colour(result.row), "ls": dashes, "marker": marker(result.row), "ms": 4}
 
 
 def over_size(name: str, sweep: Sweep, caches: Sequence[Cache]) -> Plot:
@@ -122,20 +107,17 @@ def _time_by_size(sheet: Sheet, sweep: Sweep) -> None:
         low, high = result.time.low, result.time.high
         if low and high and high / low > 1.1:  # a shorter interval hides behind its marker
             ends = [y * end / result.time.median for end in (low, high)]
-            panel.axes.plot([x, x], ends, color=_paint(result), lw=0.7)
-    _name_ends(panel, times)
-    place = {"xycoords": ("data", "axes fraction"), "ha": "center"}
-    for i, crossover in enumerate(sweep.crossovers()):
+            panel.axes.plot([x, x], ends, color=_style(result)["color"], lw=0.7)
+    for crossover in sweep.crossovers():
         panel.axes.axvspan(crossover.after, crossover.by, color=RULE, alpha=0.5, lw=0, zorder=0)
-        middle = (crossover.after * crossover.by) ** 0.5
-        label = f"→ {text.shorten(crossover.leader, 14)}"
-        panel.write(label, (middle, 0), (0, 7 + i % 2 * 10), size=9, **place)
+    slowest_first = sorted(times.items(), key=lambda pair: -pair[1][-1][0][1])
+    sheet.legend([(name, _style(curve[0][1])) for name, curve in slowest_first])
 
 
 def _memory_by_size(sheet: Sheet, sweep: Sweep, caches: Sequence[Cache]) -> None:
     def peak(_: Standing, result: Result) -> int | None:
         is_layout = result.row.role == "backend" and result.name == result.row.backend
-        return result.row.peak_bytes if is_layout else None
+        return result.peak_bytes if is_layout else None
 
     peaks = _curves(sweep, peak)
     if not peaks:
@@ -145,13 +127,11 @@ def _memory_by_size(sheet: Sheet, sweep: Sweep, caches: Sequence[Cache]) -> None
     values = [y for curve in peaks.values() for (_, y), _ in curve]
     nearby = [c for c in caches if min(values) / 16 < c.bytes < max(values) * 16]
     panel.log_axis("y", *_padded([*values, *(c.bytes for c in nearby)], above=0.1), _bytes, base=2)
-    for cache in nearby:
-        _mark_cache_level(panel, cache, peaks)
-    _name_ends(panel, peaks)
+    _mark_caches(sheet, panel, nearby, along="y")
 
 
 def time_and_memory(name: str, standing: Standing, caches: Sequence[Cache]) -> Plot | None:
-    points = {e: (e.row.peak_bytes, e.time.median) for e in standing.ranked if e.row.peak_bytes}
+    points = {e: (e.peak_bytes, e.time.median) for e in standing.ranked if e.peak_bytes}
     if len(points) < 2:
         return None
     front = standing.pareto_front()
@@ -159,23 +139,24 @@ def time_and_memory(name: str, standing: Standing, caches: Sequence[Cache]) -> P
     sheet.title(f"Time against memory: {text.full_title(standing)}")
     names = text.listed([result.name for result in front])
     sheet.note(f"On the Pareto front: {names}. " + " ".join(verdict.leanest(standing)), INK)
-    sheet.note("Lower left is better. A hollow point is beaten in both by one on the front.")
+    sheet.note("Lower left is better. A hollow point is behind a full one in both.")
     sheet.top += 10
-    panel = sheet.panel(200, AXIS_ROOM, MARGIN + 40)
+    panel = sheet.panel(200, AXIS_ROOM, RIGHT_ROOM)
     xs, ys = zip(*points.values(), strict=True)
-    panel.log_axis("x", *_padded(xs, 0.35, 0.15), _bytes, base=2)
+    panel.log_axis("x", *_padded(xs, 0.1, 0.1), _bytes, base=2)
     panel.log_axis("y", *_padded(ys, 0.1, 0.1), _seconds)
     panel.axes.set_xlabel("peak memory")
     panel.axes.grid(axis="y")
-    _mark_caches(panel, caches)
     steps = zip(*(points[result] for result in reversed(front)), strict=True)
     panel.axes.plot(*steps, color=MUTED, lw=1)
+    keys = []
     for result, point in points.items():
-        row, fill = result.row, "full" if result in front else "none"
-        panel.axes.plot(*point, marker(row), color=colour(row), ms=7, mew=1.5, fillstyle=fill)
-    # No point lies to the lower left of the front, so its names go there.
-    panel.label_points([(*points[e], e.name) for e in front], 0, LEFT)
-    panel.label_points([(*points[e], e.name) for e in points if e not in front], MARGIN + 40)
+        fill = "full" if result in front else "none"
+        style = _style(result) | {"ls": "", "ms": 7, "mew": 1.5, "fillstyle": fill}
+        panel.axes.plot(*point, **style)
+        keys.append((result.name, style))
+    sheet.legend(keys)
+    _mark_caches(sheet, panel, caches)
     return sheet.finish(name)
 
 
@@ -200,7 +181,7 @@ def latency(name: str, run: Run) -> Plot | None:
     panel.axes.set_xlabel("working set, read in random order")
     panel.axes.grid(axis="y")
     panel.axes.plot(sizes, times, "o-", color=INK, ms=3.5)
-    _mark_caches(panel, run.machine.caches)
+    _mark_caches(sheet, panel, run.machine.caches)
     return sheet.finish(name)
 
 
@@ -211,8 +192,9 @@ def reads(name: str, run: Run) -> Plot | None:
         return None
     sheet = Sheet()
     sheet.title("Day 15: where reads land in a flat table")
-    sheet.note(" ".join(verdict.reads(run)), INK)
+    sheet.note(" ".join(memory.reads(run)), INK)
     sheet.note("Grey reads find an earlier turn; a bitset can spare the others.")
+    sheet.note("The first band also holds all below it.")
     sheet.top += 10
     panel = sheet.panel(170, AXIS_ROOM, MARGIN + 12)
     ends = [float(band.bytes) for band in bands]
@@ -224,9 +206,7 @@ def reads(name: str, run: Run) -> Plot | None:
     panel.log_axis("x", starts[0], ends[-1] * 1.1, _bytes, base=2)
     panel.axes.yaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
     panel.axes.locator_params(axis="y", nbins=5)
-    panel.axes.set(
-        xlabel="place in the table; the first bar holds all below it", ylabel="share of reads"
-    )
+    panel.axes.set(xlabel="place in the table", ylabel="share of reads")
     panel.axes.grid(axis="y")
-    _mark_caches(panel, run.machine.caches)
+    _mark_caches(sheet, panel, run.machine.caches)
     return sheet.finish(name)

@@ -6,7 +6,6 @@ Everything is placed by hand, since matplotlib's layout engines cost more than t
 from __future__ import annotations
 
 import io
-import itertools
 import math
 import re
 import textwrap
@@ -20,17 +19,19 @@ import matplotlib.figure  # type: ignore[import-not-found, import-untyped, unuse
 from runner.report import text
 from runner.report.document import Plot
 
-WIDTH = 440  # narrow enough to read on a phone
-MARGIN = 12
-FONT_SIZE = 10
+WIDTH = 320  # so that on a phone a point is about a pixel
+MARGIN = 10
+FONT_SIZE = 11
+LINE = 14
 LETTER_WIDTH = 0.53  # of the font size, on average, in the widest font that a viewer may use
 BOLD = 1.13  # how much wider bold letters are
 
 PAPER, INK, MUTED, RULE = "#ffffff", "#1f2328", "#59636e", "#dfe3e8"
 IN_THE_DARK = {PAPER: "#0d1117", INK: "#e6edf3", MUTED: "#9da7b3", RULE: "#2d343d"}
 BEFORE_UNIT = re.compile(r"(?<=\d) (?=([KMG]iB|[mµn]?s)\b)")
-LEFT, RIGHT = -1, 1
-LEADER = {"arrowstyle": "-", "color": MUTED, "lw": 0.5, "shrinkA": 0}
+# Ever finer ticks within a power of ten, for ever shorter axes.
+LOG_STEPS: list[Sequence[float]] = [(1,), (1, 3), (1, 2, 5), range(1, 10)]
+LOG_STEPS += [[step / parts for step in range(parts, 10 * parts)] for parts in (2, 10, 50)]
 
 SETTINGS = {
     "svg.fonttype": "none",  # text stays text
@@ -90,19 +91,33 @@ class Sheet:
 
     def title(self, words: str) -> None:
         self.titles.append(words)
-        self._paragraph(words, 12, INK, "bold")
+        self._paragraph(words, FONT_SIZE + 1, INK, "bold")
 
     def note(self, words: str, colour: str = MUTED) -> None:
         self._paragraph(words, FONT_SIZE, colour, "normal")
 
     def _paragraph(self, words: str, size: int, colour: str, weight: str) -> None:
-        letters = letters_in(WIDTH - 2 * MARGIN, size * (BOLD if weight == "bold" else 1))
+        capitals = 1 + sum(map(str.isupper, words)) / (2 * len(words) + 1)  # they are wider
+        letters = letters_in(
+            WIDTH - 2 * MARGIN, size * capitals * (BOLD if weight == "bold" else 1)
+        )
         glued = BEFORE_UNIT.sub("\N{NO-BREAK SPACE}", text.plain(words))
-        for line in textwrap.wrap(glued, letters, max_lines=6, break_on_hyphens=False):
+        for line in textwrap.wrap(glued, letters, break_on_hyphens=False):
             self.top += size * 1.3
             drawn = self.figure.text(0, 0, literal(line), size=size, color=colour, weight=weight)
             self._texts.append((drawn, MARGIN, self.top - size * 0.3))
         self.top += 3
+
+    def legend(self, keys: Sequence[tuple[str, dict[str, Any]]]) -> None:
+        """Names go below a plot, in two columns, where no line can cross them."""
+        rows, column = math.ceil(len(keys) / 2), (WIDTH - 2 * MARGIN) / 2
+        panel = self.panel(LINE * rows, MARGIN, MARGIN, below=6)
+        panel.axes.set(xlim=(0, 2 * column), ylim=(rows - 0.5, -0.5))
+        panel.axes.axis("off")
+        for i, (name, style) in enumerate(keys):
+            x, y = i // rows * column, i % rows
+            panel.axes.plot([x, x + 8, x + 16], [y] * 3, markevery=[1], clip_on=False, **style)
+            panel.write(text.shorten(name, letters_in(column - 22)), (x + 20, y), (0, 0))
 
     def panel(self, height: float, left: float, right: float, below: float = 38) -> Panel:
         panel = Panel(self.figure.add_axes((0, 0, 1, 1)), WIDTH - left - right, height)
@@ -140,7 +155,7 @@ def _tidy(svg: str) -> str:
 
 
 class Panel:
-    """Axes of a known size, so that labels can be kept apart without measuring them."""
+    """Axes of a known size."""
 
     def __init__(self, axes: Any, width: float, height: float) -> None:
         self.axes, self.width, self.height = axes, width, height
@@ -152,7 +167,8 @@ class Panel:
         getattr(self.axes, f"set_{which}scale")("log")
         getattr(self.axes, f"set_{which}lim")(low, high)
         self.axes.minorticks_off()
-        ticks = _log_ticks(low * (high / low) ** 0.03, high, base)  # none hangs over the corner
+        spare = (high / low) ** (0.06 if which == "x" else 0.02)  # no label hangs over a corner
+        ticks = _log_ticks(low * spare, high / spare, base)
         axis = getattr(self.axes, f"{which}axis")
         axis.set_ticks(ticks)
         axis.set_ticklabels([show(tick) for tick in ticks])
@@ -164,55 +180,13 @@ class Panel:
         style = {"va": "center", "annotation_clip": False, **style}
         self.axes.annotate(literal(words), at, shift, textcoords="offset points", **style)
 
-    def share(self, which: str, value: float) -> float:
-        """How far along a log axis `value` lies, from 0 to 1."""
-        low, high = getattr(self.axes, f"get_{which}lim")()
-        return math.log(value / low) / math.log(high / low)
-
-    def label_points(
-        self, points: Sequence[tuple[float, float, str]], room: float, side: int = RIGHT
-    ) -> None:
-        """Name points of log-log axes on one side, where `room` is free beside the axes."""
-        points = sorted(points, key=lambda point: point[1])
-        levels = [self.height * self.share("y", y) for _, y, _ in points]
-        names, spans = [], []
-        for x, _, name in points:
-            across = self.share("x", x) if side == RIGHT else 1 - self.share("x", x)
-            start = self.width * across + 12
-            names.append(text.shorten(name, letters_in(self.width + room - start)))
-            spans.append((start, start + width_of(names[-1])))
-        heights = _kept_apart(levels, spans, self.height)
-        align = "left" if side == RIGHT else "right"
-        for (x, y, _), name, level, height in zip(points, names, levels, heights, strict=True):
-            if abs(height - level) > 3:
-                leader = {**LEADER, "relpos": (side == LEFT, 0.5)}
-                self.write(name, (x, y), (12 * side, height - level), ha=align, arrowprops=leader)
-            else:
-                self.write(name, (x, y), (7 * side, height - level), ha=align)
-
-
-def _kept_apart(levels: list[float], spans: list[tuple[float, float]], top: float) -> list[float]:
-    """Heights for labels in rising order: pushed up off one another, then down from the top."""
-    heights, gap = list(levels), FONT_SIZE + 1
-    stacked = [
-        (below, above)
-        for below, above in itertools.combinations(range(len(levels)), 2)
-        if spans[below][0] < spans[above][1] and spans[above][0] < spans[below][1]
-    ]
-    for below, above in stacked:
-        heights[above] = max(heights[above], heights[below] + gap)
-    heights = [min(height, top) for height in heights]
-    for below, above in reversed(stacked):
-        heights[below] = min(heights[below], heights[above] - gap)
-    return heights
-
 
 def _log_ticks(low: float, high: float, base: int) -> list[float]:
     powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
     ticks: list[float] = []
-    for steps in [(1,), (1, 3), (1, 2, 5), range(1, 10)] if base == 10 else [(1,)]:
+    for steps in LOG_STEPS if base == 10 else [(1,)]:
         candidates = (step * float(base) ** power for power in powers for step in steps)
         ticks = [tick for tick in candidates if low <= tick <= high]
         if len(ticks) >= 3:
             break
-    return ticks[:: max(1, math.ceil(len(ticks) / 6))]
+    return ticks[:: max(1, math.ceil(len(ticks) / 4))]

@@ -1,0 +1,83 @@
+/* Solves one job twice, to show whether a back end keeps its answers or takes memory of its own. */
+#include "micro.h"
+#include "runtime/solve.h"
+#include "support/clock.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* What a fair back end may still cause: a temporary of the C library's, its stack and its code. */
+enum { MALLOC_SLACK = 4 << 10, RESIDENT_SLACK = 1 << 20, PAGE_SLACK = 64 << 10 };
+
+/* Maps every block, so that whatever malloc hands out meanwhile is the back end's own. */
+typedef struct mapper {
+    lb_allocator allocator;
+    uint64_t held, peak;
+} mapper;
+
+static void *map_block(lb_allocator *allocator, size_t bytes) {
+    mapper *self = (mapper *)allocator;
+    void *block = mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (block == MAP_FAILED) return NULL;
+    self->held += bytes + PAGE_SLACK;
+    self->peak = LB_MAX(self->peak, self->held);
+    return block;
+}
+
+static void unmap_block(lb_allocator *allocator, void *block, size_t bytes) {
+    if (!block) return;
+    ((mapper *)allocator)->held -= bytes + PAGE_SLACK;
+    munmap(block, bytes + 1);
+}
+
+static int64_t malloc_bytes(void) {
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
+    struct mallinfo2 usage = mallinfo2();
+    return (int64_t)(usage.uordblks + usage.hblkhd);
+#else
+    return 0;
+#endif
+}
+
+typedef struct watcher {
+    lb_observer observer;
+    int64_t malloc_bytes;
+} watcher;
+
+static void note_malloc(lb_observer *observer, const void *state, lb_status status) {
+    (void)state, (void)status;
+    ((watcher *)observer)->malloc_bytes = malloc_bytes();
+}
+
+static double seconds_to_solve(const micro_job *job, const lb_backend *backend, mapper *memory,
+                               watcher *watch) {
+    lb_answer answer = {.at = job->options.last};
+    double start = lb_seconds_now();
+    if (lb_solve_observed(backend, &job->input, &job->options, &memory->allocator, &answer, 1,
+                          &watch->observer) != LB_OK)
+        exit(EXIT_FAILED);
+    return lb_seconds_now() - start;
+}
+
+int print_vetting(const micro_job *job) {
+    const lb_backend *backend = job->only ? lb_backend_find(job->puzzle, job->only) : NULL;
+    if (!backend || lb_backend_skipped(backend))
+        return FAIL(EXIT_USAGE, "vet: needs --case, with a back end that can run here");
+    mapper memory = {.allocator = {map_block, unmap_block}};
+    watcher watch = {.observer.on_end = note_malloc};
+    int64_t malloc_before = malloc_bytes(), resident_before = peak_resident_bytes();
+
+    double first = seconds_to_solve(job, backend, &memory, &watch);
+    int64_t from_malloc = watch.malloc_bytes - malloc_before - MALLOC_SLACK;
+    int64_t resident = peak_resident_bytes() - resident_before - RESIDENT_SLACK;
+    int64_t stray = LB_MAX(from_malloc, resident - (int64_t)memory.peak);
+
+    double again = seconds_to_solve(job, backend, &memory, &watch);
+    printf("%.9f %.9f %" PRId64 "\n", first, again, LB_MAX(stray, 0));
+    return EXIT_OK;
+}

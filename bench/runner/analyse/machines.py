@@ -1,0 +1,48 @@
+"""What sets two machines or builds apart, and what makes one unfit for timing."""
+
+from __future__ import annotations
+
+import re
+
+from runner.model import Machine, Run
+
+BUSY_SHARE = 0.2
+
+
+def is_built_for_timing(machine: Machine) -> bool:
+    levels = re.findall(r"(?<!\S)-O(\w*)", machine.flags)  # the last one wins
+    return levels[-1:] in (["2"], ["3"], ["fast"]) and "-fsanitize" not in machine.flags
+
+
+def is_loaded(machine: Machine) -> bool:
+    return machine.load > 0.75 * machine.cores + 0.5
+
+
+def was_busy(run: Run) -> bool:
+    """The load at the start may be the build's own, so what was seen during the run comes first."""
+    return is_loaded(run.machine) if run.others_share is None else run.others_share > BUSY_SHARE
+
+
+def differences(a: Machine, b: Machine) -> list[str]:
+    """What differs that could change a time, as "what: a's, against b's"."""
+    first, second = conditions(a), conditions(b)
+    return [
+        f"{what}: {first[what] or 'none'}, against {second[what] or 'none'}"
+        for what in first
+        if first[what] != second[what]
+    ]
+
+
+def conditions(machine: Machine) -> dict[str, str]:
+    return {
+        "CPU": machine.cpu,
+        "cores": str(machine.cores),
+        "caches": " + ".join(f"{c.name} {c.bytes // 1024} KiB" for c in machine.caches),
+        "instruction sets": " ".join(sorted(machine.isa)),
+        "memory": f"{machine.memory_bytes / 2**30:.0f} GiB",  # the exact figure varies by boot
+        "kernel": machine.kernel,
+        "huge pages": machine.huge_page_mode,
+        "governor": machine.governor,
+        "compiler": machine.compiler,
+        "flags": machine.flags,
+    }
