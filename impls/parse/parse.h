@@ -19,6 +19,9 @@ bool lb_read_clean_paths(const char *bytes, size_t length, lb_allocator *memory,
 /* Moves past the title lines above the data, if any, and leaves a notice. */
 void lb_skip_title(lb_puzzle puzzle, lb_text *text, lb_message *notice);
 
+/* Moves past words that lead up to the starting numbers, as in `My input is 0,3,6.`, if it can. */
+bool lb_skip_lead_in(lb_text *text);
+
 /* What a refused file really is, such as a web page, or NULL. */
 const char *lb_recognise_bytes(const char *bytes, size_t length);
 const char *lb_recognise_text(lb_text text);

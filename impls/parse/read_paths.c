@@ -1,11 +1,35 @@
-/* Day 24's input, a character at a time: the reader that takes every form and names every error. */
+/* Day 24's input, a character at a time: the reader that takes every form and names every error.
+ *
+ * A word is steps with nothing between them. A row is the words of a line or, in brackets, of a
+ * list. A row of single steps, like `e, se, w`, is one path. In any other row, like
+ * `"esew", "e,se", "w"`, each word or quoted cell is a path. Whatever could be read in two ways is
+ * refused.
+ */
 #include "parse/parse.h"
+#include "parse/punctuation.h"
 #include "support/hex.h"
 
-/* What may stand between steps: separators, and what a spreadsheet or a printed list adds. */
-static bool is_filler(int32_t c) {
-    return c == ' ' || c == ',' || c == ';' || c == '"' || c == '[' || c == ']';
-}
+#define A_STEP "a step (e, se, sw, w, nw or ne)"
+
+typedef struct path_reader {
+    lb_text text;
+    lb_punctuation seen;
+    lb_message *message;
+
+    lb_tile *flips;
+    char *steps;
+    size_t count;
+
+    size_t words_in_list, words_in_row, words_in_path, steps_in_last_word;
+    bool list_goes_by_lines, row_holds_paths;
+    lb_gap before_path, within_path;
+
+    /* Some rows are clear only if the rest of the input is unlike them. */
+    size_t lines_with_paths; /* a list counts once, however many lines it spans */
+    bool has_list_of_paths, has_split_path;
+    size_t empty_columns; /* before the first path that is split into steps */
+    lb_place second_path_on_line, path_across_lines;
+} path_reader;
 
 static lb_status read_step(lb_text *text, int *direction, lb_message *message) {
     int32_t first = text->current;
@@ -13,7 +37,7 @@ static lb_status read_step(lb_text *text, int *direction, lb_message *message) {
     if (diagonal) lb_text_advance(text);
 
     if (text->current != 'e' && text->current != 'w') {
-        if (!diagonal) return lb_text_unexpected(text, "a step (e, se, sw, w, nw or ne)", message);
+        if (!diagonal) return lb_text_unexpected(text, A_STEP, message);
         return lb_text_unexpected(
             text, first == 'n' ? "'e' or 'w' after 'n'" : "'e' or 'w' after 's'", message);
     }
@@ -25,52 +49,195 @@ static lb_status read_step(lb_text *text, int *direction, lb_message *message) {
     return LB_OK;
 }
 
-typedef struct path {
-    lb_tile end;
-    size_t length;
-} path;
-
-static lb_status read_line(lb_text *text, path *walked, char *steps, lb_message *message) {
-    size_t steps_in_word = 0, long_words = 0;
-    lb_place word = text->place;
-    while (!lb_is_line_end(text->current)) {
-        if (is_filler(text->current)) {
-            lb_text_advance(text);
-            steps_in_word = 0;
-            word = text->place;
-            continue;
-        }
+/* Adds the word's steps to the latest path. */
+static lb_status read_word(path_reader *paths) {
+    for (paths->steps_in_last_word = 0; lb_is_letter(paths->text.current);
+         paths->steps_in_last_word++) {
         int direction = 0;
-        lb_status status = read_step(text, &direction, message);
+        lb_status status = read_step(&paths->text, &direction, paths->message);
         if (status != LB_OK) return status;
-
-        /* `e, se, w` is one path, but `esew nwwswee` is two whose line break was lost. */
-        if (++steps_in_word == 2 && ++long_words == 2)
-            return LB_REFUSE(message, word,
-                             "this looks like a second path on the same line; give one a line");
-        if (steps) steps[walked->length] = (char)('0' + direction);
-        walked->end = lb_neighbour(walked->end, direction);
-        walked->length++;
+        if (paths->steps) *paths->steps++ = (char)('0' + direction);
+        if (paths->flips)
+            paths->flips[paths->count - 1] =
+                lb_neighbour(paths->flips[paths->count - 1], direction);
     }
+    lb_after_value(&paths->seen);
+    return LB_OK;
+}
+
+/* Stops at the next word or at the end. */
+static lb_status read_gap(path_reader *paths) {
+    lb_punctuation *seen = &paths->seen;
+    while (!lb_is_letter(paths->text.current) && paths->text.current != LB_END) {
+        if (paths->text.current == '\n' && seen->cell.line) {
+            /* Only the quote around the whole input may span lines. */
+            if (paths->count > 1 || seen->depth > 0)
+                return LB_REFUSE(paths->message, seen->cell,
+                                 "this quote is not closed on its line; is the path cut short?");
+            seen->cell = LB_NOWHERE;
+        }
+        lb_status status = lb_read_punctuation(seen, &paths->text, A_STEP, paths->message);
+        if (status != LB_OK) return status;
+    }
+    return LB_OK;
+}
+
+static bool starts_list(const path_reader *paths) {
+    const lb_gap *gap = &paths->seen.gap;
+    return paths->count == 0 || gap->first_bracket || gap->break_outside_brackets;
+}
+
+static bool starts_row(const path_reader *paths) {
+    return starts_list(paths) || (paths->list_goes_by_lines && paths->seen.gap.line_break);
+}
+
+static bool word_is_one_step(lb_text text) {
+    if (text.current == 'n' || text.current == 's') lb_text_advance(&text);
+    lb_text_advance(&text);
+    return !lb_is_letter(text.current);
+}
+
+typedef struct row_shape {
+    bool holds_paths;
+    bool goes_by_lines; /* commas part the words of a line, but never two lines */
+} row_shape;
+
+/* Looks from a row's second word to its end. Errors are left for the real reading to find. */
+static row_shape look_ahead(path_reader ahead) {
+    lb_message ignored;
+    ahead.message = &ignored;
+    ahead.flips = NULL;
+    ahead.steps = NULL;
+    bool holds_paths = ahead.steps_in_last_word > 1, comma_in_line = false, comma_at_break = false;
+    while (ahead.text.current != LB_END && !starts_row(&ahead)) {
+        const lb_gap *gap = &ahead.seen.gap;
+        comma_in_line |= gap->commas && !gap->line_break;
+        comma_at_break |= gap->commas && gap->line_break;
+        holds_paths |= lb_in_same_cell(&ahead.seen) || !word_is_one_step(ahead.text);
+        if (read_word(&ahead) != LB_OK || read_gap(&ahead) != LB_OK) break;
+    }
+    return (row_shape){holds_paths, comma_in_line && !comma_at_break};
+}
+
+static lb_status refuse_second_path(const path_reader *paths, lb_place place) {
+    /* A word that is no path at all is better refused for its stray letter. */
+    path_reader word = {.text = paths->text, .message = paths->message};
+    if (read_word(&word) != LB_OK) return LB_BAD_INPUT;
+    return LB_REFUSE(paths->message, place,
+                     "this could be a second path or more of the last one; give one path a line");
+}
+
+static void start_path(path_reader *paths) {
+    const lb_gap *gap = &paths->seen.gap;
+    if (paths->count == 0 || gap->break_outside_brackets) paths->lines_with_paths++;
+    if (paths->count > 0 && !gap->line_break && !paths->second_path_on_line.line)
+        paths->second_path_on_line = paths->text.place;
+
+    if (paths->steps && paths->count > 0) *paths->steps++ = '\n';
+    if (paths->flips) paths->flips[paths->count] = (lb_tile){0, 0};
+    paths->count++;
+    paths->words_in_path = 1;
+    paths->before_path = *gap;
+}
+
+static lb_status start_row(path_reader *paths) {
+    const lb_gap *gap = &paths->seen.gap;
+    bool list_to_list =
+        lb_is_closing_bracket(gap->first_bracket) && lb_is_opening_bracket(gap->last_bracket);
+    if (paths->count > 0 && gap->first_bracket && !gap->break_outside_brackets && !list_to_list)
+        return LB_REFUSE(paths->message, paths->text.place,
+                         "steps stand both inside and beside a list; give one path a line");
+    paths->words_in_row = 0;
+    start_path(paths);
+    return LB_OK;
+}
+
+static lb_status start_next_path_of_row(path_reader *paths) {
+    const lb_punctuation *seen = &paths->seen;
+    /* An inner list should hold steps. And `esew, w` could be either one path or two. */
+    if (seen->depth > 1) return refuse_second_path(paths, paths->text.place);
+    if (!seen->gap.line_break) {
+        bool both_long = paths->steps_in_last_word > 1 && !word_is_one_step(paths->text);
+        if (!seen->gap.quotes && !(seen->depth == 1 && both_long))
+            return refuse_second_path(paths, paths->text.place);
+        lb_status status = lb_check_gap(&seen->gap, paths->text.place, "path", paths->message);
+        if (status != LB_OK) return status;
+    }
+    paths->has_list_of_paths = true;
+    start_path(paths);
+    return LB_OK;
+}
+
+/* Empty cells before every path are a table's margin. Before only some, they are lost steps. */
+static lb_status check_margin(path_reader *paths) {
+    const lb_gap *before = &paths->before_path;
+    size_t empty = paths->seen.gap.separator == LB_TAB ? before->tabs : before->commas;
+    if (paths->has_split_path && empty != paths->empty_columns)
+        return LB_REFUSE(paths->message, ((lb_place){paths->text.place.line, 1}),
+                         "this path starts in another column than the first; is a step missing?");
+    paths->has_split_path = true;
+    paths->empty_columns = empty;
+    return LB_OK;
+}
+
+static lb_status continue_path(path_reader *paths) {
+    const lb_gap *gap = &paths->seen.gap;
+    lb_place place = paths->text.place;
+    if (paths->steps_in_last_word > 1 || !word_is_one_step(paths->text))
+        return refuse_second_path(paths, place);
+    lb_status status = lb_check_gap(gap, place, "step", paths->message);
+    if (status != LB_OK) return status;
+
+    if (gap->line_break && (paths->seen.depth == 1 || !gap->commas))
+        paths->path_across_lines = paths->path_across_lines.line ? paths->path_across_lines : place;
+    if (++paths->words_in_path == 2) {
+        paths->within_path = *gap;
+        return paths->words_in_row == 1 ? check_margin(paths) : LB_OK;
+    }
+    /* `e,se w,nw` is two paths whose line break was lost. */
+    const lb_gap *usual = &paths->within_path;
+    bool same_separator =
+        gap->separator == usual->separator || gap->line_break || usual->line_break;
+    return same_separator && gap->quotes == usual->quotes ? LB_OK
+                                                          : refuse_second_path(paths, place);
+}
+
+/* Decides which path the next word belongs to. */
+static lb_status place_word(path_reader *paths) {
+    if (starts_list(paths)) {
+        paths->words_in_list = 0;
+        paths->list_goes_by_lines = false;
+    } else if (++paths->words_in_list == 1 && paths->seen.depth > 0) {
+        paths->list_goes_by_lines = look_ahead(*paths).goes_by_lines;
+    }
+    if (starts_row(paths)) return start_row(paths);
+
+    if (++paths->words_in_row == 1) paths->row_holds_paths = look_ahead(*paths).holds_paths;
+    bool same_path = !paths->row_holds_paths || lb_in_same_cell(&paths->seen);
+    return same_path ? continue_path(paths) : start_next_path_of_row(paths);
+}
+
+static lb_status check_whole_input(const path_reader *paths) {
+    lb_status status = lb_check_closed(&paths->seen, &paths->text, paths->message);
+    if (status != LB_OK) return status;
+    if (paths->second_path_on_line.line && paths->lines_with_paths > 1)
+        return refuse_second_path(paths, paths->second_path_on_line);
+    if (paths->path_across_lines.line && (paths->count == 1 || paths->has_list_of_paths))
+        return refuse_second_path(paths, paths->path_across_lines);
     return LB_OK;
 }
 
 lb_status lb_read_paths(lb_text text, lb_tile *flips, char *steps, size_t *count,
                         lb_message *message) {
-    *count = 0;
-    for (; text.current != LB_END; lb_text_advance(&text)) {
-        path walked = {{0, 0}, 0};
-        lb_status status = read_line(&text, &walked, steps, message);
-        if (status != LB_OK) return status;
-        if (walked.length == 0) continue;
-
-        if (flips) flips[*count] = walked.end;
-        ++*count;
-        if (steps) {
-            steps += walked.length;
-            *steps++ = '\n';
-        }
+    path_reader paths = {.text = text, .message = message, .flips = flips, .steps = steps};
+    lb_status status = read_gap(&paths);
+    while (status == LB_OK && paths.text.current != LB_END) {
+        status = place_word(&paths);
+        if (status == LB_OK) status = read_word(&paths);
+        if (status == LB_OK) status = read_gap(&paths);
     }
-    if (steps) *steps = '\0';
-    return LB_OK;
+    if (paths.steps && paths.count > 0) *paths.steps++ = '\n';
+    if (paths.steps) *paths.steps = '\0';
+    *count = paths.count;
+    return status == LB_OK ? check_whole_input(&paths) : status;
 }

@@ -37,28 +37,68 @@ static bool comes_next(lb_text text, const char *word) {
     return true;
 }
 
-/* A Markdown code fence counts as a comment. A spreadsheet's error value does not: it stands where
- * data was lost. */
-static bool starts_comment(const lb_text *text, int32_t c) {
-    static const char *const errors[] = {"N/A",   "REF!", "VALUE!", "DIV/0!",
-                                         "NAME?", "NUM!", "NULL!"};
-    if (c != '#') return c == '`' && comes_next(*text, "``");
-    for (size_t i = 0; i < LB_COUNT(errors); i++) {
-        if (comes_next(*text, errors[i])) return false;
+/* A spreadsheet's error value stands where data was lost, so it is no comment. It is `#N/A`,
+ * capitals like `#REF!` or `#NAME?`, or the `###` of a column that was too narrow. */
+static bool is_error_value(lb_text after_hash) {
+    if (comes_next(after_hash, "N/A")) return true;
+    bool after_comma = after_hash.current == ',' || after_hash.current == ';';
+    size_t hashes = 0, capitals = 0;
+    int32_t c = read_character(&after_hash);
+    for (; c == '#'; c = read_character(&after_hash)) hashes++;
+    if (hashes) return after_comma && (c == ',' || c == ';');
+    for (; (c >= 'A' && c <= 'Z') || c == '/' || c == '0'; c = read_character(&after_hash))
+        capitals++;
+    return capitals >= 3 && (c == '!' || c == '?');
+}
+
+/* Gives the character that ends the line. */
+static int32_t skip_line(lb_text *text) {
+    int32_t c = read_character(text);
+    while (c > 0 && simplify(c) != '\n') c = read_character(text);
+    return c;
+}
+
+/* Whether the rest of a fence's line only names a language, as in "```text". It may be data if it
+ * has a digit, opens a list or has a word that is mostly the letters of steps. */
+static bool names_language(lb_text text) {
+    if (comes_next(text, "none")) text.next += 4;
+    size_t letters = 0, step_letters = 0;
+    for (;;) {
+        int32_t c = simplify(read_character(&text));
+        if (lb_is_letter(c)) {
+            letters++;
+            step_letters += lb_is_step_letter(c);
+            continue;
+        }
+        if (3 * step_letters > 2 * letters || lb_is_digit(c) || c == '[') return false;
+        if (lb_is_line_end(c) || c == '#') return true;
+        letters = step_letters = 0;
     }
-    return true;
+}
+
+static bool letter_follows(lb_text text) {
+    int32_t c = simplify(read_character(&text));
+    if (c == ' ' || c == '{') c = simplify(read_character(&text));
+    return lb_is_letter(c) || c == '.';
+}
+
+/* Gives the character that stands for a fence, whose first backtick has been read. */
+static int32_t read_fence(lb_text *text) {
+    bool opens = !text->open_fence.line;
+    text->open_fence = opens ? text->place : LB_NOWHERE;
+    for (; lb_text_peek(text) == '`'; text->next++) text->place.column++;
+    return opens && letter_follows(*text) && names_language(*text) ? skip_line(text) : ' ';
 }
 
 void lb_text_advance_generally(lb_text *text) {
+    if (text->current == '\n') text->place = (lb_place){text->place.line + 1, 0};
+    text->place.column++;
+
     int32_t c = read_character(text);
     if (c == '\n' && text->written == '\r') c = read_character(text);
     if (c == DOS_END_OF_FILE && lb_text_peek(text) == LB_END) c = LB_END;
-    if (starts_comment(text, c)) {
-        while (c > 0 && simplify(c) != '\n') c = read_character(text);
-    }
-
-    if (text->current == '\n') text->place = (lb_place){text->place.line + 1, 0};
-    text->place.column++;
+    if (c == '#' && !is_error_value(*text)) c = skip_line(text);
+    if (c == '`' && comes_next(*text, "``")) c = read_fence(text);
     text->written = c;
     text->current = simplify(c);
 }

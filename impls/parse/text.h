@@ -1,7 +1,8 @@
 /* Simplifies characters, so that the parsers never see how a file was typed.
  *
  * Every line ending becomes '\n', every kind of space ' ', every kind of quote '"', every capital a
- * small letter, and comments vanish. Nothing is allocated, and a copy of the struct is a bookmark.
+ * small letter. Comments vanish, and a Markdown code fence is a space. Nothing is allocated, and a
+ * copy of the struct is a bookmark.
  */
 #pragma once
 
@@ -15,6 +16,7 @@ typedef struct lb_text {
     int32_t current; /* or LB_END */
     int32_t written; /* `current` as it stands in the file */
     lb_place place;  /* of `current` */
+    lb_place open_fence;
 } lb_text;
 
 lb_text lb_text_open(const lb_characters *characters);
@@ -33,6 +35,10 @@ static inline bool lb_is_digit(int32_t c) {
 
 static inline bool lb_is_letter(int32_t c) {
     return c >= 'a' && c <= 'z';
+}
+
+static inline bool lb_is_step_letter(int32_t c) {
+    return c == 'e' || c == 'n' || c == 's' || c == 'w';
 }
 
 static inline bool lb_is_control(int32_t c) {

@@ -1,5 +1,5 @@
-/* Tells a title from damaged data. In doubt a line is data, and so gets an error: skipping a line
- * of data would give a wrong answer. */
+/* Tells the words before the data from damaged data. In doubt they are data, and so get an error:
+ * skipping data would give a wrong answer. */
 #include <string.h>
 
 #include "parse/parse.h"
@@ -97,18 +97,48 @@ static bool read_short_line(lb_text *text, char line[MAX_TITLE_LENGTH + 1]) {
 void lb_skip_title(lb_puzzle puzzle, lb_text *text, lb_message *notice) {
     lb_place first = LB_NOWHERE;
     for (int lines = 1; lines <= MAX_TITLE_LINES; lines++) {
-        while (text->current == ' ' || text->current == '\n') lb_text_advance(text);
         lb_text ahead = *text;
+        while (ahead.current == ' ' || ahead.current == '\n') lb_text_advance(&ahead);
+        lb_place start = ahead.place;
         char line[MAX_TITLE_LENGTH + 1] = "";
         if (!read_short_line(&ahead, line) || !is_title(puzzle, line)) return;
 
         if (lines == 1) {
-            first = text->place;
+            first = start;
             lb_message_write(notice, first, "skipped this line as a title");
         } else {
             lb_message_write(notice, first, "skipped lines %zu to %zu as a title", first.line,
-                             text->place.line);
+                             start.line);
         }
         *text = ahead;
     }
+}
+
+static bool ends_in_lead_in(const char *words, size_t length) {
+    static const char *const endings[] = {"input",   "input is",    "input was",
+                                          "numbers", "numbers are", "numbers were"};
+    for (size_t i = 0; i < LB_COUNT(endings); i++) {
+        size_t ending = strlen(endings[i]);
+        if (length >= ending && strcmp(words + length - ending, endings[i]) == 0) return true;
+    }
+    return false;
+}
+
+bool lb_skip_lead_in(lb_text *text) {
+    char words[MAX_TITLE_LENGTH + 1] = "";
+    bool found = false;
+    lb_text ahead = *text;
+    for (size_t length = 0; length < MAX_TITLE_LENGTH && !lb_is_line_end(ahead.current);) {
+        if (lb_is_control(ahead.current)) break;
+        words[length++] = (char)(ahead.current < 0x7f ? ahead.current : '?');
+        lb_text_advance(&ahead);
+        if (ahead.current != ' ' && ahead.current != ':') continue;
+        if (ends_in_lead_in(words, length) && numbers_are_labels(words) &&
+            !lb_is_error_reply(words)) {
+            *text = ahead;
+            found = true;
+        }
+    }
+    if (found) lb_text_advance(text);
+    return found;
 }

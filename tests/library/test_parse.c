@@ -83,7 +83,22 @@ Test(parse, day15_forms) {
         TEXT("\"[0, 13, 6]\""),
         TEXT("000,013,006"),
         TEXT("```text\n0,13,6\n```\n"),
+        TEXT("```0\n13\n6\n```\n"),
+        TEXT("```0,13,6```"),
+        TEXT("``` c++\n0\n13\n6```"),
+        TEXT("```none\n0,13,6\n```"),
+        TEXT("```[\n0,\n13,\n6]\n```"),
         TEXT("`0,13,6`"),
+        TEXT("``0,13,6``"),
+        TEXT("[[0, 13, 6]]"),
+        TEXT("\"[\"\"0\"\", \"\"13\"\", \"\"6\"\"]\""),
+        TEXT("0,\t\t13,\t\t6\t\t# mine"),
+        TEXT("###\n0,13,6,### mine"),
+        TEXT("Your puzzle input is 0,13,6."),
+        TEXT("Your puzzle input was `0,13,6`.\n"),
+        TEXT("\"Day 15: here's my input: 0, 13, 6.\""),
+        TEXT("Say the starting numbers are 0,13,6:"),
+        TEXT("With the starting numbers 0,13,6, the 10th number is 4."),
         TEXT("0,13,6\r\n\x1a"),
     };
     assert_read(LB_DAY15, forms, LB_COUNT(forms), false);
@@ -100,6 +115,19 @@ Test(parse, day24_forms) {
         TEXT("e,sw\nnw, w, sw, e, e,\nw"),
         TEXT("e sw\nnw\xc2\xa0w sw e e\nw"),
         TEXT("\"esw\"\n\"nw\",\"w\",\"sw\",\"e\",\"e\"\n\"\"\n\"w\""),
+        TEXT("```esw\nnwwswee\nw\n```"),
+        TEXT("```text title=\"floor\"\nesw\nnwwswee\nw```"),
+        TEXT("[['e', 'sw'], ['nw', 'w', 'sw', 'e', 'e'], ['w']]"),
+        TEXT("[('e', 'sw'), ('e', 'w'), ('w',)]"),
+        TEXT("[\n [\n  \"e\",\n  \"sw\"\n ],\n [\n  \"e\",\n  \"w\"\n ],\n [\n  \"w\"\n ]\n]"),
+        TEXT("['e' 'sw']\n['nw' 'w' 'sw'\n 'e' 'e']\n['w']"),
+        TEXT("[\n \"esw\",\n \"\",\n \"nwwswee\",\n \"w\"\n]"),
+        TEXT("['esw', 'ew',\n 'w']"),
+        TEXT("[\ne,sw\new\nw\n]"),
+        TEXT("\"e,sw\",\"nw,w,sw,e,e\",w"),
+        TEXT("\"esw\"\t\"nwwswee\"\t\"w\""),
+        TEXT("\"e,sw\ne,w\nw\""),
+        TEXT(",e,sw,,,\n,nw,w,sw,e,e\n,w,,,,"),
         TEXT("# west\nesw # new\nnwwswee\nw"),
         TEXT("\xef\xbb\xbf"
              "esw\nnwwswee\n\xef\xbb\xbfw"),
@@ -118,6 +146,8 @@ Test(parse, titles) {
         TEXT("\"Starting numbers\"\n0\n13\n6"),
         TEXT("Day 15 (2020-12-15)\n0,13,6"),
         TEXT("Advent of Code 2020 - 15\n0,13,6"),
+        TEXT("```day 15\n0\n13\n6\n```"),
+        TEXT("Your puzzle input is\n0,13,6."),
         TEXT("Column1\n0\n13\n6"),
     };
     static const sample floors[] = {
@@ -135,6 +165,14 @@ Test(parse, a_number_set_off_below_a_column_gets_a_notice) {
     cr_assert_eq(message.line, 5);
     cr_assert_eq(parse(LB_DAY15, (sample)TEXT("0\n\n3\n\n6\n")), LB_OK);
     cr_assert_str_empty(message.text);
+}
+
+Test(parse, a_game_that_may_hide_a_loss_gets_a_notice) {
+    static const sample games[] = {TEXT("0 3\t6"), TEXT("0, 3; 6"), TEXT("\t0\t3\t6")};
+    for (size_t i = 0; i < LB_COUNT(games); i++) {
+        cr_assert_eq(parse(LB_DAY15, games[i]), LB_OK);
+        cr_assert(input.count == 3 && message.line == 1, "game %zu", i);
+    }
 }
 
 typedef struct refusal {
@@ -208,6 +246,22 @@ Test(parse, damaged_games) {
         {TEXT("[0,3] 436"), 1, 7, "closing bracket"},
         {TEXT("[0,3"), 1, 1, "never closed"},
         {TEXT("\"0,3"), 1, 1, "never closed"},
+        {TEXT("3,6]"), 1, 4, "never opened"},
+        {TEXT("0\",\"3\",\"6"), 1, 2, "never opened"},
+        {TEXT("```\n0,3"), 1, 1, "never closed"},
+        {TEXT("```0,x\n```"), 1, 6, "'x'"},
+        {TEXT("```\n0,3,6\n``` 436"), 3, 5, "more lines"},
+        {TEXT("0\t\t6"), 1, 3, "empty cell"},
+        {TEXT("\"0\" \"\" \"6\""), 1, 5, "empty cell"},
+        {TEXT("'1'234'567'"), 1, 4, "only a quote"},
+        {TEXT("'\"1,234\",5'"), 1, 2, "one number or several"},
+        {TEXT("0,###,6"), 1, 3, "error value"},
+        {TEXT("0\n#SPILL!\n6"), 2, 1, "error value"},
+        {TEXT("My input is 0,3,6. 436"), 1, 20, "follow the sentence"},
+        {TEXT("My input is 0\n3"), 2, 1, "more lines"},
+        {TEXT("My input is 0,3..."), 1, 16, "'.'"},
+        {TEXT("My input is 0,3 and 6."), 1, 17, "'a'"},
+        {TEXT("My 2 numbers are 0,3."), 1, 1, "'M'"},
         {TEXT("10,13,16,19\0"), 1, 12, "binary"},
     };
     assert_refused(LB_DAY15, refusals, LB_COUNT(refusals));
@@ -230,6 +284,27 @@ Test(parse, damaged_floors) {
         {TEXT("ee\n\xc3\xa9w"), 2, 1, "U+00E9"},
         {TEXT("ee\nww\n10\n2208"), 3, 1, "'1'"},
         {TEXT("esew nwwswee"), 1, 6, "second path"},
+        {TEXT("esew,w"), 1, 6, "second path"},
+        {TEXT("esew mine"), 1, 6, "'m'"},
+        {TEXT("e,se w,nw"), 1, 6, "second path"},
+        {TEXT("e,se;w,nw"), 1, 6, "second path"},
+        {TEXT("e se\tw nw"), 1, 6, "second path"},
+        {TEXT("\"'e','se'\",\"'w','nw'\""), 1, 14, "second path"},
+        {TEXT("\"e,se\",\"w\"\n\"e,e\""), 1, 9, "second path"},
+        {TEXT("[e],[se]\n[w]"), 1, 6, "second path"},
+        {TEXT("[\"e\",\n\"w\"]"), 2, 2, "second path"},
+        {TEXT("[[e,se],w]"), 1, 9, "beside a list"},
+        {TEXT("e,,se"), 1, 3, "missing"},
+        {TEXT("e\t\tse"), 1, 3, "empty cell"},
+        {TEXT("\"ee\",,\"ww\""), 1, 6, "missing"},
+        {TEXT("e,se\n,w,nw"), 2, 1, "step missing"},
+        {TEXT("[\n\"ee\",\n\"ww\",\n"), 1, 1, "never closed"},
+        {TEXT("\"ww\"\n]"), 2, 1, "never opened"},
+        {TEXT("\"ee\"\n\"w"), 2, 1, "never closed"},
+        {TEXT("\"ee\"\n\"w\n\"e\n"), 2, 1, "not closed"},
+        {TEXT("```\nee\nww"), 1, 1, "never closed"},
+        {TEXT("```nwwsxee\nee\n```"), 1, 8, "'x'"},
+        {TEXT("[[[[[[[[[e]]]]]]]]]"), 1, 9, "nested"},
     };
     assert_refused(LB_DAY24, refusals, LB_COUNT(refusals));
 }
