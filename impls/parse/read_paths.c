@@ -20,8 +20,9 @@ typedef struct path_reader {
     char *steps;
     size_t count;
 
-    size_t words_in_list, words_in_row, words_in_path, steps_in_last_word;
-    bool list_goes_by_lines, row_holds_paths;
+    size_t words_in_row, words_in_path, steps_in_last_word;
+    bool row_holds_paths;
+    bool list_goes_by_lines; /* commas part the words of a line, but never two lines */
     lb_gap before_path, within_path;
 
     /* Some rows are clear only if the rest of the input is unlike them. */
@@ -97,32 +98,27 @@ static bool word_is_one_step(lb_text text) {
     return !lb_is_letter(text.current);
 }
 
-typedef struct row_shape {
-    bool holds_paths;
-    bool goes_by_lines; /* commas part the words of a line, but never two lines */
-} row_shape;
-
-/* Looks from a row's second word to its end. Errors are left for the real reading to find. */
-static row_shape look_ahead(path_reader ahead) {
-    lb_message ignored;
-    ahead.message = &ignored;
+/* Looks from a row's second word to its end, to learn what kind of row it is. */
+static lb_status look_ahead(path_reader *paths) {
+    path_reader ahead = *paths;
     ahead.flips = NULL;
     ahead.steps = NULL;
-    bool holds_paths = ahead.steps_in_last_word > 1, comma_in_line = false, comma_at_break = false;
+    bool comma_in_line = false, comma_at_break = false;
+    paths->row_holds_paths = paths->steps_in_last_word > 1;
     while (ahead.text.current != LB_END && !starts_row(&ahead)) {
         const lb_gap *gap = &ahead.seen.gap;
         comma_in_line |= gap->commas && !gap->line_break;
         comma_at_break |= gap->commas && gap->line_break;
-        holds_paths |= lb_in_same_cell(&ahead.seen) || !word_is_one_step(ahead.text);
-        if (read_word(&ahead) != LB_OK || read_gap(&ahead) != LB_OK) break;
+        paths->row_holds_paths |= lb_in_same_cell(&ahead.seen) || !word_is_one_step(ahead.text);
+        lb_status status = read_word(&ahead);
+        if (status == LB_OK) status = read_gap(&ahead);
+        if (status != LB_OK) return status;
     }
-    return (row_shape){holds_paths, comma_in_line && !comma_at_break};
+    paths->list_goes_by_lines |= paths->seen.depth > 0 && comma_in_line && !comma_at_break;
+    return LB_OK;
 }
 
 static lb_status refuse_second_path(const path_reader *paths, lb_place place) {
-    /* A word that is no path at all is better refused for its stray letter. */
-    path_reader word = {.text = paths->text, .message = paths->message};
-    if (read_word(&word) != LB_OK) return LB_BAD_INPUT;
     return LB_REFUSE(paths->message, place,
                      "this could be a second path or more of the last one; give one path a line");
 }
@@ -147,7 +143,7 @@ static lb_status start_row(path_reader *paths) {
     if (paths->count > 0 && gap->first_bracket && !gap->break_outside_brackets && !list_to_list)
         return LB_REFUSE(paths->message, paths->text.place,
                          "steps stand both inside and beside a list; give one path a line");
-    paths->words_in_row = 0;
+    paths->words_in_row = 1;
     start_path(paths);
     return LB_OK;
 }
@@ -192,7 +188,7 @@ static lb_status continue_path(path_reader *paths) {
         paths->path_across_lines = paths->path_across_lines.line ? paths->path_across_lines : place;
     if (++paths->words_in_path == 2) {
         paths->within_path = *gap;
-        return paths->words_in_row == 1 ? check_margin(paths) : LB_OK;
+        return paths->words_in_row == 2 ? check_margin(paths) : LB_OK;
     }
     /* `e,se w,nw` is two paths whose line break was lost. */
     const lb_gap *usual = &paths->within_path;
@@ -204,15 +200,17 @@ static lb_status continue_path(path_reader *paths) {
 
 /* Decides which path the next word belongs to. */
 static lb_status place_word(path_reader *paths) {
-    if (starts_list(paths)) {
-        paths->words_in_list = 0;
-        paths->list_goes_by_lines = false;
-    } else if (++paths->words_in_list == 1 && paths->seen.depth > 0) {
-        paths->list_goes_by_lines = look_ahead(*paths).goes_by_lines;
-    }
+    if (starts_list(paths)) paths->list_goes_by_lines = false;
     if (starts_row(paths)) return start_row(paths);
 
-    if (++paths->words_in_row == 1) paths->row_holds_paths = look_ahead(*paths).holds_paths;
+    if (++paths->words_in_row == 2) {
+        bool went_by_lines = paths->list_goes_by_lines;
+        lb_status status = look_ahead(paths);
+        if (status != LB_OK) return status;
+        /* If the list turns out to go by lines, this row ends sooner than was looked. */
+        if (starts_row(paths)) return start_row(paths);
+        if (paths->list_goes_by_lines && !went_by_lines) look_ahead(paths);
+    }
     bool same_path = !paths->row_holds_paths || lb_in_same_cell(&paths->seen);
     return same_path ? continue_path(paths) : start_next_path_of_row(paths);
 }

@@ -1,10 +1,32 @@
-/* The fast reader against the general one. */
+/* The fast reader against the general one, and the simulator's steps against both. */
 #include <stdlib.h>
 
 #include "../portable/same_parse.h"
+#include "support/hex.h"
+
+static bool steps_lead_to_flips(const char *text, size_t length) {
+    lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
+    lb_input input;
+    lb_message message;
+    if (lb_parse(LB_DAY24, text, length, &heap.allocator, &input, &message) != LB_OK) return true;
+
+    char *steps = malloc(length + 2);
+    bool same = lb_parse_steps(text, length, &heap.allocator, steps);
+    const char *step = steps;
+    for (size_t i = 0; same && i < input.count; i++, step++) {
+        lb_tile end = {0, 0};
+        for (; *step != '\n'; step++) end = lb_neighbour(end, *step - '0');
+        same = end.q == input.flips[i].q && end.r == input.flips[i].r;
+    }
+    same = same && *step == '\0';
+    free(steps);
+    lb_input_release(&input, &heap.allocator);
+    return same;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!readers_agree((const char *)data, size)) abort();
+    if (!steps_lead_to_flips((const char *)data, size)) abort();
 
     /* Raw bytes are seldom clean enough for the fast reader, so also read them as steps. */
     static const char *const pieces[] = {"e", "se", "sw", "w", "nw", "ne", "\n"};

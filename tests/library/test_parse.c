@@ -284,6 +284,7 @@ Test(parse, damaged_floors) {
         {TEXT("ee\n\xc3\xa9w"), 2, 1, "U+00E9"},
         {TEXT("ee\nww\n10\n2208"), 3, 1, "'1'"},
         {TEXT("esew nwwswee"), 1, 6, "second path"},
+        {TEXT("e,se,west"), 1, 9, "after 's'"},
         {TEXT("esew,w"), 1, 6, "second path"},
         {TEXT("esew mine"), 1, 6, "'m'"},
         {TEXT("e,se w,nw"), 1, 6, "second path"},
