@@ -7,12 +7,37 @@ import pytest
 
 # WebDriver's codes, spelled out so that this file loads without selenium.
 END, HOME, LEFT, UP, RIGHT = "\ue010", "\ue011", "\ue012", "\ue013", "\ue014"
+TAB, ESCAPE = "\ue004", "\ue00c"
 
 ONE_TILE = "ew\n"
 PAIR = "ew\ne\n"
 VERDICT = re.compile(
     r"Tile \((-?\d+), (-?\d+)\) is (\w+), with (\d) black neighbours?\. It (stays|flips to) (\w+)"
 )
+
+
+def with_distant_copy(paths):
+    return paths + "".join(f"{'e' * 3000}{path}\n" for path in paths.split())
+
+
+def inspected(page):
+    q, r, colour, *_ = VERDICT.match(page["verdict"].text).groups()
+    return int(q), int(r), colour
+
+
+def lies_within(inner, outer):
+    return all(
+        outer[start] <= inner[start] <= outer[start] + outer[size] - inner[size]
+        for start, size in [("x", "width"), ("y", "height")]
+    )
+
+
+def is_clear_of_the_edges(page, painted):
+    size = page["floor"].size
+    return (
+        0 < painted["left"] < painted["right"] < size["width"] - 1
+        and 0 < painted["top"] < painted["bottom"] < size["height"] - 1
+    )
 
 
 def test_the_example_has_its_published_counts(show, example):
@@ -147,8 +172,7 @@ def test_zoom_pan_and_fit(show):
 
     page.press("f")
     assert page.painted() == fitted
-    wheel = {"x": x, "y": y + page["floor"].location["y"], "deltaX": 0, "deltaY": -200}
-    page.devtools("Input.dispatchMouseEvent", type="mouseWheel", **wheel)
+    page.wheel(x, y, -200)
     page.wait_until(lambda: page.painted()["width"] > 1.5 * fitted["width"])
     assert page.painted()["centre"] == pytest.approx((x, y), abs=2)
 
@@ -211,6 +235,149 @@ def test_distant_clusters_are_marked_and_can_be_visited(show):
     page.press("3")
     page.mouse(tiles["centre"][0], tiles["top"] + tiles["height"] / 4).perform()
     page.wait_until(lambda: page["verdict"].text.startswith("Tile (30000, 0) is black"))
+
+
+def test_a_click_pins_a_tile_while_the_pointer_and_the_days_move_on(show):
+    page = show(PAIR)
+    page.press("2")
+    tiles = page.painted()
+    x, y = tiles["centre"]
+    east, west = x + tiles["width"] / 4, x - tiles["width"] / 4
+    page.mouse(east, y).click().perform()
+    page.mouse(west, y).perform()
+    assert inspected(page) == (1, 0, "black")
+    page.press("] ")
+    page.wait_until(lambda: page.status()[0] > 2)
+    page.press(" ")
+    assert inspected(page)[:2] == (1, 0)
+    assert page["verdict"].text.endswith(f"on day {page.status()[0] + 1}.")
+
+    page.press(HOME)
+    for unpin in [
+        lambda: page.press(ESCAPE),
+        lambda: page.click("unpin"),
+        lambda: page.mouse(east, y).click().perform(),
+    ]:
+        assert page["unpin"].is_displayed()
+        unpin()
+        page.mouse(west, y).perform()
+        assert inspected(page)[:2] == (0, 0) and not page["unpin"].is_displayed()
+        page.mouse(east, y).click().perform()
+
+
+def test_pinning_a_tile_does_not_stop_the_days(show):
+    page = show(PAIR, "--days", 400)
+    page.press("2[[[ ")
+    page.mouse(100, 100).click().perform()
+    assert page["verdict"].is_displayed() and page["play"].text == "Pause"
+
+
+@pytest.mark.parametrize("how", ["keys", "wheel", "going back to a small floor"])
+def test_a_pinned_tile_stays_in_view(show, example, how):
+    page = show(example)
+    page.press("3", END)
+    page.drawn()
+    page.mouse(40, 40).click().perform()
+    if how == "keys":
+        page.press("+" * 6)
+    elif how == "wheel":
+        page.wheel(500, 400, -900)
+    else:
+        page.press(HOME)
+    # The reference tile's ring has the same colour, and is out of view only after zooming.
+    page.wait_until(lambda: 60 < page.painted("mark")["width"] < 600)
+    marks = page.painted("mark")
+    assert is_clear_of_the_edges(page, marks)
+    pinned = inspected(page)
+    page.mouse(marks["left"] + 20, marks["top"] + 20).click().perform()
+    assert math.dist(inspected(page)[:2], pinned[:2]) < 3
+
+
+@pytest.mark.parametrize("size", [(320, 568), (360, 640), (640, 320)])
+def test_a_phone_shows_the_whole_sentence_and_every_neighbour(show, example, size):
+    page = show(with_distant_copy(example), size=size, phone=True)
+    page.press("3", END, "cc")
+    panel = page.all("aside")[0].rect
+    for part in page.all("#verdict, #neighbours li"):
+        assert lies_within(part.rect, panel)
+
+
+@pytest.mark.parametrize("size", [(320, 568), (360, 640), (640, 320), (1000, 640)])
+def test_no_button_clips_its_label(show, size):
+    page = show(PAIR, "--days", 400, size=size, phone=size[0] < 1000)
+    page.press("2[[[ ")
+    assert page["play"].text == "Pause"
+    for button in page.all("button"):
+        assert button.get_property("scrollWidth") <= button.get_property("clientWidth")
+
+
+def test_a_visited_cluster_is_named_and_followed_as_it_grows(show, example):
+    page = show(with_distant_copy(example))
+    page.press("2")
+    assert page["which-cluster"].text == "2 clusters"
+    page.press("cc")
+    assert page["which-cluster"].text == "Cluster 2 of 2"
+    for key in ["n", END, HOME]:
+        page.press(key)
+        tiles = page.painted()
+        assert is_clear_of_the_edges(page, tiles) and tiles["height"] > 100
+        assert page["which-cluster"].text == "Cluster 2 of 2"
+    page.press("c")
+    assert page["which-cluster"].text == "Cluster 1 of 2"
+    page.press("f")
+    assert page["which-cluster"].text == "2 clusters"
+
+
+def test_the_keys_of_hidden_controls_do_nothing(show):
+    page = show(PAIR)
+    page.press("h2+")
+    zoomed = page.painted()
+    page.press("c")
+    assert page.painted() == zoomed
+    assert not page["highlight"].is_selected()
+
+
+def test_the_keyboard_reaches_a_distant_cluster(show):
+    page = show(with_distant_copy("ew\ne\nw\n"))
+    page.press("3cc")
+    assert inspected(page) == (3000, 0, "black")
+    page.press("d")
+    assert inspected(page) == (3001, 0, "black")
+    assert is_clear_of_the_edges(page, page.painted("mark"))
+
+
+def test_the_speed_menu_keeps_the_keys_only_if_reached_with_tab(show):
+    page = show(PAIR, "--days", 400)
+    page.press("2")
+    page.all("#speed option")[1].click()
+    assert page.browser.switch_to.active_element == page["speed"]
+    page.press(RIGHT, " ")
+    assert page.status()[0] >= 1 and page["play"].text == "Pause"
+    assert page.texts("#speed :checked") == ["2 days/s"]
+
+    page.click("scrub")
+    day = page.status()[0]
+    page.press(TAB, UP)
+    assert (page.texts("#speed :checked"), page.status()[0]) == (["1 day/s"], day)
+    page.press(END)
+    assert (page.texts("#speed :checked"), page.status()[0]) == (["60 days/s"], day)
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_tiles_and_marks_stand_out(show, dark):
+    def contrast(*names):
+        """The contrast ratio of WCAG 2."""
+        darker, lighter = sorted(luminance(page.colour(name)) for name in names)
+        return (lighter + 0.05) / (darker + 0.05)
+
+    def luminance(colour):
+        linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+    page = show(PAIR, dark=dark)
+    assert contrast("black-tile", "white-tile") >= 7
+    assert contrast("to-black", "white-tile") >= 3 and contrast("to-white", "black-tile") >= 3
+    assert contrast("mark", "white-tile") >= 3 and contrast("mark", "black-tile") >= 3
 
 
 def test_an_empty_floor_says_so(show):

@@ -89,6 +89,17 @@ class Viewer:
             points = [{"x": corner["x"] + x, "y": corner["y"] + y} for x, y in fingers]
             self.devtools("Input.dispatchTouchEvent", type=kind, touchPoints=points)
 
+    def wheel(self, x, y, down):
+        turn = {"x": x, "y": y + self["floor"].location["y"], "deltaX": 0, "deltaY": down}
+        self.devtools("Input.dispatchMouseEvent", type="mouseWheel", **turn)
+
+    def colour(self, name):
+        """The red, green and blue of a colour from style.css, each from 0 to 1."""
+        script = "return getComputedStyle(document.body).getPropertyValue(arguments[0])"
+        return [
+            c / 255 for c in bytes.fromhex(self.browser.execute_script(script, f"--{name}")[1:])
+        ]
+
     def wait_until(self, condition):
         WebDriverWait(self.browser, 20, poll_frequency=0.05).until(lambda _: condition())
 

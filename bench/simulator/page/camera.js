@@ -1,12 +1,13 @@
 // Which part of the plane the canvas shows, and the gestures that change it.
 import { reducedMotion } from "./dom.js";
-import { Box } from "./hex.js";
+import { Box, planeX, planeY } from "./hex.js";
 
 const MIN_SCALE = 1e-6;
 const MAX_SCALE = 120;
 const MAX_FITTED_SCALE = 36;
 const FIT_MARGIN = 3;
 const BUTTONS_PIXELS = 48; // along the bottom edge; a fitted view keeps clear of them
+const NEIGHBOURS_REACH = 2.7; // from a tile's centre to the far side of its neighbours
 const GLIDE_SECONDS = 0.09;
 const TAP_PIXELS = 6;
 
@@ -18,6 +19,8 @@ export class Camera {
   height = 1;
   /** Returns the box to keep in view; null once the user has moved the camera. */
   subject = null;
+  /** A tile that neither zooming nor following may lose, or null. */
+  pinned = null;
 
   screenX(x) {
     return (x - this.x) * this.scale + this.width / 2;
@@ -40,25 +43,33 @@ export class Camera {
     this.y += down / this.scale;
   }
 
-  /** The point under (left, top) stays where it is. */
+  /** The point under (left, top) stays where it is, as far as that keeps a pinned tile in view. */
   zoom(factor, left = this.width / 2, top = this.height / 2) {
+    const keep = this.pinned && this.#shows(this.pinned, this);
     const anchor = this.toPlane(left, top);
     this.scale = Math.min(MAX_SCALE, Math.max(MIN_SCALE, this.scale * factor));
     this.pan(this.screenX(anchor.x) - left, this.screenY(anchor.y) - top);
+    if (keep) this.reveal(this.pinned);
   }
 
-  /** Pans just enough to bring a point into view. */
-  reveal(x, y) {
-    const excess = (at, size) => at - Math.min(0.9 * size, Math.max(0.1 * size, at));
-    const right = excess(this.screenX(x), this.width);
-    const down = excess(this.screenY(y), this.height);
+  /** Pans just enough to bring a tile and its neighbours into view. */
+  reveal({ q, r }) {
+    const excess = (at, size) => {
+      const margin = Math.min(size / 2, Math.max(0.1 * size, NEIGHBOURS_REACH * this.scale));
+      return at - Math.min(size - margin, Math.max(margin, at));
+    };
+    const right = excess(this.screenX(planeX(q, r)), this.width);
+    const down = excess(this.screenY(planeY(r)), this.height - BUTTONS_PIXELS);
     if (right || down) this.pan(right, down);
   }
 
   /** Moves towards the subject, and says whether there is further to go. */
   follow(seconds) {
     if (!this.subject) return false;
-    const goal = this.#fitted(this.subject());
+    let goal = this.#fitted(this.subject());
+    if (this.pinned && !this.#shows(this.pinned, goal)) {
+      goal = this.#fitted(new Box().merge(this.subject()).add(this.pinned.q, this.pinned.r));
+    }
     const pixels = Math.hypot(goal.x - this.x, goal.y - this.y) * Math.max(this.scale, goal.scale);
     const zoom = goal.scale / this.scale;
     const arrived = pixels < 0.5 && Math.abs(zoom - 1) < 0.002;
@@ -74,6 +85,12 @@ export class Camera {
     return true;
   }
 
+  /** Whether any of a tile is on screen from a viewpoint. */
+  #shows({ q, r }, { x, y, scale }) {
+    const within = (offset, pixels) => (Math.abs(offset) - 1) * scale < pixels / 2;
+    return within(planeX(q, r) - x, this.width) && within(planeY(r) - y, this.height);
+  }
+
   #fitted(box) {
     const { left, right, top, bottom } = box.empty ? new Box().add(0, 0) : box;
     const room = (pixels, span) => (0.92 * pixels) / (span + 2 * FIT_MARGIN);
@@ -87,12 +104,12 @@ export class Camera {
   }
 }
 
-/** Drag pans, the wheel or a pinch zooms, and a hover or tap calls `point` with a place. */
-export function attachGestures(canvas, camera, { moved, point }) {
+/** Drag pans, the wheel or a pinch zooms, and `hover` and `tap` are called with a place. */
+export function attachGestures(canvas, camera, { moved, hover, tap }) {
   const held = new Map();
   const place = (event) => ({ left: event.offsetX, top: event.offsetY });
   const apart = (a, b) => Math.max(1, Math.hypot(a.left - b.left, a.top - b.top));
-  const pointAt = (event) => point(camera.toPlane(event.offsetX, event.offsetY));
+  const onPlane = (event) => camera.toPlane(event.offsetX, event.offsetY);
   let dragging = false;
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -104,7 +121,7 @@ export function attachGestures(canvas, camera, { moved, point }) {
 
   canvas.addEventListener("pointermove", (event) => {
     const from = held.get(event.pointerId);
-    if (!from) return pointAt(event);
+    if (!from) return hover(onPlane(event));
     const to = place(event);
     dragging ||= apart(from, to) > TAP_PIXELS;
     if (!dragging) return;
@@ -119,7 +136,7 @@ export function attachGestures(canvas, camera, { moved, point }) {
   });
 
   canvas.addEventListener("pointerup", (event) => {
-    if (held.delete(event.pointerId) && !dragging) pointAt(event);
+    if (held.delete(event.pointerId) && !dragging) tap(onPlane(event));
   });
   canvas.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
 

@@ -39,6 +39,20 @@ export class Box {
     return this.left > this.right;
   }
 
+  get centre() {
+    return { x: (this.left + this.right) / 2, y: (this.top + this.bottom) / 2 };
+  }
+
+  get diagonal() {
+    return Math.hypot(this.right - this.left, this.bottom - this.top);
+  }
+
+  /** 0 for a point inside. */
+  distanceTo({ x, y }) {
+    const across = Math.max(this.left - x, 0, x - this.right);
+    return Math.hypot(across, Math.max(this.top - y, 0, y - this.bottom));
+  }
+
   add(q, r) {
     const x = planeX(q, r);
     const y = planeY(r);
@@ -77,39 +91,4 @@ export class Tiles {
     for (let i = 0; i < this.length; i++) box.add(this.q[i], this.r[i]);
     return box;
   }
-}
-
-const CLUSTER_CELL = 32;
-
-/** The boxes of groups of tiles that lie far apart: coarse cells, joined where they touch. */
-export function findClusters(tiles) {
-  const cells = new Map();
-  let cell;
-  for (let i = 0; i < tiles.length; i++) {
-    const q = Math.floor(tiles.q[i] / CLUSTER_CELL);
-    const r = Math.floor(tiles.r[i] / CLUSTER_CELL);
-    if (cell?.q !== q || cell.r !== r) {
-      const name = tileName({ q, r });
-      cell = cells.get(name) ?? { q, r, box: new Box() };
-      cells.set(name, cell);
-    }
-    cell.box.add(tiles.q[i], tiles.r[i]);
-  }
-
-  const around = [...DIRECTIONS, { q: 1, r: 1 }, { q: -1, r: -1 }];
-  const clusters = [];
-  for (const [name, first] of cells) {
-    cells.delete(name);
-    const members = [first];
-    for (const member of members) {
-      first.box.merge(member.box);
-      for (const direction of around) {
-        const next = tileName(beside(member, direction));
-        if (cells.has(next)) members.push(cells.get(next));
-        cells.delete(next);
-      }
-    }
-    clusters.push(first.box);
-  }
-  return clusters;
 }

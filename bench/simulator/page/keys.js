@@ -16,6 +16,7 @@ const BUTTON_KEYS = {
   "-": "zoom-out",
   f: "fit",
   c: "cluster",
+  escape: "unpin",
   h: "highlight",
   t: "theme",
 };
@@ -23,10 +24,17 @@ const PAN_KEYS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arr
 // The six keys around S, in the order of DIRECTIONS.
 const TILE_KEYS = ["d", "x", "z", "a", "w", "e"];
 
+// The menu has the focus after a speed is picked, but keeps the keys only if Tab led to it.
+let tabbedTo = null;
+
 /** Whether the focused control has its own use for the key. */
 function belongsToControl({ key, target }) {
-  if (key === " ") return target.matches("button, select, summary, [type=checkbox]");
-  return target.matches("select") && /^(Arrow|Home|End)/.test(key);
+  if (target.matches("select")) return target === tabbedTo && /^( |Arrow|Home|End)/.test(key);
+  return key === " " && target.matches("button, summary, [type=checkbox]");
+}
+
+function press(button) {
+  if (!button.closest("[hidden]")) button.click();
 }
 
 export function attachKeys({ pan, moveTile, seek, changeSpeed }) {
@@ -43,15 +51,23 @@ export function attachKeys({ pan, moveTile, seek, changeSpeed }) {
     if (event.metaKey || (modified && !"[]".includes(event.key)) || belongsToControl(event)) return;
     const key = event.key.toLowerCase();
     if (event.shiftKey && key in PAN_KEYS) pan(...PAN_KEYS[key]);
-    else if (key in BUTTON_KEYS) byId(BUTTON_KEYS[key]).click();
+    else if (key in BUTTON_KEYS) press(byId(BUTTON_KEYS[key]));
     else if (TILE_KEYS.includes(key)) moveTile(DIRECTIONS[TILE_KEYS.indexOf(key)]);
     else if (key in others) others[key]();
     else return;
     event.preventDefault();
+    if (event.target.matches("select") && event.target !== tabbedTo) event.target.blur();
   });
 
-  // After a click, Space should play rather than press the same button again.
+  // After a click, Space should play rather than press the same control again.
   document.addEventListener("click", (event) => {
-    if (event.detail > 0) event.target.closest("button, input[type=checkbox]")?.blur();
+    if (event.detail > 0) event.target.closest("button, summary, input[type=checkbox]")?.blur();
+  });
+  // Tab moves the focus between going down and coming up.
+  document.addEventListener("keyup", (event) => {
+    if (event.key === "Tab") tabbedTo = event.target;
+  });
+  document.addEventListener("pointerdown", () => {
+    tabbedTo = null;
   });
 }

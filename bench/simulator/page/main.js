@@ -1,9 +1,10 @@
 // Joins the stages to the controls. The page is redrawn only while something changes.
 import { attachGestures, Camera } from "./camera.js";
+import { Clusters } from "./clusters.js";
 import { DaysStage } from "./days.js";
 import { byId, reducedMotion, setText } from "./dom.js";
 import { Frames } from "./frames.js";
-import { beside, findClusters, planeX, planeY, tileAt } from "./hex.js";
+import { beside, tileAt, tileName } from "./hex.js";
 import { attachKeys } from "./keys.js";
 import { Painter } from "./painter.js";
 import { PathsStage } from "./paths.js";
@@ -19,6 +20,7 @@ const floorFrames = new Frames(data.frames);
 const days = new DaysStage(floorFrames);
 const stages = { paths: new PathsStage(data.steps), days, why: days };
 const inspector = new Inspector(floorFrames);
+const clusters = new Clusters();
 const camera = new Camera();
 const painter = new Painter(byId("floor"), camera);
 
@@ -26,7 +28,6 @@ let stage = null;
 let inspecting = false;
 let playing = false;
 let progress = 0; // towards the next position, from 0 to 1
-let clusters = { tiles: null, boxes: [], visited: -1 };
 let requestedAt = null;
 
 function redraw(now = performance.now()) {
@@ -68,9 +69,10 @@ function refresh() {
   byId("scrub").setAttribute("aria-valuetext", `${status.unit} ${status.position}`);
   byId("empty").hidden = status.count > 0;
 
-  const tiles = stage.tiles();
-  if (clusters.tiles !== tiles) clusters = { ...clusters, tiles, boxes: findClusters(tiles) };
-  byId("cluster").hidden = clusters.boxes.length < 2;
+  clusters.update(stage.tiles());
+  clusters.describe();
+  camera.pinned = inspecting && inspector.pinned ? inspector.tile : null;
+  byId("unpin").hidden = !camera.pinned;
 
   stage.describe();
   if (inspecting) inspector.describe(stage.position);
@@ -101,34 +103,46 @@ function changeSpeed(by) {
 }
 
 function fit() {
+  clusters.leave();
   camera.subject = () => stage.box();
 }
 
+/** The inspected tile comes along, as it could never be walked that far. */
 function visitNextCluster() {
-  if (clusters.boxes.length === 0) return;
-  clusters.visited = (clusters.visited + 1) % clusters.boxes.length;
-  const box = clusters.boxes[clusters.visited];
-  camera.subject = () => box;
+  clusters.visitNext();
+  inspector.tile = tileAt(clusters.view.centre.x, clusters.view.centre.y);
+  camera.subject = () => clusters.view;
 }
 
-function inspect(tile) {
-  if (!inspecting) return;
-  inspector.tile = tile;
+function inspect(tile, pinned) {
+  Object.assign(inspector, { tile, pinned });
   refresh();
+}
+
+function hoverOver(tile) {
+  if (inspecting && !inspector.pinned) inspect(tile, false);
+}
+
+function togglePin(tile) {
+  if (stage !== days) return;
+  const again = camera.pinned && tileName(camera.pinned) === tileName(tile);
+  if (!inspecting) showStage("why");
+  inspect(tile, !again);
 }
 
 function moveTile(direction) {
   if (!inspecting) return;
-  const tile = beside(inspector.tile, direction);
-  camera.reveal(planeX(tile.q, tile.r), planeY(tile.r));
-  inspect(tile);
+  inspect(beside(inspector.tile, direction), true);
+  camera.reveal(inspector.tile);
 }
 
 function showStage(name) {
-  if (stage !== stages[name]) fit();
+  if (stage !== stages[name]) {
+    fit();
+    setPlaying(false);
+  }
   stage = stages[name];
   inspecting = name === "why";
-  setPlaying(false);
   for (const each of Object.keys(stages)) {
     byId(`show-${each}`).setAttribute("aria-pressed", each === name);
   }
@@ -167,13 +181,14 @@ const clicks = {
   "zoom-out": () => camera.zoom(1 / ZOOM_STEP),
   fit,
   cluster: visitNextCluster,
+  unpin: () => inspect(inspector.tile, false),
   highlight: refresh,
   theme: () => setDark(document.documentElement.dataset.theme !== "dark"),
 };
 for (const [id, action] of Object.entries(clicks)) {
   byId(id).addEventListener("click", () => {
     action();
-    redraw();
+    refresh();
   });
 }
 byId("scrub").addEventListener("input", (event) => pauseAt(event.target.valueAsNumber));
@@ -182,7 +197,8 @@ byId("speed").addEventListener("change", (event) => {
 });
 attachGestures(byId("floor"), camera, {
   moved: redraw,
-  point: ({ x, y }) => inspect(tileAt(x, y)),
+  hover: ({ x, y }) => hoverOver(tileAt(x, y)),
+  tap: ({ x, y }) => togglePin(tileAt(x, y)),
 });
 attachKeys({
   pan(right, down) {

@@ -84,10 +84,9 @@ export class Painter {
     const camera = this.#camera;
     if (camera.scale >= HEXAGON_SCALE) return;
     this.#use("to-white", 1.5);
-    for (const { left, right, top, bottom } of clusters) {
-      if (Math.hypot(right - left, bottom - top) * camera.scale > 18) continue;
-      const x = camera.screenX((left + right) / 2);
-      this.#circle(x, camera.screenY((top + bottom) / 2), 12).stroke();
+    for (const box of clusters) {
+      if (box.diagonal * camera.scale > 18) continue;
+      this.#circle(camera.screenX(box.centre.x), camera.screenY(box.centre.y), 12).stroke();
     }
   }
 

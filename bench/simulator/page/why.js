@@ -6,6 +6,8 @@ const ITSELF = { name: "this tile", q: 0, r: 0 };
 
 export class Inspector {
   tile = { q: 0, r: 0 };
+  /** A pinned tile stays when the pointer moves on. */
+  pinned = false;
   #frames;
 
   constructor(frames) {
@@ -17,7 +19,9 @@ export class Inspector {
     const cells = [ITSELF, ...DIRECTIONS].map((direction) => {
       const tile = beside(this.tile, direction);
       const colour = colourOf(tile, day);
-      const cell = element("li", `${direction.name}\n${tile.q}, ${tile.r}\n${colour}`, colour);
+      const cell = element("li", "", colour);
+      const place = element("span", `${tile.q}, ${tile.r}`, "place");
+      cell.append(element("span", direction.name), place, element("span", colour));
       cell.style.setProperty("--x", planeX(direction.q, direction.r));
       cell.style.setProperty("--y", planeY(direction.r));
       return cell;
