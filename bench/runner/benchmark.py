@@ -21,7 +21,7 @@ from runner.measure.programs import Programs
 from runner.measure.recorder import Recorder
 from runner.measure.rounds import Rounds
 from runner.model import FAULTS, PUZZLES, Baseline, Run
-from runner.outside.calling import Caller
+from runner.outside.calling import Caller, OutsideTimer
 from runner.plan.contenders import OutsideProgram
 from runner.plan.lineup import Entrant, Lineup
 from runner.plan.workloads import Catalogue
@@ -51,7 +51,8 @@ def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
         now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
         run = Run(now, tier.name, options.seed, machine.describe(programs, options.source))
         run.backends = programs.build.backends
-        lineup = Lineup(programs.build, options.filter, options.vs, bool(shutil.which("bgolly")))
+        own_jobs, golly = inputs.own_jobs(programs, options.vs, scratch), shutil.which("bgolly")
+        lineup = Lineup(programs.build, options.filter, options.vs, own_jobs, bool(golly))
         if earlier:
             old = baseline.programs_of(earlier, options.baseline, options.source, scratch, progress)
             lineup = dataclasses.replace(
@@ -61,30 +62,32 @@ def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
             )
             name = store.name_of(options.baseline)
             run.baseline = Baseline(earlier.machine, earlier.started, options.threshold / 100, name)
-        entrants = lineup.entrants(catalogue.jobs(tier, yours))
+        elif any(program.was for program in options.vs):
+            run.baseline = Baseline(run.machine, "", options.threshold / 100)
+        entrants = lineup.entrants(catalogue.jobs(tier, yours), catalogue.headlines(yours))
         for warning in verdict.conditions(run) + report_baseline.differences(run):
             progress.say(f"Warning: {warning}")
 
         folder = folders.claim(options.out, options.results, tier.name)
         recorder = Recorder(run, folder, started)
-        caller = Caller(programs, scratch, catalogue, options.timeout)
+        caller = Caller(programs, catalogue, options.timeout)
 
         def timer_for(entrant: Entrant) -> harness.Timer:
             # A row and its baseline may run at once, so each has its own files.
             own = scratch / ("old" if entrant.row.role == "baseline" else "new")
             own.mkdir(exist_ok=True)
             if isinstance(entrant.contender, OutsideProgram):
-                return caller.timer(entrant.contender, entrant.job)
+                return OutsideTimer(caller, entrant.contender, entrant.job, own)
             if entrant.row.harness == "in-process":
                 timer = harness.InProcess(entrant.contender, entrant.job, own)
                 return plant(timer) if plant and entrant.row.role != "baseline" else timer
             return harness.our_process(entrant.contender, entrant.job, programs.micro, own)
 
-        deadline = started + (tier.gate_seconds if run.baseline else tier.seconds)
+        deadline = started + (tier.gate_seconds if earlier else tier.seconds)
         track = Track(tier, options.timeout, deadline, timer_for, programs, recorder, progress)
         try:
-            look = FirstLook(track, caller.try_second_input)
-            code = _keeping_samples(look, lambda: _measure(look, entrants, caller))
+            look = FirstLook(track)
+            code = _keeping_samples(look, lambda: _measure(look, entrants, catalogue, scratch))
         finally:
             saved = recorder.save_somewhere(progress)
 
@@ -98,7 +101,7 @@ def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
     return code or failed or (0 if reported else EXIT_FAILURE)
 
 
-def _measure(look: FirstLook, entrants: list[Entrant], caller: Caller) -> None:
+def _measure(look: FirstLook, entrants: list[Entrant], catalogue: Catalogue, scratch: Path) -> None:
     track, run, others = look.track, look.track.recorder.run, machine.OthersMeter()
     jobs = {entrant.job.name: entrant.job for entrant in entrants}.values()
     run.workloads = [job.workload for job in jobs]
@@ -107,8 +110,10 @@ def _measure(look: FirstLook, entrants: list[Entrant], caller: Caller) -> None:
     track.recorder.save()
 
     look.take(entrants)
-    seconds = (caller.catalogue.second_input(job.workload) for job in jobs)
-    look.vet({job.workload.puzzle: job.path for job in seconds}, caller.scratch)
+    seconds = (catalogue.second_input(job.workload) for job in jobs)
+    look.vet({job.workload.puzzle: job.path for job in seconds}, scratch)
+    if whole := [row for row in run.rows if row.harness == "whole-process"]:
+        run.start_seconds = machine.start_seconds({row.shell for row in whole}, scratch)
     if not run.baseline:
         track.progress.show("Measuring memory latency")
         run.latency = machine.read_latency(track.programs, track.tier.latency_bytes)
@@ -120,6 +125,8 @@ def _measure(look: FirstLook, entrants: list[Entrant], caller: Caller) -> None:
     failed = [change.row for change in gate.changes(run) if change.outcome == "slowdown"]
     rounds.first(settled=failed.__contains__)
     if run.baseline:
+        if not run.baseline.started:  # --was alone leaves the other rows their usual time
+            track.deadline -= track.tier.seconds - track.tier.gate_seconds
         rounds.until_judged(lambda: gate.doubts(run))
     else:
         rounds.until_ordered(open_rows)

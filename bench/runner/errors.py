@@ -41,6 +41,7 @@ class Failure(Exception):
         self.status: Status = status
         self.detail = detail
         self.answers = answers or []
+        self.found: list[int] = []  # the numbers that an outside program's output came down to
 
 
 def exit_code_of(action: Callable[[], int]) -> int:

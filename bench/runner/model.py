@@ -11,6 +11,7 @@ DEFAULT_THRESHOLD = 0.10
 Puzzle = Literal["day15", "day24"]
 PUZZLES: tuple[Puzzle, ...] = ("day15", "day24")
 UNIT: dict[Puzzle, str] = {"day15": "turn", "day24": "day"}
+REAL_SIZE: dict[Puzzle, int] = {"day15": 30_000_000, "day24": 100}
 
 Harness = Literal["in-process", "whole-process"]
 
@@ -27,6 +28,7 @@ Role = Literal[
 Status = Literal[
     "ok",
     "wrong",
+    "unclear",  # an outside program printed the right numbers, but perhaps not as its answers
     "crashed",
     "timed-out",
     "flooded",  # printed more than is kept
@@ -36,7 +38,7 @@ Status = Literal[
     "missing",  # the run ended before this row's first sample
 ]
 # The statuses for which a contender is to blame.
-FAULTS = ("wrong", "crashed", "timed-out", "flooded")
+FAULTS = ("wrong", "unclear", "crashed", "timed-out", "flooded")
 
 
 @dataclass
@@ -101,7 +103,12 @@ class Workload:
 
     @property
     def is_featured(self) -> bool:
-        return self.headline or self.shape == "yours"
+        return self.headline or self.shape == "yours" or self.is_for_outside
+
+    @property
+    def is_for_outside(self) -> bool:
+        """Made for outside programs that bring their own input, or solve only part 1."""
+        return self.shape == "outside"
 
 
 @dataclass
@@ -139,6 +146,8 @@ class Row:
     colour: int = 0  # the one that its back end asks for
     duets: list[Sample] = field(default_factory=list)  # CPU time, on one core with its baseline
     keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
+    shell: str = ""  # the one that starts an outside program, if any
+    notes: list[str] = field(default_factory=list)  # on how an outside program was checked
     has_workers: bool = False  # processes that it never waits for
     own_memory: bool = False  # taken from elsewhere than the allocator, so its peak is unknown
 
@@ -180,5 +189,6 @@ class Run:
     seconds: float = 0.0
     unfinished: str = ""  # why the run ended early
     backends: list[Backend] = field(default_factory=list)
+    start_seconds: dict[str, float] = field(default_factory=dict)  # by `shell`, to do nothing
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
     format_version: int = FORMAT_VERSION

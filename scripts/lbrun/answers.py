@@ -45,7 +45,7 @@ def votes(
         rle.write_text(programs.ask(puzzle, path, "--days", "0", "--rle"))
         done = children.run(calling.command(GOLLY, rle, at), GOLLY_SECONDS)
         if done.code == 0:
-            given[GOLLY.name, GOLLY.name] = judge.readings(done.out)[0][-1]
+            given[GOLLY.name, GOLLY.name] = judge.last_number(done.out, at)
     return given
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -112,3 +113,8 @@ def faulty_plugin(tmp_path_factory, require):
         return library
 
     return build
+
+
+@pytest.fixture
+def cli(bin_dir):
+    return shlex.quote(str(bin_dir / "layoutbench"))

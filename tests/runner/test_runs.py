@@ -30,11 +30,6 @@ FLOOR = ("--quick", "--filter", "day24/.*/dense")
 GAME = ("--filter", "day15/game-2020/(flat|is-|mine)")
 
 
-@pytest.fixture
-def cli(bin_dir):
-    return shlex.quote(str(bin_dir / "layoutbench"))
-
-
 def plugins(*paths):
     return [word for path in paths for word in ("--plugin", path)]
 

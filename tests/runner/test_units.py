@@ -9,71 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from runner.errors import Failure, Refusal
+from runner.errors import Refusal
 from runner.measure import children, folders, privacy
-from runner.model import Answer
-from runner.outside import calling, judge
+from runner.outside import calling
 from runner.plan import contenders, schedule
 from runner.plan.lineup import thread_counts
 from runner.plan.schedule import Claim
-
-
-def parts(first, second):
-    return [Answer(2020, first), Answer(30_000_000, second)]
-
-
-@pytest.mark.parametrize(
-    "output",
-    [
-        "436\n175594\n",
-        "Day 15\nPart 1: 436\nPart 2: 175594",
-        "(436, 175594)",
-        "436,175594",
-        "The 2020th is 436. The 30,000,000th is 175,594.",
-        "\x1b[1;32m436\x1b[0m \x1b[32m175594\x1b[0m",
-        '{"part1":436,"part2":175594}',
-        "part1-436 in 0.2 s\r\npart2 - 175594 in 9 s\r\n",
-        "9" * 10_000 + " 436 7 175594",
-    ],
-)
-def test_answers_are_found_in_any_text(output):
-    judge.require_in_order(output, parts(436, 175594))
-
-
-@pytest.mark.parametrize(
-    ("output", "first", "second"),
-    [
-        ("", 436, 175594),
-        ("175594 436", 436, 175594),
-        ("4360 175594", 436, 175594),
-        ("0.436 175594", 436, 175594),
-        ("436.5 175594", 436, 175594),
-        ("-436 175594", 436, 175594),
-        ("part1=-436 175594", 436, 175594),
-        ("7", 7, 7),
-        ("Part 1: 9\nPart 2: 2578", 1, 2578),
-        ("part_1: 9\nP2: 9", 1, 2),
-        ("Day 24\n10\n2208", 24, 2208),
-        ("Day 100: 2208", 100, 2208),
-        ("took 436 ms\n175594", 436, 175594),
-    ],
-)
-def test_lookalikes_are_not_answers(output, first, second):
-    with pytest.raises(Failure) as caught:
-        judge.require_in_order(output, parts(first, second))
-    assert caught.value.status == "wrong"
-
-
-def test_an_answer_may_equal_its_label():
-    judge.require_in_order("Day 24 Part 1: 1\nPart 2: 24", parts(1, 24))
-    judge.require_in_order("Part 1 1\nPart 2 2", parts(1, 2))
-
-
-def test_a_sized_program_is_judged_by_its_last_number():
-    judge.require_last("0: 341\n1,000: 234,677\n", Answer(1000, 234677))
-    judge.require_last("436 (12 ms)", Answer(2020, 436))
-    with pytest.raises(Failure):
-        judge.require_last("436 then 5", Answer(2020, 436))
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from runner.analyse import gate
-from runner.analyse.standings import Standing, standings_of
+from runner.analyse.league import Place, league
+from runner.analyse.standings import Standing, by_puzzle, standings_of
 from runner.model import Run
 
 
@@ -16,8 +17,11 @@ class Analysis:
     run: Run
     standings: list[Standing]
     changes: list[gate.Change]
+    leagues: dict[str, list[Place]] = field(default_factory=dict)  # by puzzle
     name: str = ""  # of its folder
 
 
 def analyse(run: Run, name: str = "") -> Analysis:
-    return Analysis(run, standings_of(run), gate.changes(run), name)
+    every = standings_of(run)
+    leagues = {puzzle: league(group) for puzzle, group in by_puzzle(every).items()}
+    return Analysis(run, every, gate.changes(run), leagues, name)

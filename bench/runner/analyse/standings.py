@@ -207,6 +207,7 @@ def most_telling(candidates: Iterable[Standing]) -> Standing | None:
     return max(
         (standing for standing in candidates if standing.ranked),
         key=lambda s: (
+            not s.workload.is_for_outside,
             s.workload.is_featured,
             len(s.ranked) > 1,
             s.harness == "in-process",
@@ -223,7 +224,7 @@ def headlines(every: Iterable[Standing]) -> list[Standing]:
 
 def by_shape(every: list[Standing]) -> list[Standing]:
     """One standing for each shape of a puzzle's input."""
-    shapes = dict.fromkeys(standing.workload.shape for standing in every)
+    shapes = dict.fromkeys(s.workload.shape for s in every if not s.workload.is_for_outside)
     chosen = (most_telling(s for s in every if s.workload.shape == shape) for shape in shapes)
     return [standing for standing in chosen if standing]
 

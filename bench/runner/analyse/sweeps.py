@@ -58,7 +58,7 @@ def sweeps(every: list[Standing]) -> list[Sweep]:
     groups: dict[tuple[str, str, str], dict[int, Standing]] = defaultdict(dict)
     for standing in every:
         workload = standing.workload
-        if standing.ranked and workload.size and workload.work:
+        if standing.ranked and workload.size and workload.work and not workload.is_for_outside:
             groups[workload.puzzle, workload.shape, standing.harness][workload.size] = standing
     return [
         Sweep([steps[size] for size in sorted(steps)])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,9 +11,8 @@ from runner.errors import Failure
 from runner.measure import vet
 from runner.measure.lanes import Lane, Track
 from runner.model import UNIT, Puzzle, Sample
-from runner.plan.contenders import OutsideProgram, Solver
+from runner.plan.contenders import Solver
 from runner.plan.lineup import Entrant, with_threads
-from runner.plan.workloads import Job
 from runner.progress import duration
 
 HEADLINE_SECONDS = 120  # every back end should show its answer to the puzzle itself
@@ -26,7 +24,6 @@ BYTES_A_TURN = 5  # to warm for a first look, when a row's own need is not known
 @dataclass
 class FirstLook:
     track: Track
-    try_second_input: Callable[[OutsideProgram, Job], None]
     lanes: list[Lane] = field(default_factory=list)
 
     def take(self, entrants: list[Entrant]) -> None:
@@ -88,17 +85,13 @@ class FirstLook:
             return lane
         outlook = f", up to {duration(track.seconds_left)} left" if track.seconds_left > 0 else ""
         track.progress.show(f"{stage}{outlook}: {entrant.name}")
-        started, program = time.monotonic(), entrant.contender
-        outside = isinstance(program, OutsideProgram) and entrant.is_yours
+        started, outside = time.monotonic(), entrant.is_your_program
         try:
             if not (baseline and baseline.is_running):
                 self._refuse_hopeless(lane)
             if workload.puzzle == "day15" and lane.row.role != "parser":
                 track.warm(workload.size * BYTES_A_TURN, lane.row.pages)
             sample = self._solve(lane, outside)
-            elapsed = time.monotonic() - started
-            if outside and isinstance(program, OutsideProgram):
-                self.try_second_input(program, entrant.job)
         except Failure as failure:
             track.fail(lane, failure)
             return lane
@@ -106,6 +99,8 @@ class FirstLook:
             if outside:  # a slow outside program costs the others no rounds
                 track.deadline += time.monotonic() - started
         lane.first_look = sample
+        # An outside program's first look may take several runs.
+        elapsed = sample.seconds if outside else time.monotonic() - started
         lane.round_seconds = elapsed + max(0, track.tier.sample_seconds - sample.seconds)
         if sample.seconds > track.tier.check_counts_over:
             track.record(lane, sample)

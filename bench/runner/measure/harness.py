@@ -202,8 +202,8 @@ class WholeProcess:
             self.check(done.out, row)
         except Failure as failure:
             _require_space(self.scratch)
-            detail = failure.detail if self.ours else _with_output(failure.detail, done)
-            raise Failure(failure.status, detail, failure.answers) from None
+            failure.detail = failure.detail if self.ours else _with_output(failure.detail, done)
+            raise
 
 
 def our_process(solver: Solver, job: Job, micro: Path, scratch: Path) -> WholeProcess:

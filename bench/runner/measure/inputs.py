@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
+import re
 import sys
 from pathlib import Path
 
@@ -9,7 +12,8 @@ from runner.errors import EXIT_FAILURE, Refusal
 from runner.measure import children
 from runner.measure.programs import PATIENCE_SECONDS, Programs, size_option
 from runner.model import Puzzle
-from runner.plan.workloads import YOURS, Job, job_for
+from runner.plan.contenders import OutsideProgram
+from runner.plan.workloads import Job, job_for
 
 MAX_INPUT_BYTES = 256 << 20
 
@@ -31,7 +35,7 @@ def read_input(name: str) -> bytes:
 
 def your_job(programs: Programs, puzzle: Puzzle, name: str, text: bytes, scratch: Path) -> Job:
     """Works on a copy, because a pipe can be read only once and a file may change."""
-    path = scratch / f"{puzzle}-{YOURS}.txt"
+    path = scratch / f"{puzzle}-{hashlib.sha256(text).hexdigest()[:12]}.txt"
     path.write_bytes(text)
     parse = [programs.cli, puzzle, str(path), *size_option(puzzle, 1)]
     done = children.run(parse, PATIENCE_SECONDS)
@@ -43,3 +47,22 @@ def your_job(programs: Programs, puzzle: Puzzle, name: str, text: bytes, scratch
         print(message, file=sys.stderr)
     answers = programs.agreed_answers(puzzle, path, None)
     return job_for(puzzle, path, answers, programs.work(puzzle, path, answers[-1].at))
+
+
+def own_jobs(
+    programs: Programs, outside: list[OutsideProgram], scratch: Path
+) -> dict[OutsideProgram, Job]:
+    """The puzzle on each program's --own-input."""
+    jobs = {}
+    for program in outside:
+        if (name := program.own_input) is None:
+            continue
+        is_list = program.puzzle == "day15" and re.fullmatch(r"[\[(]?[\d\s,;]+[\])]?", name)
+        if is_list and not os.path.isfile(name):  # noqa: PTH113 (never raises)
+            name, text = "--own-input", name.encode()
+        elif name == "-":
+            raise Refusal("--own-input: needs the file that the program reads, not standard input")
+        else:
+            text = read_input(os.path.expanduser(name))  # noqa: PTH111
+        jobs[program] = your_job(programs, program.puzzle, name, text, scratch)
+    return jobs

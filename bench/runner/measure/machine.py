@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import platform
 import re
+import shlex
+import shutil
 from pathlib import Path
 
 from runner.measure import children
@@ -59,6 +62,17 @@ class OthersMeter:
         ticks = [int(word) for word in _read(Path("/proc/stat")).split()[1:9]]
         busy, tick = sum(ticks) - sum(ticks[3:5]), 1 / os.sysconf("SC_CLK_TCK")  # less idle, iowait
         return busy * tick - sum(os.times()[:4]), sum(ticks) * tick
+
+
+def start_seconds(shells: set[str], scratch: Path) -> dict[str, float]:
+    """What a process that does nothing takes, started directly ("") and by each shell."""
+    nothing, report, found = shutil.which("true") or "true", scratch / "start.json", {}
+    for shell in sorted(shells):
+        command = shlex.join([shell, "-c", nothing] if shell else [nothing])
+        timing = ["hyperfine", "--shell=none", "--style=none", "--warmup=3", "--runs=30"]
+        if children.run([*timing, f"--export-json={report}", command], 60).code == 0:
+            found[shell] = json.loads(_read(report))["results"][0]["median"]
+    return found
 
 
 def read_latency(programs: Programs, largest: int) -> list[Latency]:

@@ -13,7 +13,6 @@ from runner.measure import children, harness
 from runner.measure.lanes import Lane, Track
 from runner.model import Row, Sample, Workload
 from runner.plan import schedule
-from runner.plan.contenders import OutsideProgram
 from runner.plan.schedule import Doubt
 from runner.plan.tiers import MIN_DUETS, MIN_ROUNDS
 from runner.progress import duration
@@ -122,7 +121,7 @@ class Rounds:
             if _can_duet(lane):  # then its rounds need only show how much it waits
                 least = MIN_DUETS
                 reserved += MIN_ROUNDS * max(_cost(pair), 2 * DUET_SECONDS)
-            elif isinstance(lane.entrant.contender, OutsideProgram) and lane.entrant.is_yours:
+            elif lane.entrant.is_your_program:
                 reserved -= MIN_ROUNDS * _cost(pair)  # _sample moves the deadline as it goes
             claims[lane] = schedule.Claim(
                 _cost(pair), len(lane.row.samples), least, _is_ranked(lane)
@@ -159,7 +158,7 @@ class Rounds:
             sample.cpu_seconds = None if lane.row.samples else _first_cpu(lane)
         elapsed = time.monotonic() - started
         lane.round_seconds += (elapsed - lane.round_seconds) / (len(lane.row.samples) + 1)
-        if isinstance(lane.entrant.contender, OutsideProgram) and lane.entrant.is_yours:
+        if lane.entrant.is_your_program:
             track.deadline += elapsed if len(lane.row.samples) < MIN_ROUNDS else 0
         track.record(lane, sample)
 

@@ -1,64 +1,114 @@
-"""Finds the answers in whatever an outside program prints."""
+"""Holds an outside program to its last word on each part.
+
+The right number must be in the output, and no other may be offered in its place: none with a
+label that it lacks, and none later that is offered as strongly. numbers.py weighs each number.
+"""
 
 from __future__ import annotations
 
-import re
-
 from runner.errors import Failure
-from runner.measure.children import COLOUR
 from runner.model import Answer
+from runner.outside.numbers import Claim, Number, readings
 
-NOT_AN_ANSWER = re.compile(
-    r"""
-      (?<![a-z]) (?:part|pt|p|star|task) [ \t#._-]* 0?[12] (?!\d|,\d{3})   # Part 1
-    | (?<![a-z]) (?:day|d) [ \t#._-]* (?:15|24) (?!\d|,\d{3})              # Day 24
-    | (?<![a-z]) (?:day|turn|answer|solution|result|puzzle|problem)
-        [ \t#._-]* \d[\d,_]{0,20} (?=[ \t]*[:=)])                          # Day 100:
-    | (?<![a-z]) (?:aoc|advent[ ]of[ ]code) [ \t#._-]* 2020 (?!\d)
-    | (?<![\d,.]) \d{1,20} (?:,\d{3}){0,6} (?:st|nd|rd|th) \b              # 2020th
-    | (?<![\d,.]) \d{1,20} (?:\.\d+)? [ ]? (?:[nuµμm]?s|secs?|seconds) \b  # 12 ms
-    | (?<!\d) \d+ (?:\.\d+)+ (?:e[+-]?\d+)?                                # 0.436
-    | (?<![\w:=-]) - \d+ | (?<=[:=]) - \d+                                 # -436
-    """,
-    re.IGNORECASE | re.VERBOSE | re.ASCII,
+MOST_ALIKE = 24  # among more numbers of one form, the right one could be there by chance
+NARROWING = (
+    "print `Part 1:` and `Part 2:` before the answers, or end the command with `| tail -n 2`"
 )
 
-# A comma may part two answers or group the digits of one, so an output has two readings.
-READINGS = (
-    re.compile(r"\d{1,3}(?:[,_]\d{3})+(?!\d)|\d+", re.ASCII),
-    re.compile(r"\d+", re.ASCII),
-)
-LONGEST_NUMBER = 19
+
+def require(output: str, expected: list[Answer], part: int | None = None) -> None:
+    """Raises Failure unless it gives both answers, or the one for `part`, or its size's."""
+    every = list(readings(output, [answer.at for answer in expected]))
+    if not any(_gives(numbers, [answer.value for answer in expected], part) for numbers in every):
+        raise _failure(every[0], expected, part)
 
 
-def readings(output: str) -> list[list[int]]:
-    """The whole numbers in `output`, apart from those in labels."""
-    text = NOT_AN_ANSWER.sub(" ", COLOUR.sub("", output))
-    found = ([re.sub("[,_]", "", word) for word in pattern.findall(text)] for pattern in READINGS)
-    return [[int(word) for word in words if len(word) <= LONGEST_NUMBER] for words in found]
+def last_number(output: str, size: int) -> int:
+    return next(readings(output, [size]))[-1].value
 
 
-def require_in_order(output: str, expected: list[Answer]) -> None:
-    """Passes if every answer appears, in order, whatever lies between."""
-    options = readings(output)
-    for numbers in options:
-        rest = iter(numbers)
-        if all(answer.value in rest for answer in expected):
-            return
-    raise _wrong(options[0], expected)
+def _gives(numbers: list[Number], values: list[int], part: int | None) -> bool:
+    if len(values) == 1 and part is None:
+        # Given a size, a program's last number is its answer.
+        said = [number for number in numbers if number.claim > Claim.ASIDE] or numbers
+        whole = [number for number in said if not number.is_float and number.claim > Claim.LOG]
+        return values[0] in [each[-1].value for each in (said, whole) if each]
+    pool = [number for number in numbers if number.part in (part or 2, None)]
+    last = _final(pool, values[-1])
+    later = set(_after(pool, last))
+    if not last or any(_displaces(other, last, other in later) for other in _rivals(pool, last)):
+        return False
+    if len(values) == 1:
+        return True
+    earlier = numbers[: _place(numbers, last)]
+    pool = [n for i, n in enumerate(numbers) if n.part == 1 or (not n.part and i < len(earlier))]
+    first = _final(pool, values[0])
+    if not first or sum(number.form == first.form for number in pool) > MOST_ALIKE:
+        return False
+    # Unlabelled numbers between the two answers are no rivals: examples and timings stand there.
+    later = set(_after(pool, first))
+    return not any(
+        _displaces(other, first, other in later and other.part == 1)
+        or (first.claim == Claim.LOG and other.claim >= Claim.OFFERED)
+        for other in _rivals(pool, first)
+    )
 
 
-def require_last(output: str, expected: Answer) -> None:
-    options = readings(output)
-    if not any(numbers[-1:] == [expected.value] for numbers in options):
-        raise _wrong(options[0][-1:], [expected])
+def _final(numbers: list[Number], value: int) -> Number | None:
+    """The strongest and last place where the value stands."""
+    same = (number for number in reversed(numbers) if number.value == value)
+    return max(same, key=lambda number: number.claim, default=None)
 
 
-def _wrong(numbers: list[int], expected: list[Answer]) -> Failure:
+def _place(numbers: list[Number], number: Number | None) -> int:
+    return numbers.index(number) if number else len(numbers)
+
+
+def _after(numbers: list[Number], number: Number | None) -> list[Number]:
+    return numbers[_place(numbers, number) + 1 :]
+
+
+def _rivals(pool: list[Number], right: Number) -> list[Number]:
+    others = (n for n in pool if n.value != right.value and n.claim > Claim.LOG)
+    return [number for number in others if right.is_float or not number.is_float]
+
+
+def _displaces(other: Number, right: Number, is_later: bool) -> bool:
+    if other.claim == Claim.LABELLED and right.claim < Claim.LABELLED:
+        return True
+    if right.claim == Claim.ASIDE and other.line == right.line:
+        return other.claim >= Claim.OFFERED
+    alike = (other.form, other.words) == (right.form, right.words)
+    as_strong = other.claim >= max(right.claim, Claim.OFFERED)
+    return is_later and (alike or as_strong or right.claim == Claim.LOG)
+
+
+def _failure(numbers: list[Number], expected: list[Answer], part: int | None) -> Failure:
     wanted = " then ".join(str(answer.value) for answer in expected)
-    if not numbers:
+    said = [number for number in numbers if number.claim > Claim.LOG] or numbers
+    if not said:
         return Failure("wrong", f"expected {wanted}, but found no number on standard output")
-    found = ", ".join(map(str, numbers[:6])) + (", ..." if len(numbers) > 6 else "")
-    given = [Answer(answer.at, n) for answer, n in zip(expected, numbers, strict=False)]
-    clear = len(numbers) == len(expected)
-    return Failure("wrong", f"expected {wanted}, but found {found}", given if clear else [])
+    labelled = {n.part: n.value for n in said if n.claim == Claim.LABELLED}
+    parts = [1, 2] if len(expected) == 2 else [part]
+    is_labelled = all(each in labelled for each in parts)
+    found = [labelled[each] for each in parts] if is_labelled else [n.value for n in said]
+    shown = ", ".join(["..."] * (len(found) > 6) + [str(value) for value in found[-6:]])
+    detail = f"expected {wanted}, but found {shown}"
+
+    rest = iter(found)
+    if len(found) == len(expected):
+        given = [Answer(answer.at, value) for answer, value in zip(expected, found, strict=True)]
+        failure = Failure("wrong", detail, given)
+    elif len(found) <= MOST_ALIKE and all(answer.value in rest for answer in expected):
+        how = (
+            NARROWING
+            if len(expected) == 2
+            else "print the answer last, or use `| grep` or `| head`"
+        )
+        failure = Failure("unclear", f"{detail}, and can't tell which are its answers; {how}")
+    else:
+        alone = [str(i) for i, answer in enumerate(expected, 1) if found[-1:] == [answer.value]]
+        hint = f"; if it solves only that part, add --part {alone[0]}" if alone else ""
+        failure = Failure("wrong", detail + hint * (len(expected) == 2))
+    failure.found = found
+    return failure

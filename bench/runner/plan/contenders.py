@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from runner.errors import Refusal
@@ -51,6 +51,14 @@ class OutsideProgram:
     puzzle: Puzzle
     name: str
     template: str
+    folder: Path | None = None  # --in
+    own_input: str | None = None
+    part: int | None = None
+    was: str | None = None
+
+    @property
+    def earlier(self) -> OutsideProgram | None:
+        return None if self.was is None else replace(self, template=self.was, was=None)
 
     @property
     def size_placeholder(self) -> str:
@@ -78,13 +86,19 @@ def parse_vs(text: str) -> OutsideProgram:
         raise refuse("the puzzle must be day15 or day24")
     if not name or not name.isprintable() or len(name) > LONGEST_NAME:
         raise refuse(f"the name must be 1 to {LONGEST_NAME} printable characters")
-    try:
-        if not shlex.split(template, comments=True):
-            raise refuse("the command is empty")
-    except ValueError as error:
-        raise refuse(f"the command has {str(error).lower()}") from error
     program = OutsideProgram(puzzle, name, template)
-    for placeholder in ("{turns}", "{days}"):
-        if placeholder in template and placeholder != program.size_placeholder:
-            raise refuse(f"{puzzle} takes {program.size_placeholder}, not {placeholder}")
+    if cause := fault_in_command(program):
+        raise refuse(cause)
     return program
+
+
+def fault_in_command(program: OutsideProgram) -> str:
+    try:
+        if not shlex.split(program.template, comments=True):
+            return "the command is empty"
+    except ValueError as error:
+        return f"the command has {str(error).lower()}"
+    for placeholder in ("{turns}", "{days}"):
+        if placeholder in program.template and placeholder != program.size_placeholder:
+            return f"{program.puzzle} takes {program.size_placeholder}, not {placeholder}"
+    return ""

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from runner.errors import Refusal
 from runner.model import PUZZLES, Backend, Harness, Puzzle, Role, Row
 from runner.plan.contenders import GOLLY, Build, OutsideProgram, Solver
-from runner.plan.workloads import Job
+from runner.plan.workloads import Job, for_outside
 
 PARSER, LIMIT = "parsing alone", "no read ever waits"
 PAGED_FROM_TURNS = 1_000_000  # a smaller table is too small for the page size to matter
@@ -32,8 +33,12 @@ class Entrant:
     def is_yours(self) -> bool:
         """The user asked for it by name, so it gets its rounds whatever the time."""
         if isinstance(self.contender, Solver):
-            return self.contender.plugin is not None
-        return self.contender != GOLLY
+            return self.contender.plugin is not None or self.job.workload.is_for_outside
+        return self.is_your_program
+
+    @property
+    def is_your_program(self) -> bool:
+        return isinstance(self.contender, OutsideProgram) and self.contender != GOLLY
 
     def repeated(self, role: Role, note: str, contender: Solver | OutsideProgram) -> Entrant:
         name = self.row.contender
@@ -48,24 +53,32 @@ class Lineup:
     build: Build
     pattern: re.Pattern[str]
     outside: list[OutsideProgram]
+    own_jobs: dict[OutsideProgram, Job]  # for those with --own-input
     has_golly: bool = False
     earlier: Build | None = None
     raced_earlier: tuple[Backend, ...] = ()  # the back ends in the earlier run's rows
 
-    def entrants(self, jobs: list[Job]) -> list[Entrant]:
+    def entrants(self, jobs: list[Job], headlines: dict[Puzzle, Job]) -> list[Entrant]:
+        """An outside program that can't join any of `jobs` runs on its puzzle's headline."""
         self._refuse_taken_names()
         selected = [job for job in jobs if any(self._ours(job, "in-process"))]
-        entrants = [entrant for job in jobs for entrant in self._on(job, selected)]
+        joined: dict[str, list[OutsideProgram]] = defaultdict(list)
+        every = {job.name: job for job in jobs}
+        for program in self.outside:
+            for job in self._jobs_of(program, selected, headlines[program.puzzle]):
+                joined[every.setdefault(job.name, job).name].append(program)
+        for job in (job for job in selected if job.long and self.has_golly):
+            joined[job.name].append(GOLLY)
+        in_order = sorted(every.values(), key=lambda job: job.workload.puzzle)
+        entrants = [entrant for job in in_order for entrant in self._on(job, joined[job.name])]
         if not entrants:
             names = ", ".join(job.name for job in jobs)
             raise Refusal(
                 f"--filter {self.pattern.pattern!r} matches no puzzle/workload/backend. "
                 f"This tier has {names}; `layoutbench list` names the back ends"
             )
-        if not self.earlier:
-            return entrants
         paired = [replace(entrant, baseline=self._baseline(entrant)) for entrant in entrants]
-        if not any(entrant.baseline for entrant in paired):
+        if self.earlier and not any(entrant.baseline for entrant in paired):
             raise Refusal(
                 "--baseline: the two runs share no row, so nothing could be compared; "
                 "check --filter and --plugin"
@@ -74,7 +87,10 @@ class Lineup:
 
     def _baseline(self, entrant: Entrant) -> Entrant | None:
         row, solver = entrant.row, entrant.contender
-        if not self.earlier or not isinstance(solver, Solver) or row.role == "limit":
+        if isinstance(solver, OutsideProgram):
+            was = solver.earlier
+            return entrant.repeated("baseline", "baseline", was) if was else None
+        if not self.earlier or row.role == "limit" or not self._is_selected(entrant.job, solver):
             return None
         old = self.earlier.solver(row.puzzle, solver.case)
         copy = entrant.repeated(
@@ -94,13 +110,33 @@ class Lineup:
         why = "the earlier run had it; if it is a plug-in, give it with --plugin"
         return now + [Backend(puzzle, name, skipped=why) for name in sorted(gone)]
 
-    def _on(self, job: Job, selected: list[Job]) -> list[Entrant]:
-        programs = [program for program in self.outside if _joins(program, job, selected)]
-        if job.long and job in selected and self.has_golly:
-            programs.append(GOLLY)
-        entrants = list(self._ours(job, "in-process"))
-        if job.workload.headline or job.long or programs:
-            entrants += self._ours(job, "whole-process")
+    def _is_selected(self, job: Job, solver: Solver) -> bool:
+        name = f"{job.name}/{solver.case.removeprefix('+')}"
+        return not job.workload.is_for_outside and bool(self.pattern.search(name))
+
+    def _jobs_of(self, program: OutsideProgram, selected: list[Job], headline: Job) -> list[Job]:
+        if program in self.own_jobs:
+            summary = f"the input of {program.name}"
+            return [
+                for_outside(self.own_jobs[program], f"own-{program.name}", summary, program.part)
+            ]
+        if program.part == 1:
+            return [for_outside(headline, f"{headline.workload.name}-part-1", "part 1 alone", 1)]
+        same_puzzle = (job for job in selected if job.workload.puzzle == program.puzzle)
+        return [job for job in same_puzzle if program.sized or job.workload.headline] or [headline]
+
+    def _on(self, job: Job, programs: list[OutsideProgram]) -> list[Entrant]:
+        puzzle, entrants = job.workload.puzzle, list[Entrant]()
+        if not job.workload.is_for_outside:
+            entrants += self._ours(job, "in-process")
+            if job.workload.headline or job.long or programs:
+                entrants += self._ours(job, "whole-process")
+        # Programs on different inputs can be compared only through one back end.
+        fastest = max(self.build.built_in(puzzle), key=lambda backend: backend.preference)
+        raced = {entrant.row.backend for entrant in entrants if entrant.row.role == "backend"}
+        apart = any(program.puzzle == puzzle for program in self.own_jobs)
+        if programs and programs != [GOLLY] and fastest.name not in raced and (apart or not raced):
+            entrants += self._variants(job, "whole-process", fastest, "backend")
         for program in programs:
             summary = "Golly's QuickLife, from RLE" if program is GOLLY else "an outside program"
             row = _row(job, "whole-process", program.name, "outside", summary)
@@ -164,16 +200,6 @@ def thread_counts(cores: int) -> list[int]:
 
 def with_threads(backend: str, count: int) -> str:
     return f"{backend} ({count} threads)"
-
-
-def _joins(program: OutsideProgram, job: Job, selected: list[Job]) -> bool:
-    """It runs on the selected workloads that it can, and on the headline if there are none."""
-    able = [
-        other
-        for other in selected
-        if other.workload.puzzle == program.puzzle and (program.sized or other.workload.headline)
-    ]
-    return job in able if able else job.workload.headline and job.workload.puzzle == program.puzzle
 
 
 def _row(job: Job, how: Harness, name: str, role: Role, summary: str) -> Row:

@@ -6,13 +6,15 @@ import argparse
 import dataclasses
 import difflib
 import math
+import os
 import re
 import sys
 from pathlib import Path
+from typing import Any
 
 from runner.errors import Refusal
 from runner.model import DEFAULT_THRESHOLD
-from runner.plan import contenders, tiers
+from runner.plan import contenders, option_files, tiers
 
 DESCRIPTION = "Checks every back end's answers, times them in rounds, and writes a report."
 EXIT_CODES = (
@@ -22,7 +24,7 @@ EXIT_CODES = (
 
 # What each of the other modes has a use for.
 MODES = {
-    "check": {"vs", "plugin", "seed", "timeout"},
+    "check": {"vs", "plugin", "seed", "timeout", "filter"},
     "report": {"out"},
 }
 PLACES = {"bin", "data", "results", "source"}
@@ -30,15 +32,20 @@ PLACES = {"bin", "data", "results", "source"}
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = _parser()
-    options, unknown = parser.parse_known_args(arguments)
+    flags = {"--quick", "--full", "--check", "--explain", "--help"}
+    words = option_files.expand(
+        arguments, lambda w: w[:2] == "--" and "=" not in w and w not in flags
+    )
+    options, unknown = parser.parse_known_args([word for word, _ in words])
     if unknown:
         word = unknown[0].partition("=")[0]
-        known = re.findall(r"--[a-z0-9]+", parser.format_usage())
-        near = (
-            difflib.get_close_matches(word, known, n=1, cutoff=0.75) if word.startswith("-") else []
-        )
-        hint = f"did you mean {near[0]}?" if near else "see --help"
-        raise Refusal(f"unknown {'option' if word[:1] == '-' else 'argument'} {word!r}; {hint}")
+        place = next((place for said, place in words if said == unknown[0]), "")
+        known = re.findall(r"--[a-z0-9-]+", parser.format_usage())
+        near = difflib.get_close_matches(word, known, n=1, cutoff=0.75) if word[:1] == "-" else []
+        hint = "quote a command that has spaces" if place and word[:1] != "-" else "see --help"
+        kind = "option" if word[:1] == "-" else "argument"
+        hint = f"did you mean {near[0]}?" if near else hint
+        raise Refusal(f"{place}unknown {kind} {word!r}; {hint}", placed=bool(place))
     changed = {name for name, value in vars(options).items() if value != parser.get_default(name)}
     for mode, useful in MODES.items():
         if mode in changed and (useless := sorted(changed - useful - PLACES - {mode})):
@@ -47,7 +54,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
                 raise Refusal(f"--{name} has no effect with --{mode}")
     if options.day15 == options.day24 == "-":
         raise Refusal("only one of --day15 and --day24 can read standard input")
-    if options.baseline and options.rounds and options.rounds < tiers.MIN_ROUNDS:
+    gated = options.baseline or any(program.was for program in options.vs)
+    if gated and options.check:
+        raise Refusal("--was has no effect with --check")
+    if gated and options.rounds and options.rounds < tiers.MIN_ROUNDS:
         raise Refusal(f"--rounds {options.rounds}: judging a slowdown needs {tiers.MIN_ROUNDS}")
     options.tier = dataclasses.replace(options.tier, exact_rounds=options.rounds)
     return options
@@ -57,7 +67,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="layoutbench-run" if sys.argv[0].endswith(".py") else sys.argv[0],
         description=DESCRIPTION,
-        epilog=EXIT_CODES,
+        epilog=f"@FILE stands for the options in FILE. {EXIT_CODES}",
         allow_abbrev=False,
     )
     tier = parser.add_mutually_exclusive_group()
@@ -93,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="PERCENT",
         type=_positive,
         default=DEFAULT_THRESHOLD * 100,
-        help="the slowdown that fails against --baseline (default: %(default)g)",
+        help="the slowdown that fails against --baseline or --was (default: %(default)g)",
     )
     add(
         "--vs",
@@ -103,6 +113,14 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="race a program; COMMAND may hold {input}, and {turns} or {days}",
     )
+    for flag, name, metavar, read, text in (
+        ("--in", "folder", "DIR", _folder, "the folder that it runs in"),
+        ("--own-input", "own_input", "FILE", str, "the input that it finds by itself"),
+        ("--part", "part", "1|2", _part, "the one answer that it prints"),
+        ("--was", "was", "COMMAND", str, "the same program before a change, as its baseline"),
+    ):
+        text = f"for the --vs before it: {text}"
+        add(flag, dest=name, metavar=metavar, type=read, action=_ForLastProgram, help=text)
     add(
         "--plugin", metavar="FILE.so", type=Path, action="append", default=[], help="add a back end"
     )
@@ -133,6 +151,38 @@ def _parser() -> argparse.ArgumentParser:
     for place in sorted(PLACES):
         add(f"--{place}", type=Path, required=place != "source", help=argparse.SUPPRESS)
     return parser
+
+
+class _ForLastProgram(argparse.Action):
+    def __call__(
+        self, parser: object, options: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        if not options.vs:
+            raise Refusal(f"{flag} must follow the --vs that it applies to")
+        *others, program = options.vs
+        if getattr(program, self.dest) is not None:
+            raise Refusal(f"{flag} is given twice for --vs {program.name!r}")
+        program = dataclasses.replace(program, **{self.dest: value})
+        if self.dest == "was":
+            cause = contenders.fault_in_command(program.earlier)
+            if program.sized != program.earlier.sized:
+                cause = f"both commands or neither must hold {program.size_placeholder}"
+            if cause:
+                raise Refusal(f"--was {value!r}: {cause}")
+        options.vs = [*others, program]
+
+
+def _folder(text: str) -> Path:
+    folder = Path(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+    if not text or not os.path.isdir(folder):  # noqa: PTH112
+        raise Refusal(f"--in {text}: no such folder")
+    return folder.absolute()
+
+
+def _part(text: str) -> int:
+    if text not in ("1", "2"):
+        raise argparse.ArgumentTypeError(f"expected 1 or 2, not {text!r}")
+    return int(text)
 
 
 def _pattern(text: str) -> re.Pattern[str]:

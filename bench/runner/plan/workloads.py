@@ -14,7 +14,7 @@ from runner.model import UNIT, Answer, Puzzle, Workload
 from runner.plan.tiers import Tier
 
 FILE_NAME = "workloads.json"
-YOURS = "yours"
+YOURS, FOR_OUTSIDE = "yours", "outside"
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Job:
     @property
     def size_asked(self) -> int | None:
         """None for the puzzle's own two parts."""
-        return None if self.workload.headline else self.workload.size
+        return None if len(self.workload.answers) == 2 else self.workload.size
 
 
 class Catalogue:
@@ -90,6 +90,10 @@ class Catalogue:
             jobs.append(job)
         return sorted(jobs, key=lambda job: job.workload.puzzle)
 
+    def headlines(self, yours: list[Job]) -> dict[Puzzle, Job]:
+        shipped = [job for tier, job in self.by_tier if tier == "quick"]
+        return {job.workload.puzzle: job for job in shipped + yours if job.workload.headline}
+
     def second_input(self, first: Workload) -> Job:
         """A real-size input on which an outside program can't give the same answers again."""
         return next(
@@ -119,6 +123,22 @@ def job_for(puzzle: Puzzle, path: Path, answers: list[Answer], work: int = 0) ->
         headline=len(answers) == 2,
     )
     return Job(workload, path)
+
+
+def for_outside(job: Job, name: str, summary: str, part: int | None) -> Job:
+    """The puzzle on the same input, apart from the other workloads, and perhaps only its part 1."""
+    answers = job.workload.answers[:1] if part == 1 else job.workload.answers
+    workload = dataclasses.replace(
+        job.workload,
+        name=name,
+        summary=_summary(summary, job.workload.puzzle, answers[-1].at),
+        shape=FOR_OUTSIDE,
+        size=answers[-1].at,
+        work=job.workload.work if part != 1 else 0,
+        answers=answers,
+        headline=False,
+    )
+    return Job(workload, job.path)
 
 
 def _summary(what: str, puzzle: Puzzle, size: int) -> str:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from runner.analyse import Analysis, stats
 from runner.analyse.standings import Standing, by_puzzle, by_shape, headlines
 from runner.analyse.sweeps import sweeps
-from runner.model import Run
 from runner.plan.tiers import MIN_ROUNDS
-from runner.report import baseline, memory, side_by_side, tabular, text, verdict
+from runner.report import baseline, memory, outside, side_by_side, tabular, text, verdict
 from runner.report.document import (
     Block,
     Bullets,
@@ -62,7 +61,10 @@ def _run(analysis: Analysis, names: PlotNames, prefix: str) -> list[Block]:
     for topic, sentences in verdict.findings(analysis).items():
         blocks += [Heading(3, topic), Bullets(sentences)]
     for puzzle, group in by_puzzle(every).items():
-        blocks += [Heading(2, prefix + text.PUZZLE_TITLES[puzzle]), *_puzzle(run, group, names)]
+        blocks += [
+            Heading(2, prefix + text.PUZZLE_TITLES[puzzle]),
+            *_puzzle(analysis, group, names),
+        ]
     if analysis.changes:
         blocks.append(Heading(2, prefix + "Baseline"))
         blocks += gallery(dots.against_baseline(names.new("baseline"), analysis))
@@ -75,11 +77,13 @@ def _run(analysis: Analysis, names: PlotNames, prefix: str) -> list[Block]:
     return blocks
 
 
-def _puzzle(run: Run, group: list[Standing], names: PlotNames) -> list[Block]:
+def _puzzle(analysis: Analysis, group: list[Standing], names: PlotNames) -> list[Block]:
+    run = analysis.run
     puzzle, caches = group[0].workload.puzzle, run.machine.caches
     main = headlines(group)
     workloads = [standing.workload for standing in main]
     featured = [s for s in group if s.workload.is_featured or s.workload in workloads]
+    featured = [s for s in featured if not s.workload.is_for_outside or s.unranked_rows]
     others = [standing for standing in group if standing not in featured]
     blocks = gallery(
         *(
@@ -88,9 +92,11 @@ def _puzzle(run: Run, group: list[Standing], names: PlotNames) -> list[Block]:
             if s.ranked
         )
     )
-    blocks += map(tabular.ranking, featured)
+    blocks += outside.tables(analysis, puzzle) + list(map(tabular.ranking, featured))
     notes = memory.huge_pages(run, group) if puzzle == "day15" else []
-    blocks += bullets(notes + verdict.skipped(group) + verdict.counters(run))
+    blocks += bullets(
+        outside.notes(run, group) + notes + verdict.skipped(group) + verdict.counters(run)
+    )
 
     why = gallery(
         *(

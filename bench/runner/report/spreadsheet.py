@@ -28,7 +28,9 @@ Value = str | float | None
 
 def render(runs: list[Analysis]) -> str:
     output = io.StringIO()
-    writer = csv.DictWriter(output, HEADER, lineterminator="\n")
+    has_outside = any(row.role == "outside" for each in runs for row in each.run.rows)
+    header = HEADER + ["cpu_seconds"] * has_outside
+    writer = csv.DictWriter(output, header, lineterminator="\n", extrasaction="ignore")
     writer.writeheader()
     for number, run in enumerate(runs, 1):
         for standing in run.standings:
@@ -46,19 +48,21 @@ def _cell(value: Value) -> Value:
 
 
 def _identity(standing: Standing, row: Row) -> dict[str, Value]:
-    copied = ("puzzle", "workload", "harness", "contender", "backend", "role", "threads", "pages")
+    copied = ("puzzle", "workload", "harness", "contender", "backend", "role", "pages")
+    is_outside = row.role == "outside" or row.of in [r.name for r in standing.with_role("outside")]
     return {name: getattr(row, name) for name in copied} | {
+        "threads": None if is_outside else row.threads,
         "shape": standing.workload.shape,
         "size_turns_or_days": standing.workload.size,
         "status": "missing" if row.status == "ok" else row.status,
         "answers": " ".join(str(answer.value) for answer in row.answers),
-        "detail": row.detail,
+        "detail": row.detail or "; ".join(row.notes),
     }
 
 
 def _figures(standing: Standing, result: Result) -> dict[str, Value]:
     ranked, time, spread = standing.ranked, result.time, stats.spread(result.seconds)
-    counters = ("page_faults", "cycles", "cache_misses", "branch_misses")
+    counters = ("cpu_seconds", "page_faults", "cycles", "cache_misses", "branch_misses")
     figures: dict[str, Value] = {
         "status": "ok",
         "rank": result.rank,

@@ -24,6 +24,15 @@ def ratio_cell(ratio: stats.Ratio, with_verdict: bool = True) -> Cell:
     return Cell(text.ratio(ratio, with_verdict), ratio.median)
 
 
+def peak_cell(result: Result) -> Cell:
+    hidden = result.row.own_memory or result.row.has_workers
+    return (
+        Cell("unknown")
+        if hidden and not result.peak_bytes
+        else measured(result.peak_bytes, text.memory)
+    )
+
+
 def name_cell(row: Row) -> Cell:
     if row.role == "auto" and row.backend not in ("", row.contender):
         return Cell(f"{row.contender} → {row.backend}", colour=colour(row))
@@ -39,7 +48,16 @@ def ranking(standing: Standing) -> Table:
     ranked, leaders = standing.ranked, standing.leaders
     unit = text.WORK_UNITS[standing.workload.puzzle]
     counters = [c for c in COUNTERS if any(e.counter(c) is not None for e in standing.timed)]
-    numeric = ["time", "spread", "speed-up", "against best", "peak memory", "threads"]
+    with_cpu = bool(standing.with_role("outside"))
+    numeric = [
+        "time",
+        *["CPU time"] * with_cpu,
+        "spread",
+        "speed-up",
+        "against best",
+        "peak memory",
+        "threads",
+    ]
     numeric += [f"time/{unit}", "page faults", *(f"{COUNTERS[c]}/{unit}" for c in counters)]
     columns = [Column("#"), Column("contender", False), *map(Column, [*numeric, "rounds"])]
 
@@ -50,16 +68,16 @@ def ranking(standing: Standing) -> Table:
             rough = "≈" if gain.low is None and result is not ranked[-1] else ""
             speed_up = Cell(rough + text.times(gain.median), gain.median)
             against = Cell("best", 1) if result is ranked[0] else ratio_cell(result.against_best)
-        unknown = row.own_memory or (row.has_workers and not row.peak_bytes)
         counts = [standing.per_unit(result, result.counter(counter)) for counter in counters]
         cells = [
             Cell(str(result.rank or ""), result.rank),
             name_cell(row),
             measured(time, text.duration),
+            *[measured(result.counter("cpu_seconds"), text.duration)] * with_cpu,
             measured(stats.spread(result.seconds), lambda share: "±" + text.percent(share)),
             speed_up,
             against,
-            Cell("unknown") if unknown else measured(row.peak_bytes, text.memory),
+            peak_cell(result),
             Cell(text.NOTHING) if row.role == "outside" else measured(row.threads, str),
             measured(standing.per_unit(result, time), text.duration),
             measured(result.counter("page_faults"), lambda faults: f"{faults:,.0f}"),
@@ -105,7 +123,7 @@ def winners(group: list[Standing]) -> Table:
     """Every workload on a line: who won, by how much, and how close `auto` came."""
     lines, blank = [], [Cell(text.NOTHING)] * 2
     for standing in sorted(group, key=lambda s: (s.workload.shape, s.workload.size)):
-        if not standing.ranked:
+        if not standing.ranked or standing.workload.is_for_outside:
             continue
         leaders, workload, best = standing.leaders, standing.workload, standing.ranked[0]
         rest = [result for result in standing.ranked if result not in leaders]

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import textwrap
 import unicodedata
+from itertools import groupby
 
 from runner.analyse import Analysis
 from runner.analyse.standings import by_puzzle
-from runner.report import tabular, text, verdict
+from runner.report import outside, tabular, text, verdict
 from runner.report.document import Table
 
 WIDTH = 100
 COLUMNS = [
-    *("#", "contender", "time", "spread", "speed-up", "against best"),
+    *("#", "contender", "time", "CPU time", "spread", "speed-up", "against best"),
     *("peak memory", "threads", "answers"),
 ]
 KEY = (
@@ -29,8 +30,12 @@ def tables(analysis: Analysis) -> str:
     for puzzle, group in by_puzzle(every).items():
         title = text.PUZZLE_TITLES[puzzle]
         lines += [title, "=" * len(title)]
-        lines += _aligned([tabular.ranking(standing).only(COLUMNS) for standing in group])
-        lines += _paragraphs(verdict.skipped(group))
+        usual = [standing for standing in group if not standing.workload.is_for_outside]
+        failed = [s for s in group if s.workload.is_for_outside and s.unranked_rows]
+        parts = [tabular.ranking(standing).only(COLUMNS) for standing in usual + failed]
+        for _, alike in groupby(parts + outside.tables(analysis, puzzle), lambda t: t.columns):
+            lines += _aligned(list(alike))
+        lines += ["", *_paragraphs(verdict.skipped(group) + outside.notes(run, group))]
     lines += _paragraphs([KEY, *verdict.counters(run)] if every else [])
     topics = {**verdict.findings(analysis), "Warnings": verdict.warnings(analysis)}
     for topic, sentences in topics.items():
@@ -70,4 +75,4 @@ def _aligned(parts: list[Table]) -> list[str]:
     lines = []
     for part, body in zip(parts, bodies, strict=True):
         lines += ["", text.plain(part.caption), *map(joined, [header, *body])]
-    return [*lines, ""]
+    return lines

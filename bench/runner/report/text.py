@@ -18,6 +18,7 @@ HARNESS_NAMES = {"in-process": "in process", "whole-process": "whole process"}
 STATUS_NAMES: dict[Status, str] = {
     "ok": "ok",
     "wrong": "WRONG ANSWER",
+    "unclear": "UNCLEAR ANSWER",
     "crashed": "CRASHED",
     "timed-out": "TIMED OUT",
     "flooded": "TOO MUCH OUTPUT",

@@ -11,6 +11,7 @@ from runner.model import FAULTS, Run
 from runner.report import baseline, text
 
 AUTO_MATTERS_ABOVE_SECONDS = 1e-3
+MOST_SENTENCES = 5
 UNSURE = " (too few rounds to be sure)"
 
 
@@ -170,7 +171,8 @@ def _outside_programs(group: list[Standing]) -> list[str]:
                 f"As a whole process on {standing.workload.name}, {result.name} takes "
                 f"{text.duration(result.time.median)}{against}."
             )
-    return list(sentences.values())
+    # The table of outside programs says it better for a long list.
+    return list(sentences.values()) if len(sentences) <= MOST_SENTENCES else []
 
 
 def auto(group: list[Standing]) -> list[str]:

@@ -28,7 +28,7 @@ from runner.report.plots.sheet import (
     width_of,
 )
 
-TRACK = 16  # the height of the line on which a dot sits
+TRACK = 21  # the height of the line on which a dot sits
 MOST_DOTS = 16
 
 
@@ -59,13 +59,16 @@ def draw(
     axes.spines["left"].set_visible(False)
     place = {"xycoords": ("axes fraction", "data")}
     for dot, own in zip(dots, lines, strict=True):
-        for i, words in enumerate(own):
+        for i, words in ((i, words) for i, words in enumerate(own) if words):
             panel.write(
                 words, (0, top + LINE * (i + 0.5)), (0, 0), color=MUTED if i else INK, **place
             )
-        panel.write(dot.figures, (1, top + LINE / 2), (0, 0), ha="right", weight="bold", **place)
+        level = top + LINE * (
+            1.5 if "" in own[1:] else 0.5
+        )  # under a name too long to share a line
+        panel.write(dot.figures, (1, level), (0, 0), ha="right", weight="bold", **place)
         top += LINE * len(own) + TRACK
-        y, value, paint = top - TRACK / 2 - 1, dot.value, colour(dot.row)
+        y, value, paint = top - TRACK + 6, dot.value, colour(dot.row)
         axes.plot(axes.get_xlim(), [y, y], color=RULE, lw=1)
         axes.plot(marks, [y] * len(marks), "|", color=MUTED, ms=11)
         if value.low and value.high:
@@ -79,7 +82,9 @@ def draw(
 def _text_lines(dot: Dot, room: float) -> list[str]:
     beside = letters_in(room - width_of(dot.figures) * BOLD - 6)
     notes = textwrap.wrap(text.plain(dot.note), letters_in(room), max_lines=2, placeholder="…")
-    return [text.shorten(dot.name, beside), *notes]
+    if len(dot.name) <= beside:
+        return [dot.name, *notes]
+    return [text.shorten(dot.name, letters_in(room)), "", *notes]
 
 
 def _times(sheet: Sheet, dots: Sequence[Dot]) -> None:
@@ -187,11 +192,11 @@ def _ratios(sheet: Sheet, dots: list[Dot], axis: str, marks: Sequence[float]) ->
 def threads(name: str, group: Sequence[Standing]) -> Plot | None:
     dots = [
         Dot(
-            several.row.backend,
+            several.name,
             several.row,
             gain,
             text.ratio(gain),
-            f"{several.name} on {text.title(standing)}",
+            text.title(standing),
         )
         for standing in group
         for several, single in standing.threaded_against_single()

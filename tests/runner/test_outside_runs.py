@@ -1,0 +1,179 @@
+"""Outside programs with the habits of real solvers."""
+
+import csv
+import dataclasses
+import shlex
+import shutil
+import sys
+
+import pytest
+
+from runner.measure import harness
+
+WHOLE = "whole-process"
+FLOOR = ("--quick", "--filter", "day24/.*/dense")
+
+
+@pytest.fixture
+def home(root, tmp_path, monkeypatch):
+    """A solver's folder, with an input of its own, below the caller's."""
+    (tmp_path / "my solver").mkdir()
+    shutil.copy(root / "tests/cases/day24/example.txt", tmp_path / "my solver/input.txt")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "my solver"
+
+
+def outside_rows(result):
+    return {row.contender: row for row in result.run.rows if row.role == "outside"}
+
+
+def said(result):
+    return " ".join(result.out.split())
+
+
+def test_programs_on_different_inputs_meet_in_one_table(drive, cli, home):
+    before = (home / "input.txt").stat().st_mtime_ns
+    own = ("--in", "my solver", "--own-input", "my solver/input.txt")
+    result = drive(
+        *FLOOR,
+        *("--vs", f"day24:own={cli} day24 input.txt", *own),
+        *("--vs", f"day24:slow=sleep 0.2; {cli} day24 {{input}}"),
+        *("--vs", f"day24:first={cli} day24 - --days 0", "--part", 1),
+        *("--vs", f"day24:second={cli} day24 input.txt --days 100", *own, "--part", 2),
+        *("--vs", "day15:built in=echo 436", "--own-input", "0,3,6", "--part", 1),
+        plots=True,
+    )
+    assert result.code == 0
+    rows = outside_rows(result)
+    assert [answer.value for answer in rows["own"].answers] == [10, 2208]
+    assert [answer.value for answer in rows["second"].answers] == [2208]
+    for row in rows.values():
+        beside = [r for r in result.run.rows if (r.workload, r.harness) == (row.workload, WHOLE)]
+        assert any(r.role == "backend" and len(r.samples) == 2 for r in beside)
+    assert "Each of own and second was checked on one input only" in said(result)
+    summary = (result.folder / "summary.md").read_text()
+    table = summary.partition("Day 24")[2]
+    assert all(name in table for name in ("own", "slow", "second", "part 1 only"))
+    assert result.run.machine.cpu in summary and "](" not in summary
+    assert [(p.name, p.stat().st_mtime_ns) for p in home.iterdir()] == [("input.txt", before)]
+
+    lines = list(csv.DictReader((result.folder / "results.csv").read_text().splitlines()))
+    assert list(lines[0])[-1] == "cpu_seconds"
+    (slow,) = (line for line in lines if line["contender"] == "slow")
+    assert slow["threads"] == "" and float(slow["cpu_seconds"]) > 0
+    assert result.run.start_seconds.keys() == {"", "sh"}
+
+
+def test_a_program_that_reads_its_own_input_is_told_so(drive, cli, home):
+    result = drive(
+        *FLOOR,
+        *("--vs", f"day24:own={cli} day24 input.txt", "--in", home),
+        *("--vs", f"day24:lost={cli} day24 input.txt"),
+    )
+    rows = outside_rows(result)
+    assert "seems to read its own input" in rows["own"].detail
+    assert all("--own-input" in row.detail for row in rows.values())
+
+
+def test_options_come_from_a_file(drive, cli, home):
+    command = shlex.quote(f"day24:c#={cli} day24 input.txt")
+    text = f"# The club\r\n\r\n--vs {command} \\\r\n  --in 'my solver'  # here\r\n"
+    text += "--own-input 'my solver/input.txt'"
+    (home / "club").write_text(text, encoding="utf-8-sig")
+    assert outside_rows(drive(*FLOOR, f"@{home}/club"))["c#"].status == "ok"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "message"),
+    [
+        (
+            ["@list"],
+            "\n--vs day24:a=python3 solve.py",
+            "list:2: unknown argument 'solve.py'; quote",
+        ),
+        (["@list"], "--vs 'day24:a=b", "list:1: no closing quotation"),
+        (["@absent"], "", "@absent: No such file"),
+        (["--part", "1"], "", "must follow the --vs"),
+        (["--vs", "day24:a=b", "--in", "absent"], "", "no such folder"),
+        (["--vs", "day24:a=b", "--part", "1", "--part", "2"], "", "given twice"),
+        (["--vs", "day24:a=b", "--own-input", "list"], "e\nx", "list:2:1: "),
+        (["--vs", "day24:a=b {days}", "--was", "c"], "", "both commands or neither"),
+        (["--rounds", "2", "--vs", "day24:a=b", "--was", "c"], "", "needs 6"),
+    ],
+)
+def test_bad_options_name_their_place_and_cause(drive, home, arguments, text, message):
+    (home.parent / "list").write_text(text)
+    result = drive(*FLOOR, *arguments)
+    assert result.code == 2 and message in result.err
+
+
+def test_habits_that_are_no_faults(drive, cli, home):
+    solve = f"{cli} day24 {{input}}"
+    worker = shlex.join([sys.executable, "-c", "b = b'x' * (100 << 20); print()"])
+    programs = {
+        "newline": f'[ -n "$(tail -c 1 {{input}})" ] && {solve}',
+        "twice": f"{solve} --days 0 >/dev/stdout; {solve} --days 100 >/dev/stdout",
+        "bash": f"(sleep 0.05; {solve}) &>{{input}}.log; cat {{input}}.log",
+        "workers": f"({worker} &) | cat; {solve}",
+        "lingers": f"sleep 600 & {solve}",
+    }
+    result = drive(*FLOOR, *(f"--vs=day24:{name}={command}" for name, command in programs.items()))
+    rows = outside_rows(result)
+    assert {row.status for row in rows.values()} == {"ok"}
+    assert "newline is right only without a final newline" in said(result)
+    if sys.platform == "linux":
+        assert rows["workers"].peak_bytes > 100 << 20
+        assert rows["lingers"].peak_bytes is None and "are unknown" in said(result)
+
+
+def test_failures_show_their_cause(drive, cli, home):
+    trace = "echo Exception: it broke; for i in 1 2 3 4 5 6; do echo '  at' $i; done"
+    tires = f"echo >>count; [ $(wc -l <count) -le 2 ] && {cli} day24 {{input}}"
+    programs = {
+        "floods": ("yes", "flooded", "limit of 8 MiB"),
+        "counts": ("seq 5000", "wrong", "5000"),
+        "throws": (f"({trace}) >&2; exit 1", "crashed", "Exception: it broke"),
+        "tires": (f"{tires} || {{ echo worn out >&2; kill -SEGV $$; }}", "crashed", "worn out"),
+    }
+    result = drive(*FLOOR, *(f"--vs=day24:{name}={each[0]}" for name, each in programs.items()))
+    rows = outside_rows(result)
+    for name, (_, status, words) in programs.items():
+        assert (rows[name].status, words in rows[name].detail) == (status, True), name
+    assert "in round 1" in rows["tires"].detail and "signal 11" in rows["tires"].detail
+
+
+@pytest.mark.parametrize(("factor", "code"), [(1.05, 1), (1, 0)])
+def test_was_gates_your_own_program(drive, cli, monkeypatch, factor, code):
+    def read(timer, *arguments, real=harness.WholeProcess.read):
+        seconds = factor if "hash" in timer.command else 1
+        return dataclasses.replace(real(timer, *arguments), seconds=seconds, cpu_seconds=seconds)
+
+    monkeypatch.setattr(harness.WholeProcess, "read", read)
+    solve = f"{cli} day24 {{input}} --backend"
+    options = ("--vs", f"day24:mine={solve} hash", "--was", f"{solve} tiled", "--threshold", 2)
+    result = drive(*FLOOR, *options)
+    assert result.code == code
+    assert ("mine (whole-process) takes 5.0% longer" in result.err) == bool(code)
+
+
+def test_a_baseline_says_that_it_passes_over_a_program_without_was(drive, cli):
+    options = ("--filter", "lobby-10/dense", "--threshold", 1e6)
+    earlier = drive(*options).folder
+    command = f"day24:mine={cli} day24 {{input}} --days {{days}}"
+    result = drive(*options, "--baseline", earlier, "--vs", command)
+    assert "Not compared, for want of --was: mine." in said(result)
+
+
+def test_check_reports_puzzle_like_inputs_apart(drive, cli):
+    fussy = f"day24:mine=[ $(wc -l <{{input}}) -gt 200 ] && {cli} day24 {{input}}"
+    result = drive("--check", "--vs", fussy, "--filter", "puzzle-like|blinker")
+    assert result.code == 1
+    assert result.out.startswith("day24 mine: passed 6 puzzle-like cases\n")
+    assert "failed 1 of the 1 edge case tried" in result.out
+    assert drive("--check", "--vs", fussy, "--filter", "puzzle-like").code == 0
+    assert drive("--check", "--vs", fussy, "--filter", "nothing").code == 2
+
+
+def test_check_fails_a_true_log_with_a_wrong_answer(drive, cli):
+    command = f"day24:mine={cli} day24 {{input}} --history; echo Part 2: 7"
+    assert drive("--check", "--vs", command, "--filter", "seed 2020").code == 1
