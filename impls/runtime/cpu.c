@@ -1,3 +1,5 @@
+#include "runtime/cpu.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -5,6 +7,7 @@
 #include <unistd.h>
 
 #include "layoutbench.h"
+#include "runtime/kernel.h"
 #include "support/util.h"
 
 #define NOT_YET_KNOWN UINT32_MAX
@@ -28,10 +31,14 @@ static uint32_t hardware_features(void) {
 #endif
 }
 
+const char *const LB_ISA_NAMES[LB_ISA_COUNT] = {"baseline", "avx2", "avx512", "neon"};
+
 static uint32_t environment_mask(void) {
-    const char *level = getenv("LAYOUTBENCH_ISA");
-    if (level && strcmp(level, "baseline") == 0) return 0;
-    if (level && strcmp(level, "avx2") == 0) return LB_AVX2;
+    static const uint32_t masks[LB_ISA_COUNT] = {0, LB_AVX2, LB_AVX2 | LB_AVX512, LB_NEON};
+    const char *level = getenv(LB_ISA_VARIABLE);
+    for (size_t i = 0; level && i < LB_ISA_COUNT; i++) {
+        if (strcmp(level, LB_ISA_NAMES[i]) == 0) return masks[i];
+    }
     return UINT32_MAX;
 }
 
@@ -44,11 +51,19 @@ void lb_cpu_allow(uint32_t features) {
     allowed = features;
 }
 
-uint32_t lb_cpu_count(void) {
+static uint32_t cores_in_affinity(void) {
 #ifdef __linux__
     cpu_set_t usable;
     if (sched_getaffinity(0, sizeof usable, &usable) == 0) return (uint32_t)CPU_COUNT(&usable);
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     return (uint32_t)LB_MAX(online, 1);
+}
+
+/* A container's quota does not show in the affinity mask. Its files are read only once. */
+uint32_t lb_cpu_count(void) {
+    static _Atomic uint64_t quota;
+    if (quota == 0) quota = lb_cgroup_cores("");
+    uint32_t cores = cores_in_affinity();
+    return (uint32_t)LB_MIN(cores, quota);
 }

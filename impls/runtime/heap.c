@@ -9,9 +9,10 @@
 #include <unistd.h>
 
 #include "layoutbench.h"
+#include "runtime/kernel.h"
 #include "support/util.h"
 
-enum { ALIGNMENT = 64, LARGE_BLOCK = 128 << 10, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 64, LARGE_BLOCK = 128 << 10, HUGE_BLOCK = 2 << 20 };
 
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
@@ -55,28 +56,44 @@ static void release_small(void *block) {
 }
 #endif
 
+static size_t huge_page(void) {
+    static _Atomic size_t size;
+    if (size == 0) size = lb_huge_page_size("");
+    return size;
+}
+
+/* Where a huge page is hundreds of MiB, giving one to every block would exhaust the memory. */
 static size_t mapped_size(const lb_heap *heap, size_t bytes) {
-    long page = heap->pages == LB_PAGES_HUGE ? HUGE_PAGE : sysconf(_SC_PAGESIZE);
+    bool fills_up = heap->pages == LB_PAGES_HUGE && bytes >= huge_page() / 16;
+    int64_t page = fills_up ? (int64_t)huge_page() : sysconf(_SC_PAGESIZE);
     return (size_t)lb_round_up((int64_t)bytes, page);
+}
+
+static char *map(size_t size) {
+    char *start = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+/* Maps more than is needed and trims both ends. Under `ulimit -v` there may be no room for that. */
+static char *map_aligned(size_t size, size_t alignment) {
+    char *start = map(size + alignment);
+    if (!start) return map(size);
+    size_t before = -(uintptr_t)start % alignment;
+    if (before) munmap(start, before);
+    munmap(start + before + size, alignment - before);
+    return start + before;
 }
 
 static void *allocate_large(const lb_heap *heap, size_t bytes) {
     size_t size = mapped_size(heap, bytes);
-    bool huge = heap->pages != LB_PAGES_SMALL && size >= HUGE_PAGE;
+    if (size < HUGE_BLOCK) return map(size);
 
-    /* A huge page must be aligned, so map more than is needed and trim both ends. */
-    size_t slack = huge ? HUGE_PAGE : 0;
-    char *start =
-        mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (start == MAP_FAILED) return NULL;
-    size_t before = huge ? -(uintptr_t)start % HUGE_PAGE : 0;
-    if (before) munmap(start, before);
-    if (slack) munmap(start + before + size, slack - before);
-
+    bool huge = heap->pages != LB_PAGES_SMALL;
+    char *block = huge && size >= huge_page() ? map_aligned(size, huge_page()) : map(size);
 #ifdef MADV_HUGEPAGE
-    if (size >= HUGE_PAGE) madvise(start + before, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    if (block) madvise(block, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #endif
-    return start + before;
+    return block;
 }
 
 static void *allocate(lb_allocator *self, size_t bytes) {

@@ -1,0 +1,17 @@
+/* What Linux tells a process in /proc and /sys. `root` is "", or a made-up tree in a test. */
+#pragma once
+
+#include <stdint.h>
+
+#define LB_UNLIMITED UINT64_MAX
+
+/* The number after `label` at the start of a line of the file, or `otherwise`. */
+uint64_t lb_read_number(const char *folder, const char *name, const char *label,
+                        uint64_t otherwise);
+
+/* The tightest limit among this process's cgroups and those that enclose them, or LB_UNLIMITED. */
+uint64_t lb_cgroup_bytes_left(const char *root);
+uint64_t lb_cgroup_cores(const char *root);
+
+/* Of a transparent huge page: 2 MiB, but 32 or 512 MiB on some Arm kernels. */
+uint64_t lb_huge_page_size(const char *root);
