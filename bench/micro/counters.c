@@ -8,6 +8,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "scaled_count.h"
+
 const char *const COUNTER_NAMES[COUNTER_COUNT] = {"page_faults", "cycles", "cache_misses",
                                                   "branch_misses"};
 static int descriptors[COUNTER_COUNT] = {-1, -1, -1, -1};
@@ -26,6 +28,8 @@ const char *counters_open(void) {
         struct perf_event_attr event = {.type = PERF_TYPE_HARDWARE,
                                         .size = sizeof event,
                                         .config = events[i],
+                                        .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
+                                                       PERF_FORMAT_TOTAL_TIME_RUNNING,
                                         .inherit = 1,
                                         .exclude_kernel = 1,
                                         .exclude_hv = 1};
@@ -45,11 +49,11 @@ const char *counters_open(void) {
 #endif
 
 void counters_read(double totals[COUNTER_COUNT]) {
+    static scaled_count counts[COUNTER_COUNT];
     for (int i = CYCLES; i < COUNTER_COUNT; i++) {
-        uint64_t count = 0;
-        bool known =
-            descriptors[i] >= 0 && read(descriptors[i], &count, sizeof count) == sizeof count;
-        totals[i] = known ? (double)count : -1;
+        counter_reading now;
+        bool known = descriptors[i] >= 0 && read(descriptors[i], &now, sizeof now) == sizeof now;
+        totals[i] = known ? scaled_total(&counts[i], now) : -1;
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
