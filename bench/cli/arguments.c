@@ -23,8 +23,7 @@ static exit_code set_format(const option *self, const char *value, void *setting
 static exit_code set_last(const option *self, const char *value, void *settings) {
     arguments *given = settings;
     given->has_last = true;
-    return read_count_between(self->name, value, self->least, self->most, EXIT_TOO_BIG,
-                              &given->last);
+    return set_limited(self, value, settings);
 }
 
 #define PUZZLES (FOR(DAY15) | FOR(DAY24))
@@ -36,9 +35,9 @@ static const option OPTIONS[] = {
     {"--version", ANY, FLAG, set_flag, FIELD(version), 0, 0},
     {"--plugin", ANY, VALUE, load_plugin, 0, 0, 0},
     {"--start", FOR(DAY15), VALUE, set_text, FIELD(start), 0, 0},
-    {"--turns", FOR(DAY15), VALUE, set_last, 0, 1, LB_MAX_TURNS},
-    {"--days", FOR(DAY24) | FOR(SIMULATE), VALUE, set_last, 0, 0, LB_MAX_DAYS},
-    {"--threads", FOR(DAY24), VALUE, set_count, FIELD(threads), 1, LB_MAX_THREADS},
+    {"--turns", FOR(DAY15), VALUE, set_last, FIELD(last), 1, LB_MAX_TURNS},
+    {"--days", FOR(DAY24) | FOR(SIMULATE), VALUE, set_last, FIELD(last), 0, LB_MAX_DAYS},
+    {"--threads", FOR(DAY24), VALUE, set_limited, FIELD(threads), 1, LB_MAX_THREADS},
     {"--repeat", PUZZLES, VALUE, set_count, FIELD(repeat), 1, UINT32_MAX},
     {"--backend", PUZZLES | FOR(CHECK) | FOR(SIMULATE), VALUE, set_text, FIELD(backend), 0, 0},
     {"--max-memory", PUZZLES | FOR(SIMULATE), VALUE, set_size, FIELD(max_memory), 0, 0},

@@ -15,6 +15,7 @@ static exit_code run(const arguments *given) {
         puts("layoutbench " LB_VERSION);
         return EXIT_OK;
     }
+    if (check_environment() != EXIT_OK) return EXIT_USAGE;
     switch (given->command) {
     case LIST: return run_list(given);
     case DAY15:

@@ -18,9 +18,12 @@ void complain(const char *pattern, ...) LB_PRINTF(1, 2);
 void print_message(const char *file, const lb_message *message);
 exit_code exit_code_for(lb_status status);
 
-/* Refuses a `word` that is none of `names`, and offers the nearest. */
+/* Refuses a `word` that is none of `names`, and offers one that is near, or else all. */
 exit_code refuse_unknown(const char *kind, const char *word, const char *const *names,
                          size_t count);
+
+/* Refuses a LAYOUTBENCH_ISA that the library would ignore. */
+exit_code check_environment(void);
 
 /* quantities.c. Too large a number reads as UINT64_MAX. */
 bool read_count(const char *text, uint64_t *count);

@@ -34,6 +34,11 @@ exit_code set_count(const option *self, const char *value, void *settings) {
                               field_of(self, settings));
 }
 
+exit_code set_limited(const option *self, const char *value, void *settings) {
+    return read_count_between(self->name, value, self->least, self->most, EXIT_TOO_BIG,
+                              field_of(self, settings));
+}
+
 exit_code set_size(const option *self, const char *value, void *settings) {
     if (read_size(value, field_of(self, settings))) return EXIT_OK;
     return FAIL(EXIT_USAGE, "%s needs a size such as 512M or 1.5G, not '%s'", self->name, value);

@@ -22,6 +22,9 @@ struct option {
 /* For a field of type bool, const char *, uint64_t (twice) and lb_pages, and for no field. */
 option_reader set_flag, set_text, set_count, set_size, set_pages, load_plugin;
 
+/* set_count, where `most` is one of the LB_MAX_ limits, so that more is a job too big. */
+option_reader set_limited;
+
 /* Reads the count that `name` stands for. One above `most` gets the code `too_large`. */
 exit_code read_count_between(const char *name, const char *text, uint64_t least, uint64_t most,
                              exit_code too_large, uint64_t *count);

@@ -9,6 +9,7 @@
 typedef struct decimal {
     uint64_t digits;
     int exponent;
+    bool cut_short; /* the fraction has more digits than fit, and not only zeros */
 } decimal;
 
 static uint64_t times_plus(uint64_t value, uint64_t factor, uint64_t added) {
@@ -22,8 +23,20 @@ static size_t read_digits(const char **text, uint64_t *value) {
     return count;
 }
 
+static bool read_fraction(const char **text, decimal *number) {
+    size_t length = strspn(*text, "0123456789"), needed = length;
+    while (needed > 0 && (*text)[needed - 1] == '0') needed--;
+    for (size_t i = 0; i < needed && !number->cut_short; i++) {
+        uint64_t longer = times_plus(number->digits, 10, (uint64_t)((*text)[i] - '0'));
+        number->cut_short = longer == UINT64_MAX;
+        if (!number->cut_short) number->digits = longer, number->exponent--;
+    }
+    *text += length;
+    return length > 0;
+}
+
 static bool read_decimal(const char **text, decimal *number) {
-    *number = (decimal){0, 0};
+    *number = (decimal){0};
     size_t leading = read_digits(text, &number->digits);
     if (leading == 0) return false;
 
@@ -35,14 +48,13 @@ static bool read_decimal(const char **text, decimal *number) {
     }
     if (**text == '.') {
         ++*text;
-        number->exponent = -(int)read_digits(text, &number->digits);
-        if (number->exponent == 0 || number->digits == UINT64_MAX) return false;
+        if (!read_fraction(text, number)) return false;
     }
     if (**text == 'e' || **text == 'E') {
         *text += (*text)[1] == '+' ? 2 : 1;
         uint64_t exponent = 0;
         if (read_digits(text, &exponent) == 0) return false;
-        number->exponent += (int)LB_MIN(exponent, 100);
+        number->exponent += (int)LB_MIN(exponent, 1000000);
     }
     for (; number->exponent > 0; number->exponent--)
         number->digits = times_plus(number->digits, 10, 0);
@@ -54,9 +66,8 @@ bool read_count(const char *text, uint64_t *count) {
     if (strchr(text, '.') && !strpbrk(text, "eE")) return false;
     decimal number;
     if (!read_decimal(&text, &number) || *text) return false;
-    for (; number.exponent < 0 && number.digits % 10 == 0; number.exponent++) number.digits /= 10;
     *count = number.digits;
-    return number.exponent == 0;
+    return number.exponent == 0 && (!number.cut_short || number.digits == UINT64_MAX);
 }
 
 bool read_size(const char *text, uint64_t *bytes) {
@@ -65,13 +76,15 @@ bool read_size(const char *text, uint64_t *bytes) {
     if (!read_decimal(&text, &number)) return false;
     text += *text == ' ';
 
+    double amount = (double)number.digits, divisor = 1;
     const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
     if (unit) {
-        number.digits = times_plus(number.digits, UINT64_C(1024) << 10 * (unit - units), 0);
+        amount *= (double)(UINT64_C(1024) << 10 * (unit - units));
         text += strcasecmp(text + 1, "ib") == 0 ? 2 : 1;
     }
-    for (; number.exponent < 0; number.exponent++) number.digits /= 10;
-    *bytes = number.digits;
+    for (; number.exponent < 0; number.exponent++) divisor *= 10;
+    amount /= divisor;
+    *bytes = amount < 0x1p64 ? (uint64_t)amount : UINT64_MAX;
     return *text == '\0' || strcasecmp(text, "b") == 0;
 }
 

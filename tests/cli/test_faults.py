@@ -55,6 +55,39 @@ def test_bad_usage(run, words, said):
     assert done.stdout == ""
 
 
+@pytest.mark.parametrize(
+    ("words", "choice"),
+    [
+        (["solve"], "simulate"),
+        ([*GAME, "--verbose"], "--turns"),
+        ([*GAME, "-x"], "--turns"),
+        ([*GAME, "--backend", "quick"], "flat"),
+        ([*GAME, "--backend", "x" * 500], "flat"),
+        ([*GAME, "--pages", "big"], "huge"),
+        (["gen", "day24", "--shape", "ring"], "lone"),
+    ],
+)
+def test_a_word_that_is_near_no_name_gets_the_choices(run, words, choice):
+    said = run(*words, code=2).stderr
+    assert "did you mean" not in said
+    assert choice in said.partition("choose from")[2]
+
+
+@pytest.mark.parametrize(("level", "said"), [("AVX2", "mean 'avx2'"), ("sse2", "from baseline")])
+def test_an_unknown_instruction_set_is_refused(run, level, said):
+    done = run("list", code=2, env={**os.environ, "LAYOUTBENCH_ISA": level})
+    assert "LAYOUTBENCH_ISA" in done.stderr and said in done.stderr
+
+
+@pytest.mark.parametrize(
+    "size",
+    ["1.5G", "1.500000000000G", f"1.5{'0' * 40}G", f"1.4{'9' * 40}G", f"0.{'0' * 200}15e201GiB"],
+)
+def test_a_size_may_have_any_number_of_digits(run, size):
+    done = run(*GAME, "--turns", "4e9", "--backend", "flat", "--max-memory", size, code=3)
+    assert "budget of 1.5 GiB" in done.stderr
+
+
 def test_a_backend_that_cannot_run_is_an_error_and_not_a_fallback(run, floors):
     old_cpu = {**os.environ, "LAYOUTBENCH_ISA": "baseline"}
     done = run("day24", floors / "example.txt", "--backend", "bitset-avx2", code=2, env=old_cpu)
@@ -66,6 +99,7 @@ def test_a_backend_that_cannot_run_is_an_error_and_not_a_fallback(run, floors):
     [
         ([*GAME, "--turns", "4294967296"], "limit of 4294967295"),
         ([*GAME, "--turns", "1e30"], "limit of 4294967295"),
+        (["day24", "-", "--threads", "257"], "limit of 256"),
         (["day24", "-", "--days", "1000001"], "limit of 1000000"),
         ([*GAME, "--backend", "flat", "--max-memory", "64M"], "114.4 MiB.*compact would fit"),
         ([*GAME, "--backend", "flat", "--max-memory", "26M"], "compact may fit"),

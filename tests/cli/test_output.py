@@ -22,7 +22,9 @@ def test_a_title_on_standard_input_gets_one_notice(run):
     assert done.stderr == "<stdin>:1:1: skipped this line as a title\n"
 
 
-@pytest.mark.parametrize("turns", ["2020", "2_020", "2,020", "2.02e3", "202E+1"])
+@pytest.mark.parametrize(
+    "turns", ["2020", "2_020", "2,020", "2.02e3", "202E+1", f"2.02{'0' * 30}e3"]
+)
 def test_forms_of_a_count(run, turns):
     assert run("day15", "--start=0,3,6", f"--turns={turns}").stdout == "436\n"
 
