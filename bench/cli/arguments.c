@@ -4,8 +4,6 @@
 #include "cli.h"
 #include "options.h"
 
-enum { MAX_NAMES = 128 };
-
 const char *const COMMAND_NAMES[NO_COMMAND] = {"list", "day15", "day24",
                                                "gen",  "check", "simulate"};
 
@@ -26,6 +24,15 @@ static exit_code set_last(const option *self, const char *value, void *settings)
     return set_limited(self, value, settings);
 }
 
+static exit_code set_backend(const option *self, const char *value, void *settings) {
+    arguments *given = settings;
+    if (given->command != CHECK) return set_text(self, value, settings);
+    if (given->checked_count == MAX_NAMES)
+        return FAIL(EXIT_USAGE, "%s may be given at most %d times", self->name, MAX_NAMES);
+    given->checked[given->checked_count++] = value;
+    return EXIT_OK;
+}
+
 #define PUZZLES (FOR(DAY15) | FOR(DAY24))
 #define FIELD(name) offsetof(arguments, name)
 
@@ -39,7 +46,7 @@ static const option OPTIONS[] = {
     {"--days", FOR(DAY24) | FOR(SIMULATE), VALUE, set_last, FIELD(last), 0, LB_MAX_DAYS},
     {"--threads", FOR(DAY24), VALUE, set_limited, FIELD(threads), 1, LB_MAX_THREADS},
     {"--repeat", PUZZLES, VALUE, set_count, FIELD(repeat), 1, UINT32_MAX},
-    {"--backend", PUZZLES | FOR(CHECK) | FOR(SIMULATE), VALUE, set_text, FIELD(backend), 0, 0},
+    {"--backend", PUZZLES | FOR(CHECK) | FOR(SIMULATE), VALUE, set_backend, FIELD(backend), 0, 0},
     {"--max-memory", PUZZLES | FOR(SIMULATE), VALUE, set_size, FIELD(max_memory), 0, 0},
     {"--pages", PUZZLES, VALUE, set_pages, FIELD(pages), 0, 0},
     {"--json", PUZZLES | FOR(LIST), FLAG, set_format, JSON, 0, 0},

@@ -2,32 +2,16 @@
 #include "check/check.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "check/write.h"
 #include "cli.h"
+#include "isolate.h"
 
-enum { RANDOM_CASES = 40 };
+enum { RANDOM_CASES = 40, FULL_SIZE_BYTES = 1 << 30 };
 
 static const lb_puzzle PUZZLES[] = {LB_DAY15, LB_DAY24};
-
-/* Written in advance, since a signal handler may do little more than write it. */
-static char crash_report[200];
-
-static void report_crash(int number) {
-    (void)number;
-    ssize_t written = write(STDOUT_FILENO, crash_report, strlen(crash_report));
-    (void)written;
-    _exit(EXIT_FAILED);
-}
-
-static void report_crashes(void) {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (size_t i = 0; i < LB_COUNT(signals); i++) signal(signals[i], report_crash);
-}
 
 static void list_cases(void) {
     const char *separator = "[";
@@ -45,47 +29,76 @@ static void list_cases(void) {
     puts("\n]");
 }
 
-static void print_failure(const lb_backend *backend, lb_case test) {
-    lb_verdict verdict = lb_shrink(backend, &test);
-    const char *unit = backend->puzzle == LB_DAY15 ? "turn" : "day";
+/* The cheap cases come first, so that most faults show at once. */
+static lb_case make_case(lb_puzzle puzzle, size_t index, uint64_t seed) {
+    size_t cheap = lb_edge_case_count(puzzle) + RANDOM_CASES;
+    return index < cheap ? lb_case_make(puzzle, index, seed)
+                         : lb_stress_case_make(puzzle, index - cheap);
+}
+
+static void print_failure(const lb_backend *backend, lb_case test, lb_verdict verdict) {
     printf("FAILED on \"%s\"\n", test.name);
-    printf("The first difference is on %s %" PRIu64 ": %s.\n", unit, verdict.at, verdict.how);
-    printf("The smallest failing input found, for --%ss %" PRIu64 ":\n", unit, test.last);
+    bool shrunk = false;
+    if (verdict.outcome != LB_HUNG && !(test.traits & LB_FULL_SIZE)) {
+        lb_verdict smallest = lb_shrink(check_isolated_quietly, backend, &test);
+        shrunk = smallest.outcome == LB_DIFFERED || smallest.outcome == LB_DIED;
+        if (shrunk) verdict = smallest;
+    }
+    const char *unit = backend->puzzle == LB_DAY15 ? "turn" : "day";
+    if (verdict.outcome == LB_DIFFERED)
+        printf("The first difference is on %s %" PRIu64 ": ", unit, verdict.at);
+    printf("%s.\nThe %s, for --%ss %" PRIu64 ":\n", verdict.how,
+           shrunk ? "smallest failing input found" : "input", unit, test.last);
     lb_write_input(stdout, &test.input, "\n");
     lb_case_free(&test);
 }
 
 static bool passes(const lb_backend *backend, lb_case *cases, size_t count, uint64_t seed) {
-    size_t declined = 0;
+    size_t passed = 0, declined = 0;
+    const char *left_out = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!cases[i].name[0]) cases[i] = lb_case_make(backend->puzzle, i, seed);
-        snprintf(crash_report, sizeof crash_report, "FAILED: crashed on \"%s\"\n", cases[i].name);
-        lb_verdict verdict = lb_check(backend, &cases[i]);
-        declined += verdict.outcome == LB_DECLINED;
-        if (verdict.outcome != LB_DIFFERED) continue;
-        print_failure(backend, lb_case_make(backend->puzzle, i, seed));
-        return false;
+        if (!cases[i].name[0]) cases[i] = make_case(backend->puzzle, i, seed);
+        if (cases[i].traits & LB_FULL_SIZE && lb_memory_available() < FULL_SIZE_BYTES) {
+            left_out = cases[i].name;
+            continue;
+        }
+        lb_verdict verdict = check_isolated(backend, &cases[i]);
+        if (verdict.outcome != LB_AGREED && verdict.outcome != LB_DECLINED) {
+            print_failure(backend, make_case(backend->puzzle, i, seed), verdict);
+            return false;
+        }
+        ++*(verdict.outcome == LB_AGREED ? &passed : &declined);
     }
-    printf("passed %zu cases", count - declined);
+    printf("passed %zu cases", passed);
     if (declined) printf(", and declined %zu as too wide for its memory", declined);
+    if (left_out)
+        printf("; \"%s\" was left out, since it needs %s of memory", left_out,
+               describe_size(FULL_SIZE_BYTES).text);
     putchar('\n');
     return true;
 }
 
+static bool is_asked_for(const arguments *given, const char *name) {
+    for (size_t i = 0; i < given->checked_count; i++) {
+        if (strcmp(given->checked[i], name) == 0 || strcmp(given->checked[i], "all") == 0)
+            return true;
+    }
+    return given->checked_count == 0;
+}
+
 /* The cases are kept from one back end to the next, so that the oracle plays each only once. */
-static bool check_puzzle(lb_puzzle puzzle, const char *only, uint64_t seed) {
-    size_t count = lb_edge_case_count(puzzle) + RANDOM_CASES;
+static bool check_puzzle(lb_puzzle puzzle, const arguments *given) {
+    size_t count = lb_edge_case_count(puzzle) + RANDOM_CASES + lb_stress_case_count(puzzle);
     lb_case *cases = lb_must_have(calloc(count, sizeof *cases));
     bool all_pass = true;
     for (size_t i = 0; i < lb_backend_count(); i++) {
         const lb_backend *backend = lb_backend_at(i);
-        if (backend->puzzle != puzzle || (only && strcmp(backend->name, only) != 0)) continue;
+        if (backend->puzzle != puzzle || !is_asked_for(given, backend->name)) continue;
         printf("day%d  %-14s ", (int)puzzle, backend->name);
-        fflush(stdout);
         if (lb_backend_skipped(backend)) {
             printf("skipped: %s\n", lb_backend_skipped(backend));
         } else {
-            all_pass &= passes(backend, cases, count, seed);
+            all_pass &= passes(backend, cases, count, given->seed);
         }
     }
     for (size_t i = 0; i < count; i++) lb_case_free(&cases[i]);
@@ -98,13 +111,13 @@ exit_code run_check(const arguments *given) {
         list_cases();
         return EXIT_OK;
     }
-    const char *only = given->backend && strcmp(given->backend, "all") != 0 ? given->backend : NULL;
-    const lb_backend *named = NULL;
-    if (only && find_backend((lb_puzzle)0, only, &named) != EXIT_OK) return EXIT_USAGE;
-
-    report_crashes();
+    for (size_t i = 0; i < given->checked_count; i++) {
+        const char *name = given->checked[i];
+        const lb_backend *named = NULL;
+        if (strcmp(name, "all") != 0 && find_backend((lb_puzzle)0, name, &named) != EXIT_OK)
+            return EXIT_USAGE;
+    }
     bool all_pass = true;
-    for (size_t p = 0; p < LB_COUNT(PUZZLES); p++)
-        all_pass &= check_puzzle(PUZZLES[p], only, given->seed);
+    for (size_t p = 0; p < LB_COUNT(PUZZLES); p++) all_pass &= check_puzzle(PUZZLES[p], given);
     return all_pass ? EXIT_OK : EXIT_FAILED;
 }

@@ -8,10 +8,14 @@ extern const char *const COMMAND_NAMES[NO_COMMAND];
 
 typedef enum format { ANSWERS, JSON, SEQUENCE, HISTORY, DRAW, RLE, CASES } format;
 
+enum { MAX_NAMES = 128 };
+
 typedef struct arguments {
     command command;
     const char *operand; /* FILE, or the puzzle for `gen` */
     const char *start, *backend, *output, *shape;
+    const char *checked[MAX_NAMES]; /* each --backend of `check` */
+    size_t checked_count;
     format format;
     lb_pages pages;
     bool has_last, help, version;

@@ -37,7 +37,7 @@ static const char *const USAGE[NO_COMMAND] = {
             "  --shape SHAPE       for day24: lobby (default), field, clusters or lone\n",
     [CHECK] = "Usage: layoutbench check [OPTION]...\n"
               "Holds back ends against the oracle, and prints a small input for any that fails.\n\n"
-              "  --backend NAME      only this one\n"
+              "  --backend NAME      only this one; may be repeated\n"
               "  --seed N            for the random cases (default 1)\n"
               "  --list-cases        print the edge cases as JSON, and check nothing\n",
     [SIMULATE] = "Usage: layoutbench simulate FILE -o PAGE.html [OPTION]...\n"

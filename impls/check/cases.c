@@ -157,6 +157,24 @@ static const built_case FLOORS[] = {
     {"distant pairs on long lines", 20, add_distant_pairs, LB_MAY_DECLINE},
 };
 
+/* Turns kept in 24 bits change this game's last number, which is not so for every start. */
+static void add_telling_starts(lb_case *test, uint64_t *random) {
+    (void)random;
+    static const uint32_t numbers[] = {0, 3, 6};
+    for (size_t i = 0; i < LB_COUNT(numbers); i++) lb_case_add_number(test, numbers[i]);
+}
+
+static const built_case STRESS_GAMES[] = {
+    {"thousands of starts, with an allocation refused", 20000, add_many_starts, LB_REFUSALS},
+    {"crowded large starts, with an allocation refused", 12000, add_crowded_starts, LB_REFUSALS},
+    {"the puzzle's real size", 30000000, add_telling_starts, LB_FULL_SIZE | LB_HEAVY},
+};
+
+static const built_case STRESS_FLOORS[] = {
+    {"a floor like the puzzle's, with an allocation refused", 8, add_lobby, LB_REFUSALS},
+    {"a row that grows far, with an allocation refused", 138, add_long_row, LB_REFUSALS | LB_HEAVY},
+};
+
 static void fill_random_game(lb_case *test, uint64_t *random) {
     static const uint32_t ceilings[] = {3, 20, 20, 1000, 300000, UINT32_MAX};
     int64_t most_turns = INT64_C(1) << lb_random_between(random, 3, 19);
@@ -179,6 +197,13 @@ static void fill_random_floor(lb_case *test, uint64_t *random) {
     }
 }
 
+static lb_case build(lb_puzzle puzzle, const built_case *built, uint64_t random) {
+    lb_case test = {.input.puzzle = puzzle, .last = built->last, .traits = built->traits};
+    snprintf(test.name, sizeof test.name, "%s", built->name);
+    built->fill(&test, &random);
+    return test;
+}
+
 size_t lb_edge_case_count(lb_puzzle puzzle) {
     return puzzle == LB_DAY15 ? LB_COUNT(GAMES) + LB_COUNT(BUILT_GAMES) : LB_COUNT(FLOORS);
 }
@@ -198,12 +223,17 @@ lb_case lb_case_make(lb_puzzle puzzle, size_t index, uint64_t seed) {
         test.last = game->turns;
         for (size_t i = 0; i < game->count; i++) lb_case_add_number(&test, game->numbers[i]);
     } else {
-        const built_case *built =
-            puzzle == LB_DAY15 ? &BUILT_GAMES[index - LB_COUNT(GAMES)] : &FLOORS[index];
-        snprintf(test.name, sizeof test.name, "%s", built->name);
-        test.last = built->last;
-        test.traits = built->traits;
-        built->fill(&test, &random);
+        return build(puzzle,
+                     puzzle == LB_DAY15 ? &BUILT_GAMES[index - LB_COUNT(GAMES)] : &FLOORS[index],
+                     random);
     }
     return test;
+}
+
+size_t lb_stress_case_count(lb_puzzle puzzle) {
+    return puzzle == LB_DAY15 ? LB_COUNT(STRESS_GAMES) : LB_COUNT(STRESS_FLOORS);
+}
+
+lb_case lb_stress_case_make(lb_puzzle puzzle, size_t index) {
+    return build(puzzle, puzzle == LB_DAY15 ? &STRESS_GAMES[index] : &STRESS_FLOORS[index], index);
 }

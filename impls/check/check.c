@@ -9,7 +9,7 @@
 #include "check/shrink.h"
 #include "check/write.h"
 
-enum { BUDGET = 256 << 20, SINGLE_TURNS = 3000, SHRINK_ATTEMPTS = 2000 };
+enum { BUDGET_MIB = 256, FULL_SIZE_BUDGET_MIB = 2048, SINGLE_TURNS = 3000, SHRINK_ATTEMPTS = 2000 };
 
 typedef enum pace { STEP_BY_STEP, IN_PIECES, IN_ONE_GO } pace;
 
@@ -17,27 +17,34 @@ typedef struct trial {
     const lb_backend *backend;
     const lb_case *test;
     pace pace;
+    lb_heap heap;
     void *state;
     lb_verdict verdict;
 } trial;
 
 LB_PRINTF(3, 4) static bool differ(trial *run, uint64_t at, const char *format, ...) {
     static const char *const paces[] = {"", " (advancing in pieces)", " (advancing in one go)"};
-    char how[160];
+    char how[150];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(how, sizeof how, format, arguments);
     va_end(arguments);
     run->verdict = (lb_verdict){.outcome = LB_DIFFERED, .at = at};
-    snprintf(run->verdict.how, sizeof run->verdict.how, "%s%s", how, paces[run->pace]);
+    if (run->heap.fail_request) {
+        snprintf(run->verdict.how, sizeof run->verdict.how,
+                 "%s (allocation %" PRIu64 " was refused)", how, run->heap.fail_request);
+    } else {
+        snprintf(run->verdict.how, sizeof run->verdict.how, "%s%s", how, paces[run->pace]);
+    }
     return false;
 }
 
 static bool succeeded(trial *run, lb_status status, const char *operation, uint64_t at) {
     if (status == LB_OK) return true;
     if (status != LB_NO_MEMORY) return differ(run, at, "%s gave status %d", operation, (int)status);
-    if (!(run->test->traits & LB_MAY_DECLINE))
-        return differ(run, at, "%s ran out of its %d MiB of memory", operation, BUDGET >> 20);
+    if (!(run->test->traits & LB_MAY_DECLINE) && !run->heap.fail_request)
+        return differ(run, at, "%s ran out of its %" PRIu64 " MiB of memory", operation,
+                      run->heap.budget >> 20);
     run->verdict.outcome = LB_DECLINED;
     return false;
 }
@@ -99,49 +106,80 @@ static void play(trial *run) {
     } while (at < run->test->last);
 }
 
-static lb_verdict run_trial(const lb_backend *backend, const lb_case *test, pace chosen) {
+/* Refuses the allocation with the number `refused`, unless that is 0. */
+static trial run_trial(const lb_backend *backend, const lb_case *test, pace chosen,
+                       uint64_t refused) {
     trial run = {.backend = backend, .test = test, .pace = chosen};
-    lb_heap heap = lb_heap_make(BUDGET, LB_PAGES_AUTO);
+    uint64_t mebibytes = test->traits & LB_FULL_SIZE ? FULL_SIZE_BUDGET_MIB : BUDGET_MIB;
+    run.heap = lb_heap_make(mebibytes << 20, LB_PAGES_AUTO);
+    run.heap.fail_request = refused;
     /* Three threads, so that the work does not divide evenly. */
     lb_options options = {sizeof options, test->last, chosen == IN_PIECES ? 3 : 1};
 
     lb_status status = LB_NO_MEMORY;
-    if (backend->estimate(&test->input, &options) <= BUDGET)
-        status = backend->create(&test->input, &options, &heap.allocator, &run.state);
+    if (backend->estimate(&test->input, &options) <= run.heap.budget)
+        status = backend->create(&test->input, &options, &run.heap.allocator, &run.state);
     if (succeeded(&run, status, "create", 0)) {
         play(&run);
+        if (run.verdict.outcome == LB_DECLINED && test->last > 0 &&
+            backend->result(run.state).at >= test->last)
+            differ(&run, test->last,
+                   "it ran out of memory, yet its result claims to be at the end");
         backend->destroy(run.state);
     }
-    if (run.verdict.outcome != LB_DIFFERED && heap.held != 0)
+    if (run.verdict.outcome != LB_DIFFERED && run.heap.held != 0)
         differ(&run, test->last, "it leaks, or releases a size that it did not allocate");
-    return run.verdict;
+    return run;
 }
 
-lb_verdict lb_check(const lb_backend *backend, lb_case *test) {
+/* After a refusal a back end must give LB_NO_MEMORY or the right answer, and release everything. */
+static lb_verdict refuse_each_allocation(const lb_backend *backend, const lb_case *test) {
+    enum { MOST_HEAVY_REQUESTS = 150, ONE_BY_ONE = 1000 };
+    trial whole = run_trial(backend, test, IN_ONE_GO, 0);
+    if (whole.verdict.outcome != LB_AGREED) return whole.verdict;
+    /* A back end that allocates every day makes all its kinds of request on the short cases. */
+    if (test->traits & LB_HEAVY && whole.heap.requests > MOST_HEAVY_REQUESTS) return whole.verdict;
+
+    /* One that allocates every node would take hours, so later requests are sampled. */
+    for (uint64_t request = 1; request <= whole.heap.requests;
+         request += request < ONE_BY_ONE ? 1 : request / 16) {
+        lb_verdict verdict = run_trial(backend, test, IN_ONE_GO, request).verdict;
+        if (verdict.outcome == LB_DIFFERED) return verdict;
+        whole.verdict.coped |= verdict.outcome == LB_AGREED;
+    }
+    return whole.verdict;
+}
+
+void lb_case_solve(lb_case *test) {
     if (test->input.puzzle == LB_DAY15 && !test->spoken)
         test->spoken = lb_must_have(lb_oracle_game(&test->input, test->last));
     if (test->input.puzzle == LB_DAY24 && !test->prints)
         test->prints = lb_must_have(lb_oracle_floor(&test->input, test->last));
+}
 
-    if (test->traits & LB_HEAVY) return run_trial(backend, test, IN_PIECES);
+lb_verdict lb_check(const lb_backend *backend, lb_case *test) {
+    lb_case_solve(test);
+    if (test->traits & LB_REFUSALS) return refuse_each_allocation(backend, test);
+    if (test->traits & LB_HEAVY) return run_trial(backend, test, IN_PIECES, 0).verdict;
     lb_verdict verdict = {0};
     for (pace each = STEP_BY_STEP; each <= IN_ONE_GO && verdict.outcome == LB_AGREED; each++)
-        verdict = run_trial(backend, test, each);
+        verdict = run_trial(backend, test, each, 0).verdict;
     return verdict;
 }
 
 typedef struct suspect {
+    lb_checker *check;
     const lb_backend *backend;
     lb_case *smallest;
     lb_verdict verdict;
     int attempts;
 } suspect;
 
-static lb_reply keep_if_differing(void *context, const char *text, uint64_t last) {
+static lb_reply keep_if_failing(void *context, const char *text, uint64_t last) {
     suspect *self = context;
     if (self->attempts++ == SHRINK_ATTEMPTS) return LB_ENOUGH;
     lb_puzzle puzzle = self->smallest->input.puzzle;
-    lb_heap heap = lb_heap_make(BUDGET, LB_PAGES_SMALL);
+    lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_SMALL);
     lb_input input;
     lb_message message;
     if (lb_parse(puzzle, text, strlen(text), &heap.allocator, &input, &message) != LB_OK)
@@ -155,23 +193,24 @@ static lb_reply keep_if_differing(void *context, const char *text, uint64_t last
     }
     lb_input_release(&input, &heap.allocator);
 
-    lb_verdict verdict = lb_check(self->backend, &test);
-    lb_case_free(verdict.outcome == LB_DIFFERED ? self->smallest : &test);
-    if (verdict.outcome != LB_DIFFERED) return LB_PASSES;
+    lb_verdict verdict = self->check(self->backend, &test);
+    bool same_fault = verdict.outcome == self->verdict.outcome;
+    lb_case_free(same_fault ? self->smallest : &test);
+    if (!same_fault) return verdict.outcome == LB_HUNG ? LB_ENOUGH : LB_PASSES;
     *self->smallest = test;
     self->verdict = verdict;
     return LB_FAILS;
 }
 
-lb_verdict lb_shrink(const lb_backend *backend, lb_case *test) {
-    suspect self = {backend, test, lb_check(backend, test), 0};
-    if (self.verdict.outcome != LB_DIFFERED) return self.verdict;
+lb_verdict lb_shrink(lb_checker *check, const lb_backend *backend, lb_case *test) {
+    suspect self = {check, backend, test, check(backend, test), 0};
+    if (self.verdict.outcome != LB_DIFFERED && self.verdict.outcome != LB_DIED) return self.verdict;
     char *text = NULL;
     size_t length = 0;
     FILE *stream = lb_must_have(open_memstream(&text, &length));
     lb_write_input(stream, &test->input, "\n");
     lb_must_have(fclose(stream) == 0 ? text : NULL);
-    lb_shrink_text(test->input.puzzle, text, test->last, false, keep_if_differing, &self);
+    lb_shrink_text(test->input.puzzle, text, test->last, false, keep_if_failing, &self);
     free(text);
     return self.verdict;
 }

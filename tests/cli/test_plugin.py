@@ -24,9 +24,9 @@ def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def build(puzzle, edit=None, output="plugin.so"):
+def build(puzzle, *edits, output="plugin.so"):
     source = (ROOT / "impls" / puzzle / "template.c.in").read_text().replace('"mine"', f'"{NAME}"')
-    if edit:
+    for edit in edits:
         assert source.count(edit[0]) == 1
         source = source.replace(*edit)
     Path("plugin.c").write_text(source)
@@ -83,6 +83,69 @@ def test_a_wrong_plugin_is_caught_with_a_small_input_that_shows_it(puzzle, fault
     Path("shrunken.txt").write_text(shrunken)
     job = puzzle, "shrunken.txt", f"--{unit}s", at
     assert layoutbench(*job, *wrong).stdout != layoutbench(*job).stdout
+
+
+STORE = "self->turn_of[number] = turn;"
+LIBC = '#include "layoutbench.h"', '#include <stdlib.h>\n#include "layoutbench.h"'
+
+
+def failure(plugin, *options):
+    return layoutbench("check", *plugin, "--backend", NAME, *options, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    "gap", ["turn - before", "(turn - before) & 0xffffff"], ids=["plain", "wrapping"]
+)
+def test_turns_kept_in_24_bits_are_caught_with_an_input_whose_answer_shows_it(gap):
+    narrow = STORE, "self->turn_of[number] = turn & 0xffffff;"
+    plugin = build("day15", narrow, ("? turn - before", f"? {gap}"))
+    report = failure(plugin)
+    assert "real size" in report
+    job = "day15", "--start", report.partition("--turns 30000000:\n")[2], "--turns", "3e7"
+    assert layoutbench(*job, *plugin, "--backend", NAME).stdout != layoutbench(*job).stdout
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ("exit(0);", r"It exits, with status 0\.\n.* --turns 100:\n"),
+        ("abort();", r"It crashes: Abort.*\n.* --turns 100:\n"),
+        ("for (volatile int spin = 1; spin;) {}", r"It hangs.*\n.* --turns 2020:\n0,3,6"),
+    ],
+)
+def test_an_exit_a_crash_or_a_hang_is_named_and_the_next_back_end_is_checked(fault, said):
+    plugin = build("day15", LIBC, (STORE, f"{STORE} if (turn == 100) {{ {fault} }}"))
+    report = failure(plugin, "--backend", "tiled")
+    assert re.search(rf"{NAME} +FAILED on \"the example\"\n{said}", report)
+    assert re.search(r"tiled +passed", report)
+    assert report.count("FAILED") == 1 and "flat" not in report
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "fault", "said"),
+    [
+        # A sanitizer turns a crash into an exit.
+        ("day15", ("if (!self) return LB_NO_MEMORY;", ""), "It (crashes|exits)"),
+        ("day24", ("        destroy(self);\n", ""), r"leaks.*allocation 2 was refused"),
+        ("day24", ("tomorrow) return LB_NO_MEMORY", "tomorrow) return LB_OK"), "claims to be at 0"),
+        ("day24", ("tomorrow) return LB_NO_MEMORY", "tomorrow) return LB_FAILED"), "status 1"),
+    ],
+)
+def test_a_mishandled_refusal_of_memory_is_caught(puzzle, fault, said):
+    report = failure(build(puzzle, fault))
+    assert "with an allocation refused" in report
+    assert re.search(said, report)
+
+
+def test_a_back_end_may_recover_from_a_refusal():
+    retry = "if (!self) self = memory->allocate(memory, bytes_for(options->last));\n    if (!self)"
+    plugin = build("day15", ("if (!self)", retry))
+    assert "passed" in layoutbench("check", *plugin, "--backend", NAME).stdout
+
+
+def test_the_cases_for_other_programs_stay_small():
+    cases = json.loads(layoutbench("check", "--list-cases").stdout)
+    assert max(case["last"] for case in cases) == 1_500_000
 
 
 @pytest.mark.parametrize(

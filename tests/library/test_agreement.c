@@ -50,7 +50,7 @@ static const lb_backend *sound;
 static lb_case catch_out(const lb_backend *broken, lb_verdict *verdict) {
     for (size_t i = 0; i < lb_edge_case_count(broken->puzzle); i++) {
         lb_case test = lb_case_make(broken->puzzle, i, SEED);
-        *verdict = lb_shrink(broken, &test);
+        *verdict = lb_shrink(lb_check, broken, &test);
         if (verdict->outcome == LB_DIFFERED) return test;
         lb_case_free(&test);
     }

@@ -5,7 +5,7 @@
 
 #include "check/oracle.h"
 
-/* Past these sizes only `auto` is asked, to keep the slow layouts from taking minutes. */
+/* Past these sizes only `auto` is asked every answer, or the slow layouts would take minutes. */
 enum { TURNS_FOR_ALL = 11000000, DAYS_FOR_ALL = 100 };
 
 static size_t read_case_file(const char *name, char *text, size_t size) {
@@ -79,6 +79,32 @@ static void assert_all_known(lb_puzzle puzzle, const char *label) {
 
 Test(known, day15) {
     assert_all_known(LB_DAY15, "day15");
+}
+
+static bool is_built_on(const lb_backend *base) {
+    for (size_t i = 0; i < lb_backend_count(); i++) {
+        const lb_backend *backend = lb_backend_at(i);
+        if (backend->builds_on && lb_backend_find(backend->puzzle, backend->builds_on) == base)
+            return true;
+    }
+    return false;
+}
+
+/* The root of the lesson, which builds on nothing, is too slow for this. */
+Test(known, every_layout_at_the_real_size) {
+    static const uint32_t numbers[] = {0, 3, 6};
+    lb_input input = {.puzzle = LB_DAY15, .count = 3, .numbers = numbers};
+    size_t roots = 0;
+    for (size_t i = 0; i < lb_backend_count(); i++) {
+        const lb_backend *backend = lb_backend_at(i);
+        if (backend->puzzle != LB_DAY15 || lb_backend_skipped(backend)) continue;
+        if (!backend->builds_on && is_built_on(backend)) {
+            roots++;
+        } else {
+            assert_gives(backend, &input, (lb_answer){30000000, 175594}, "0,3,6");
+        }
+    }
+    cr_assert_leq(roots, 1);
 }
 
 Test(known, day24) {

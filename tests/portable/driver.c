@@ -8,6 +8,7 @@
 #include "check/check.h"
 #include "same_parse.h"
 
+static const lb_puzzle PUZZLES[] = {LB_DAY15, LB_DAY24};
 static _Atomic int failures;
 
 static void expect(bool holds, const lb_backend *backend, const char *what) {
@@ -56,10 +57,9 @@ static void compare_readers(void) {
 
 static void agree(void) {
     enum { RANDOM_CASES = 6 };
-    static const lb_puzzle puzzles[] = {LB_DAY15, LB_DAY24};
-    for (size_t p = 0; p < LB_COUNT(puzzles); p++) {
-        for (size_t i = 0; i < lb_edge_case_count(puzzles[p]) + RANDOM_CASES; i++) {
-            lb_case test = lb_case_make(puzzles[p], i, 1);
+    for (size_t p = 0; p < LB_COUNT(PUZZLES); p++) {
+        for (size_t i = 0; i < lb_edge_case_count(PUZZLES[p]) + RANDOM_CASES; i++) {
+            lb_case test = lb_case_make(PUZZLES[p], i, 1);
             for_each_backend(&test, expect_agreement);
         }
     }
@@ -84,7 +84,7 @@ static void concurrent(void) {
 
 static void expect_same_floor_on_threads(const lb_backend *backend, lb_case *test) {
     if (!backend->threads_used) return;
-    if (!test->prints) test->prints = lb_must_have(lb_oracle_floor(&test->input, test->last));
+    lb_case_solve(test);
     lb_floor_print expected = test->prints[test->last];
 
     static const uint32_t limits[] = {1, 2, 3, LB_MAX_THREADS};
@@ -114,40 +114,20 @@ static void threads(void) {
     for_each_backend(&test, expect_same_floor_on_threads);
 }
 
-static void fail_each_allocation(const lb_backend *backend, lb_case *test) {
-    enum { MOST_REQUESTS = 150 };
-    lb_options options = {sizeof options, test->last, 1};
-    lb_answer answer = {test->last, 0};
-    lb_heap whole = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
-    expect(lb_solve(backend, &test->input, &options, &whole.allocator, &answer, 1) == LB_OK,
-           backend, "it fails with all the memory it wants");
-    /* A back end that allocates every day makes all its kinds of request on the short cases. */
-    if (test->traits & LB_HEAVY && whole.requests > MOST_REQUESTS) return;
-
-    for (uint64_t request = 1; request <= whole.requests; request++) {
-        lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
-        heap.fail_request = request;
-        void *state = NULL;
-        lb_status status = backend->create(&test->input, &options, &heap.allocator, &state);
-        if (status == LB_OK) {
-            status = backend->advance(state, test->last, NULL);
-            expect(backend->result(state).at < test->last, backend, "it names a wrong day or turn");
-            backend->destroy(state);
-        }
-        expect(status == LB_NO_MEMORY, backend, "it hides a failed allocation");
-        expect(heap.held == 0, backend, "it leaks after a failed allocation");
-    }
+static void expect_refusals_reported(const lb_backend *backend, lb_case *test) {
+    if (!(test->traits & LB_REFUSALS)) return;
+    lb_verdict verdict = lb_check(backend, test);
+    expect(verdict.outcome == LB_AGREED, backend, verdict.how);
+    expect(!verdict.coped, backend, "it hides a failed allocation");
 }
 
 static void allocations(void) {
-    lb_case cases[] = {
-        case_named(LB_DAY15, "thousands of starts"),
-        case_named(LB_DAY15, "crowded large starts"),
-        case_named(LB_DAY24, "a floor like the puzzle's"),
-        case_named(LB_DAY24, "a row that grows far north and south"),
-    };
-    cases[2].last = 8;
-    for (size_t i = 0; i < LB_COUNT(cases); i++) for_each_backend(&cases[i], fail_each_allocation);
+    for (size_t p = 0; p < LB_COUNT(PUZZLES); p++) {
+        for (size_t i = 0; i < lb_stress_case_count(PUZZLES[p]); i++) {
+            lb_case test = lb_stress_case_make(PUZZLES[p], i);
+            for_each_backend(&test, expect_refusals_reported);
+        }
+    }
 }
 
 /* Guards against a run that passes because the back end in question was left out. */
