@@ -14,6 +14,10 @@ typedef struct job {
     bool show_progress, show_notice;
 } job;
 
+static inline const char *unit_of(const job *work) {
+    return work->puzzle == LB_DAY15 ? "turn" : "day";
+}
+
 typedef struct outcome {
     const lb_backend *backend; /* NULL if the input was refused */
     lb_answer answers[2];

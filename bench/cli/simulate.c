@@ -1,11 +1,14 @@
 /* layoutbench simulate */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "fallback.h"
 #include "parse/parse.h"
 #include "replace.h"
 #include "simulator.h"
+#include "support/message.h"
 
 enum { DEFAULT_DAYS = 100 };
 
@@ -24,12 +27,32 @@ static char *steps_of(const source *read) {
     return NULL;
 }
 
-static exit_code write_page(const simulation *page, const lb_heap *heap, const char *path) {
+/* A pipe can't take back what it was given, and a page held in memory would pass the budget. So the
+ * page is first written to nowhere. That also finds a back end that fits, if `auto` may change it.
+ */
+static lb_status rehearse(simulation *page, lb_heap *heap, bool is_auto, lb_message *message) {
+    FILE *nowhere = fopen("/dev/null", "w");
+    if (!nowhere) return LB_FAIL(LB_FAILED, message, LB_NOWHERE, "/dev/null: %s", strerror(errno));
+    lb_status status = simulator_write(page, nowhere, message);
+
+    lb_options options = {sizeof options, 0, 1};
+    fallbacks others = fallbacks_after(page->backend, page->input, &options, heap->budget);
+    lb_message first_message = *message;
+    uint64_t first_wanted = heap->wanted;
+    while (is_auto && status == LB_NO_MEMORY && (page->backend = next_fallback(&others, heap)))
+        status = simulator_write(page, nowhere, message);
+    if (status == LB_NO_MEMORY) *message = first_message, heap->wanted = first_wanted;
+    fclose(nowhere);
+    return status;
+}
+
+static exit_code write_page(simulation *page, lb_heap *heap, bool is_auto, const char *path) {
     replacement output;
     exit_code code = replacement_open(path, &output);
     if (code != EXIT_OK) return code;
     lb_message message;
-    lb_status status = simulator_write(page, output.file, &message);
+    lb_status status = rehearse(page, heap, is_auto, &message);
+    if (status == LB_OK) status = simulator_write(page, output.file, &message);
     if (status == LB_NO_MEMORY) {
         complain("%s: it needs at least %s, and the memory budget is %s", message.text,
                  describe_size(heap->wanted).text, describe_size(heap->budget).text);
@@ -58,7 +81,8 @@ static exit_code simulate_source(const arguments *given, const source *read,
         .backend = backend ? backend : lb_backend_choose(&input, &options, heap.budget - heap.held),
         .memory = &heap.allocator,
     };
-    code = steps ? write_page(&page, &heap, given->output) : FAIL(EXIT_TOO_BIG, "out of memory");
+    code = steps ? write_page(&page, &heap, !backend, given->output)
+                 : FAIL(EXIT_TOO_BIG, "out of memory");
     free(steps);
     lb_input_release(&input, &heap.allocator);
     return code;

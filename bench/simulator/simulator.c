@@ -10,11 +10,11 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "runtime/listing.h"
 #include "runtime/solve.h"
-#include "support/hex.h"
+#include "support/util.h"
 
 /* What a phone's browser still opens and plays. The bytes are those of the paths and frames. */
 enum { PAGE_MIB = 8, PAGE_BYTES = PAGE_MIB << 20, PAGE_DAYS = 10000 };
@@ -82,15 +82,12 @@ static lb_status write_frame(lb_observer *observer, const void *state, uint64_t 
     lb_answer black = job->backend->result(state);
     if (black.value > PAGE_BYTES - out->bytes) return LB_OVER_LIMIT;
 
-    size_t count = (size_t)black.value, bytes = (count + 1) * sizeof(lb_tile);
-    lb_tile *tiles = job->memory->allocate(job->memory, bytes);
-    if (!tiles) return LB_NO_MEMORY;
-    job->backend->list_tiles(state, tiles);
-    qsort(tiles, count, sizeof *tiles, lb_reading_order);
-    fprintf(out->file, "%s\n[%zu,\"", black.at ? "," : "", count);
-    write_tiles(out, tiles, count);
+    lb_listing list = lb_list_in_order(job->backend, state, job->memory);
+    if (!list.tiles) return LB_NO_MEMORY;
+    fprintf(out->file, "%s\n[%zu,\"", black.at ? "," : "", list.count);
+    write_tiles(out, list.tiles, list.count);
     fputs("\"]", out->file);
-    job->memory->release(job->memory, tiles, bytes);
+    job->memory->release(job->memory, list.tiles, list.bytes);
     if (out->bytes > PAGE_BYTES) return LB_OVER_LIMIT;
     out->frames++;
     return LB_OK;

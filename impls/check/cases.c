@@ -157,7 +157,7 @@ static const built_case FLOORS[] = {
     {"distant pairs on long lines", 20, add_distant_pairs, LB_MAY_DECLINE},
 };
 
-/* Turns kept in 24 bits change this game's last number, which is not so for every start. */
+/* Turns kept in 24 bits change even the last number of this game. */
 static void add_telling_starts(lb_case *test, uint64_t *random) {
     (void)random;
     static const uint32_t numbers[] = {0, 3, 6};

@@ -1,5 +1,6 @@
 """Bad usage, limits and failed writes."""
 
+import json
 import os
 import re
 import resource
@@ -115,6 +116,54 @@ def test_too_big(run, words, said):
     done = run(*words, stdin=FAR_APART, code=3)
     assert re.search(said, done.stderr)
     assert done.stdout == ""
+
+
+def test_auto_turns_to_a_back_end_that_fits(run):
+    done = run("day15", "--start", "1,1", "--max-memory", "1M")
+    assert (done.stdout, done.stderr) == ("Part 1: 1\nPart 2: 1\n", "")
+
+
+def test_advice_claims_nothing_of_back_ends_that_were_not_tried(run):
+    done = run("day15", "--start", "1,1", "--max-memory", "1M", "--backend", "flat", code=3)
+    assert "no back end" not in done.stderr and "--backend auto" in done.stderr
+
+
+def test_a_back_end_is_not_advised_for_a_floor_that_it_cannot_hold(run):
+    scattered = "".join("e" * 200 * i + "\n" for i in range(1, 100))
+    job = "day24", "-", "--max-memory", "32K", "--backend"
+    run(*job, "tiled", stdin=scattered, code=3)
+    assert "tiled" not in run(*job, "dense", stdin=scattered, code=3).stderr
+
+
+def test_a_stream_goes_on_without_a_gap_when_auto_changes_back_end(run, floors):
+    job = "day24", floors / "row.txt", "--days", 1500
+    chosen = json.loads(run(*job, "--json").stdout)
+    tight = *job, "--max-memory", chosen["peak_bytes"] - 1
+    begun = run(*tight, "--history", "--backend", chosen["backend"], code=3).stdout
+    whole = run(*job, "--history").stdout
+    assert begun and whole.startswith(begun)
+    assert run(*tight, "--history").stdout == whole
+
+
+@needs_plain_build
+@pytest.mark.parametrize("form", ["--rle", "--draw"])
+def test_a_listed_floor_keeps_to_the_budget(program, floors, require, form):
+    require(Path("/proc/self/status").exists(), "/proc")
+    job = [program, "day24", floors / "example.txt", "--days", "4000", "--max-memory", "40M", form]
+    with subprocess.Popen(job, stdout=subprocess.PIPE) as child:
+        child.stdout.read(1)  # the tiles are sorted, and the rest waits for the pipe
+        status = Path(f"/proc/{child.pid}/status").read_text()
+        child.stdout.read()
+    assert child.returncode == 0
+    assert int(re.search(r"VmHWM:\s*(\d+)", status)[1]) < 44 * 1024
+
+
+@needs_plain_build
+@pytest.mark.parametrize("kibibytes", range(42000, 49000, 1000))
+def test_a_job_that_only_just_fits_the_address_space_is_solved(run, kibibytes):
+    job = *GAME, "--turns", "1e7"
+    small = limit(resource.RLIMIT_AS, kibibytes << 10)
+    assert run(*job, preexec_fn=small).stdout == run(*job).stdout
 
 
 def test_distant_clusters_need_little_memory(run):

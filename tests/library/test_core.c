@@ -2,6 +2,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
+#include "runtime/listing.h"
 #include "runtime/registry.h"
 #include "support/util.h"
 
@@ -95,6 +96,25 @@ Test(core, a_huge_start_never_sizes_a_table) {
         cr_assert_eq(lb_solve(backend, &input, &options, &heap.allocator, &answer, 1), LB_OK, "%s",
                      backend->name);
     }
+}
+
+Test(core, a_large_floor_is_listed_whole_and_in_order) {
+    enum { FLIPS = 60000 };
+    static lb_tile flips[FLIPS];
+    for (int32_t i = 0; i < FLIPS; i++) flips[i] = (lb_tile){i / 300 - 100, i % 300 - 150};
+    lb_input input = {.puzzle = LB_DAY24, .count = FLIPS, .flips = flips};
+    const lb_backend *unordered = lb_backend_find(LB_DAY24, "hash");
+    lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
+    lb_options options = {sizeof options, 0, 1};
+    void *state = NULL;
+    cr_assert_eq(unordered->create(&input, &options, &heap.allocator, &state), LB_OK);
+
+    lb_listing list = lb_list_in_order(unordered, state, &heap.allocator);
+    cr_assert_eq(list.count, FLIPS);
+    for (int32_t i = 0; i < FLIPS; i++) flips[i] = (lb_tile){i % 200 - 100, i / 200 - 150};
+    cr_assert_arr_eq(list.tiles, flips, sizeof flips);
+    heap.allocator.release(&heap.allocator, list.tiles, list.bytes);
+    unordered->destroy(state);
 }
 
 Test(core, solve_refuses_a_callers_mistakes) {

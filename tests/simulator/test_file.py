@@ -50,6 +50,21 @@ def test_a_refusal_names_the_most_days_that_fit(layoutbench, simulate, example, 
     assert len(data_of(page)["frames"]) == days + 2
 
 
+@pytest.mark.parametrize("limit", [("--days", 20000), ("--days", 300, "--max-memory", "100K")])
+def test_a_refused_page_leaves_standard_output_empty(layoutbench, example, tmp_path, limit):
+    source = tmp_path / "floor.txt"
+    source.write_text(example)
+    assert layoutbench("simulate", source, "-o", "-", *limit, status=3).stdout == ""
+
+
+def test_auto_turns_to_a_back_end_that_fits(simulate):
+    scattered = "".join("e" * 200 * i + "\n" for i in range(1, 100))
+    roomy = data_of(simulate(scattered, "--days", 3))
+    tight = data_of(simulate(scattered, "--days", 3, "--max-memory", "32K"))
+    assert tight["frames"] == roomy["frames"]
+    assert tight["backend"] != roomy["backend"]
+
+
 def test_paths_too_long_for_any_page_are_refused(layoutbench, tmp_path):
     source, page = tmp_path / "long.txt", tmp_path / "long.html"
     source.write_text("ew" * 4_200_000)
