@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char PROGRAM_NAME[] = "layoutbench-micro";
 
@@ -83,7 +84,7 @@ static const option TIME_OPTIONS[] = {
     {"--plugin", ANY, VALUE, load_plugin, 0, 0, 0},
     {"--iterations", ANY, VALUE, set_count, FIELD(iterations), 0, INT32_MAX},
     {"--warm-up", ANY, FLAG, set_flag, FIELD(warm_up), 0, 0},
-    {"--threads", ANY, VALUE, set_count, FIELD(threads), 0, LB_MAX_THREADS},
+    {"--threads", ANY, VALUE, set_limited, FIELD(threads), 0, LB_MAX_THREADS},
     {"--pages", ANY, VALUE, set_pages, FIELD(pages), 0, 0},
     {"--max-memory", ANY, VALUE, set_size, FIELD(budget), 0, 0},
 };
@@ -145,6 +146,18 @@ static int run_touch(char **argv) {
     return touch_memory(number("touch", argv[2], 1, UINT64_MAX - 1), job.pages);
 }
 
+static const char *c_library(void) {
+#if defined(__GLIBC__)
+    static char name[64];
+    confstr(_CS_GNU_LIBC_VERSION, name, sizeof name);
+    return name;
+#elif defined(__APPLE__)
+    return "libSystem";
+#else
+    return "not glibc";
+#endif
+}
+
 static int print_about(void) {
     uint32_t features = lb_cpu_features();
     const char *counters_missing = counters_open();
@@ -152,11 +165,13 @@ static int print_about(void) {
            BUILD_FLAGS, BUILD_BENCHMARK);
     printf("cores: %u\nisa:%s%s%s\n", lb_cpu_count(), features & LB_AVX2 ? " avx2" : "",
            features & LB_AVX512 ? " avx512" : "", features & LB_NEON ? " neon" : "");
+    printf("libc: %s\n", c_library());
     printf("counters-missing: %s\n", counters_missing ? counters_missing : "");
     return EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv) {
+    require(check_environment());
     const char *command = argc > 1 ? argv[1] : "";
     if (strcmp(command, "time") == 0) return run_time(argc, argv);
     if (strcmp(command, "reads") == 0 && argc == 4) return run_reads(argv);

@@ -14,7 +14,7 @@ from runner import report, store
 from runner.analyse import Analysis, analyse, gate
 from runner.analyse.standings import open_rows
 from runner.errors import EXIT_FAILURE, EXIT_USAGE, Interrupted, Refusal
-from runner.measure import baseline, children, folders, harness, inputs, machine
+from runner.measure import baseline, cachegrind, children, folders, harness, inputs, machine
 from runner.measure.first_look import FirstLook
 from runner.measure.lanes import Track
 from runner.measure.programs import Programs
@@ -48,6 +48,14 @@ def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
         programs = folders.private_copy(Programs(options.bin, options.plugin), scratch / "new")
         catalogue, tier = Catalogue(options.data), options.tier
         yours = [inputs.your_job(programs, p, names[p], texts[p], scratch) for p in texts]
+        headlines, sizes = (
+            catalogue.headlines(yours),
+            {"day15": options.turns, "day24": options.days},
+        )
+        yours = [job for job in yours if not sizes[job.workload.puzzle]]
+        yours += [
+            job for p in PUZZLES for job in inputs.sized_jobs(programs, headlines[p], sizes[p])
+        ]
         now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
         run = Run(now, tier.name, options.seed, machine.describe(programs, options.source))
         run.backends = programs.build.backends
@@ -64,7 +72,7 @@ def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
             run.baseline = Baseline(earlier.machine, earlier.started, options.threshold / 100, name)
         elif any(program.was for program in options.vs):
             run.baseline = Baseline(run.machine, "", options.threshold / 100)
-        entrants = lineup.entrants(catalogue.jobs(tier, yours), catalogue.headlines(yours))
+        entrants = lineup.entrants(catalogue.jobs(tier, yours, lineup.names), headlines)
         for warning in verdict.conditions(run) + report_baseline.differences(run):
             progress.say(f"Warning: {warning}")
 
@@ -114,7 +122,7 @@ def _measure(look: FirstLook, entrants: list[Entrant], catalogue: Catalogue, scr
     look.vet({job.workload.puzzle: job.path for job in seconds}, scratch)
     if whole := [row for row in run.rows if row.harness == "whole-process"]:
         run.start_seconds = machine.start_seconds({row.shell for row in whole}, scratch)
-    if not run.baseline:
+    if track.tier.latency_bytes and not run.baseline:
         track.progress.show("Measuring memory latency")
         run.latency = machine.read_latency(track.programs, track.tier.latency_bytes)
         for job in jobs:
@@ -131,6 +139,8 @@ def _measure(look: FirstLook, entrants: list[Entrant], catalogue: Catalogue, scr
     else:
         rounds.until_ordered(open_rows)
     run.others_share = others.share()
+    if track.tier.explains:
+        cachegrind.count_all(track, look.lanes, scratch)
 
 
 def _keeping_samples(look: FirstLook, measure: Callable[[], None]) -> int:

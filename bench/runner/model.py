@@ -79,6 +79,7 @@ class Backend:
     family: str = ""
     prefetches: bool = False
     shows_pages: bool = False
+    plugin: bool = False
     preference: int = 0
     colour: int = 0
 
@@ -126,6 +127,26 @@ class Sample:
 
 
 @dataclass
+class Counts:
+    """What Cachegrind counted, net of start-up, for each turn or tile."""
+
+    instructions: float
+    read_misses: float  # of the last-level cache
+    write_misses: float
+    branch_misses: float
+
+
+@dataclass
+class Simulation:
+    """What was counted in place of a workload."""
+
+    puzzle: Puzzle
+    workload: str
+    size: int
+    cache_bytes: int
+
+
+@dataclass
 class Row:
     puzzle: Puzzle
     workload: str
@@ -148,6 +169,7 @@ class Row:
     keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
     shell: str = ""  # the one that starts an outside program, if any
     notes: list[str] = field(default_factory=list)  # on how an outside program was checked
+    counts: Counts | None = None
     has_workers: bool = False  # processes that it never waits for
     own_memory: bool = False  # taken from elsewhere than the allocator, so its peak is unknown
 
@@ -190,5 +212,7 @@ class Run:
     unfinished: str = ""  # why the run ended early
     backends: list[Backend] = field(default_factory=list)
     start_seconds: dict[str, float] = field(default_factory=dict)  # by `shell`, to do nothing
+    simulations: list[Simulation] = field(default_factory=list)
+    counts_missing: str = ""  # why there are none
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
     format_version: int = FORMAT_VERSION

@@ -47,6 +47,7 @@ def drive(places, tmp_path, monkeypatch, capsys):
     for name in ("QUICK", "DEFAULT"):
         brief = {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
         brief |= {"check_counts_over": 60, "seconds": 600, "gate_seconds": 0, "most_rounds": 6}
+        brief |= {"explains": False}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
     monkeypatch.setattr(rounds, "DUET_SECONDS", 1e-6)
     write = report.write

@@ -49,7 +49,7 @@ def test_a_run_times_every_back_end_and_writes_every_file(drive, bin_dir, root, 
                     assert row.answers == result.run.workloads[0].answers
                     assert row.peak_bytes > 0 and row.threads == 1
     assert {row.role for row in result.run.rows} == {"backend", "auto", "parser", "twin"}
-    assert result.run.latency and not result.run.unfinished
+    assert not result.run.unfinished and result.run.machine.tools["C library"]
     for name in ("results.csv", "report.md", "report.html", "bin/layoutbench-micro"):
         assert (result.folder / name).stat().st_size > 0
     text = (result.folder / "run.json").read_text()
@@ -154,6 +154,44 @@ def test_google_benchmarks_variables_do_not_change_a_run(drive, monkeypatch):
     assert [row.status for row in drive(*GAME).run.rows] == ["ok"]
 
 
+def test_turns_and_days_size_the_workload_yours(drive, root):
+    floor = root / "tests/cases/day24/example.txt"
+    sizes = ("--turns", "2,020", "--days", 10, "--days", "1e0", "--day24", floor)
+    result = drive("--quick", "--filter", "/hash", *sizes)
+    assert [(w.name, w.answers) for w in result.run.workloads] == [
+        ("yours", [Answer(2020, 942)]),
+        ("yours-1", [Answer(1, 15)]),
+        ("yours-10", [Answer(10, 37)]),
+    ]
+    assert drive("--quick", "--days", "2e6").code == 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [
+        ("game-30k/flat", ["game-30k"]),
+        ("lobby-(10|30)/dense", ["lobby-10", "lobby-30"]),
+        ("lobby-100.*/dense", ["lobby-100"]),
+        (r"lobby-\d+/dense", ["lobby-100"]),
+    ],
+)
+def test_a_filter_that_names_another_tiers_workload_runs_it(drive, rows, names):
+    assert [w.name for w in drive("--quick", "--filter", rows).run.workloads] == names
+
+
+def test_check_hands_its_seed_and_filter_to_the_back_ends(drive, monkeypatch):
+    checks = []
+
+    def run(call, timeout, real=children.run):
+        checks.extend([call[2:]] if call[1] == "check" else [])
+        return real(call, timeout)
+
+    monkeypatch.setattr(children, "run", run)
+    result = drive("--check", "--seed", 77, "--filter", "day24/.*/tiled")
+    assert result.code == 0 and "tiled" in result.out
+    assert checks == [["--backend", "tiled", "--seed", "77"]]
+
+
 def test_day15_has_page_variants_and_the_limit(drive):
     result = drive("--filter", "game-1m/(flat|limit)")
     assert {(row.role, row.pages, row.status) for row in result.run.rows} == {
@@ -161,6 +199,7 @@ def test_day15_has_page_variants_and_the_limit(drive):
         ("backend", "small", "ok"),
         ("limit", "auto", "ok"),
     }
+    assert result.run.latency
     assert not result.rows["game-1m", IN, "flat (small pages)"].huge_page_bytes
 
 
@@ -241,6 +280,9 @@ def test_your_input_is_read_in_any_form_and_only_its_hash_kept(drive, root, monk
         (["--day24", "absent.txt"], "absent.txt: No such file"),
         (["--day24", "."], "is a folder"),
         (["--day15", "-", "--day24", "-"], "only one"),
+        (["--day24", "a", "--day24", "b"], "given twice"),
+        (["--turns", "1.5"], "whole number"),
+        (["--zebra"], "see --help"),
         (["--out", "."], "new or empty"),
         (["--plugin", "bad.txt"], "bad.txt"),
         (["--baseline", "."], "run.json"),

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from runner.errors import Refusal
-from runner.measure import children, folders, privacy
+from runner.measure import children, folders, machine, privacy
 from runner.outside import calling
 from runner.plan import contenders, schedule
 from runner.plan.lineup import thread_counts
@@ -74,6 +74,14 @@ def test_children_of_a_duet_share_one_core(require):
         first, second = children.run_together([call, call], 60)
     assert first.out == second.out and len(first.out.split()) == 1
     assert os.sched_getaffinity(0) == before
+
+
+def test_apples_caches_are_those_of_the_fast_cores(monkeypatch, tmp_path):
+    said = {"hw.l1dcachesize": "65536", "hw.l2cachesize": "4194304"}
+    said |= {"hw.perflevel0.l1dcachesize": "131072", "hw.perflevel0.l2cachesize": "12582912"}
+    monkeypatch.setattr(machine, "CPU", tmp_path)
+    monkeypatch.setattr(machine, "_sysctl", lambda name: said.get(name, ""))
+    assert [cache.bytes for cache in machine._caches()] == [128 << 10, 12 << 20]
 
 
 def test_the_signal_behind_an_exit_code_is_named():

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from runner.analyse import gate
 from runner.analyse.league import Place, league
-from runner.analyse.standings import Standing, by_puzzle, standings_of
+from runner.analyse.standings import Standing, by_puzzle, headlines, standings_of
+from runner.analyse.steps import Lesson, lesson
 from runner.model import Run
 
 
@@ -18,10 +19,14 @@ class Analysis:
     standings: list[Standing]
     changes: list[gate.Change]
     leagues: dict[str, list[Place]] = field(default_factory=dict)  # by puzzle
+    lessons: dict[str, Lesson] = field(default_factory=dict)
     name: str = ""  # of its folder
 
 
 def analyse(run: Run, name: str = "") -> Analysis:
     every = standings_of(run)
     leagues = {puzzle: league(group) for puzzle, group in by_puzzle(every).items()}
-    return Analysis(run, every, gate.changes(run), leagues, name)
+    main = headlines(standing for standing in every if standing.harness == "in-process")
+    counted = [s for s in every if any(result.row.counts for result in s.ranked)]
+    lessons: dict[str, Lesson] = {s.workload.puzzle: lesson(run, s) for s in main + counted}
+    return Analysis(run, every, gate.changes(run), leagues, lessons, name)

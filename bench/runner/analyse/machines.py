@@ -14,6 +14,11 @@ def is_built_for_timing(machine: Machine) -> bool:
     return levels[-1:] in (["2"], ["3"], ["fast"]) and "-fsanitize" not in machine.flags
 
 
+def code_flags(machine: Machine) -> list[str]:
+    """Line information changes no instruction."""
+    return [flag for flag in machine.flags.split() if not flag.startswith("-g")]
+
+
 def is_loaded(machine: Machine) -> bool:
     return machine.load > 0.75 * machine.cores + 0.5
 
@@ -44,5 +49,5 @@ def conditions(machine: Machine) -> dict[str, str]:
         "huge pages": machine.huge_page_mode,
         "governor": machine.governor,
         "compiler": machine.compiler,
-        "flags": machine.flags,
+        "flags": " ".join(code_flags(machine)),
     }

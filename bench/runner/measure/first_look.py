@@ -10,7 +10,7 @@ from pathlib import Path
 from runner.errors import Failure
 from runner.measure import vet
 from runner.measure.lanes import Lane, Track
-from runner.model import UNIT, Puzzle, Sample
+from runner.model import UNIT, Puzzle, Sample, Workload
 from runner.plan.contenders import Solver
 from runner.plan.lineup import Entrant, with_threads
 from runner.progress import duration
@@ -107,8 +107,9 @@ class FirstLook:
         return lane
 
     def _solve(self, lane: Lane, outside: bool) -> Sample:
-        timeout, budget = self.track.timeout, self.track.tier.over_time
-        if lane.entrant.job.workload.is_featured:
+        workload = lane.entrant.job.workload
+        timeout, budget = self.track.timeout, self._budget(workload)
+        if workload.headline or workload.is_for_outside:
             return lane.timer.probe(lane.row, timeout if outside else HEADLINE_SECONDS)
         if lane.baseline:  # or noise alone could put one side over the budget
             budget = max(budget, 3 * lane.baseline.solve_seconds)
@@ -119,10 +120,15 @@ class FirstLook:
                 raise Failure("over-time", failure.detail) from None
             raise
 
+    def _budget(self, workload: Workload) -> float:
+        """A size that the user asked for is worth a longer wait."""
+        return HEADLINE_SECONDS if workload.is_featured else self.track.tier.over_time
+
     def _refuse_hopeless(self, lane: Lane) -> None:
         """Spares the wait for a solve that the rest of its sweep has shown to be too slow."""
-        workload, budget = lane.entrant.job.workload, self.track.tier.over_time
-        if workload.is_featured:
+        workload = lane.entrant.job.workload
+        budget = self._budget(workload)
+        if workload.headline or workload.is_for_outside:
             return
         for other in self.lanes:
             smaller = other.entrant.job.workload

@@ -66,3 +66,18 @@ def own_jobs(
             text = read_input(os.path.expanduser(name))  # noqa: PTH111
         jobs[program] = your_job(programs, program.puzzle, name, text, scratch)
     return jobs
+
+
+def sized_jobs(programs: Programs, headline: Job, sizes: list[str]) -> list[Job]:
+    """The headline's input for each --turns or --days. The program reads and limits the sizes."""
+    puzzle, path, jobs = headline.workload.puzzle, headline.path, {}
+    for text in sizes:
+        answers = programs.agreed_answers(puzzle, path, text)
+        jobs[answers[0].at] = job_for(
+            puzzle, path, answers, programs.work(puzzle, path, answers[0].at)
+        )
+    what = headline.workload.summary.rpartition(", ")[0]
+    for size, job in jobs.items():
+        job.workload.name += f"-{size}" * (len(jobs) > 1)
+        job.workload.summary = f"{what}, {job.workload.summary.rpartition(', ')[2]}"
+    return [jobs[size] for size in sorted(jobs)]

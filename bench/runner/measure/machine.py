@@ -26,6 +26,8 @@ def describe(programs: Programs, source: Path | None) -> Machine:
         "Google Benchmark": about["benchmark"],
         "hyperfine": _version(["hyperfine", "--version"]),
         "Golly": _version(["bgolly"]),
+        "C library": about.get("libc", ""),
+        "Valgrind": _version(["valgrind", "--version"]),
         "Python": platform.python_version(),
     }
     huge_pages = re.search(r"\[(\w+)\]", _read(Path("/sys/kernel/mm/transparent_hugepage/enabled")))
@@ -105,8 +107,10 @@ def _caches() -> list[Cache]:
             caches.append(Cache(name, int(size[1]) << (10 if size[2] == "K" else 20)))
     if caches:
         return caches
-    sizes = {name: _sysctl(f"hw.{name.lower()}cachesize") for name in ("L1d", "L2", "L3")}
-    return [Cache(name, int(size)) for name, size in sizes.items() if size.isdigit()]
+    # On Apple's chips the plain names are those of the slow cores.
+    group = "hw.perflevel0" if _sysctl("hw.perflevel0.l1dcachesize") else "hw"
+    sizes = {name: _sysctl(f"{group}.{name.lower()}cachesize") for name in ("L1d", "L2", "L3")}
+    return [Cache(name, int(size)) for name, size in sizes.items() if size.isdigit() and int(size)]
 
 
 def _commit(source: Path) -> str:

@@ -18,7 +18,7 @@ PATIENCE_SECONDS = 300  # for calls that are not being timed
 CLI, MICRO = "layoutbench", "layoutbench-micro"
 
 
-def size_option(puzzle: Puzzle, size: int | None) -> list[str]:
+def size_option(puzzle: Puzzle, size: int | str | None) -> list[str]:
     """None asks for the puzzle's own two parts."""
     return [] if size is None else [f"--{UNIT[puzzle]}s", str(size)]
 
@@ -49,6 +49,8 @@ class Programs:
         """Plug-ins come last, in the order in which they were given."""
         backends = self._listed(self.plugins)
         added = backends[len(backends) - len(self.plugins) :]
+        for backend in added:
+            backend.plugin = True
         files = {(b.puzzle, b.name): file for b, file in zip(added, self.plugins, strict=True)}
         return Build(self.cli.parent, backends, files, int(self.about["cores"]))
 
@@ -58,7 +60,7 @@ class Programs:
         listed = json.loads(self.ask("list", "--json", *plugin_options(plugins)))
         return [Backend(**{name: said[name] for name in names & said.keys()}) for said in listed]
 
-    def agreed_answers(self, puzzle: Puzzle, path: Path, size: int | None) -> list[Answer]:
+    def agreed_answers(self, puzzle: Puzzle, path: Path, size: int | str | None) -> list[Answer]:
         """The answers to an input that has none on record: the first that two families give."""
         solve = [self.cli, puzzle, str(path), "--json", *size_option(puzzle, size)]
         first = json.loads(output_of(solve))

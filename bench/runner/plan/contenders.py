@@ -29,7 +29,7 @@ class Build:
     def built_in(self, puzzle: Puzzle) -> list[Backend]:
         """Those that can run here."""
         able = (backend for backend in self.of(puzzle) if not backend.skipped)
-        return [backend for backend in able if (puzzle, backend.name) not in self.plugins]
+        return [backend for backend in able if not backend.plugin]
 
     def solver(self, puzzle: Puzzle, case: str) -> Solver:
         return Solver(self.folder, case, self.plugins.get((puzzle, case)))

@@ -65,7 +65,7 @@ class Lineup:
         joined: dict[str, list[OutsideProgram]] = defaultdict(list)
         every = {job.name: job for job in jobs}
         for program in self.outside:
-            for job in self._jobs_of(program, selected, headlines[program.puzzle]):
+            for job in self._jobs_of(program, jobs, headlines[program.puzzle]):
                 joined[every.setdefault(job.name, job).name].append(program)
         for job in (job for job in selected if job.long and self.has_golly):
             joined[job.name].append(GOLLY)
@@ -110,11 +110,23 @@ class Lineup:
         why = "the earlier run had it; if it is a plug-in, give it with --plugin"
         return now + [Backend(puzzle, name, skipped=why) for name in sorted(gone)]
 
+    def names(self, job: Job) -> bool:
+        """Whether the filter asks for this very workload, and not just for any, as `.*` does."""
+        cases = [backend.name for backend in self.build.of(job.workload.puzzle)]
+        other = job.name[:-1] + ("7" if job.name[-1].isdigit() else "q")
+        matches = [
+            any(
+                self.pattern.search(f"{name}/{case}") for case in [*cases, "auto", "parse", "limit"]
+            )
+            for name in (job.name, other)
+        ]
+        return matches == [True, False]
+
     def _is_selected(self, job: Job, solver: Solver) -> bool:
         name = f"{job.name}/{solver.case.removeprefix('+')}"
         return not job.workload.is_for_outside and bool(self.pattern.search(name))
 
-    def _jobs_of(self, program: OutsideProgram, selected: list[Job], headline: Job) -> list[Job]:
+    def _jobs_of(self, program: OutsideProgram, jobs: list[Job], headline: Job) -> list[Job]:
         if program in self.own_jobs:
             summary = f"the input of {program.name}"
             return [
@@ -122,8 +134,14 @@ class Lineup:
             ]
         if program.part == 1:
             return [for_outside(headline, f"{headline.workload.name}-part-1", "part 1 alone", 1)]
+        selected = (job for job in jobs if any(self._ours(job, "in-process")))
         same_puzzle = (job for job in selected if job.workload.puzzle == program.puzzle)
-        return [job for job in same_puzzle if program.sized or job.workload.headline] or [headline]
+        if able := [job for job in same_puzzle if program.sized or job.workload.headline]:
+            return able
+        if any(job.name == headline.name and not job.workload.headline for job in jobs):
+            # A job of one size has taken the headline's name, but this program can't be sized.
+            return [for_outside(headline, f"{headline.workload.name}-real", "the real size", None)]
+        return [headline]
 
     def _on(self, job: Job, programs: list[OutsideProgram]) -> list[Entrant]:
         puzzle, entrants = job.workload.puzzle, list[Entrant]()

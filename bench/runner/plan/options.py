@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.errors import Refusal
-from runner.model import DEFAULT_THRESHOLD
+from runner.model import DEFAULT_THRESHOLD, PUZZLES, UNIT
 from runner.plan import contenders, option_files, tiers
 
 DESCRIPTION = "Checks every back end's answers, times them in rounds, and writes a report."
@@ -59,7 +59,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         raise Refusal("--was has no effect with --check")
     if gated and options.rounds and options.rounds < tiers.MIN_ROUNDS:
         raise Refusal(f"--rounds {options.rounds}: judging a slowdown needs {tiers.MIN_ROUNDS}")
-    options.tier = dataclasses.replace(options.tier, exact_rounds=options.rounds)
+    tier = options.tier
+    if tier.name == "quick" and options.filter.pattern:  # the loop of edit and compare stays short
+        tier = dataclasses.replace(tier, latency_bytes=0)
+    explains = tier.explains or options.explain
+    options.tier = dataclasses.replace(tier, exact_rounds=options.rounds, explains=explains)
     return options
 
 
@@ -88,8 +92,12 @@ def _parser() -> argparse.ArgumentParser:
         default=re.compile(""),
         help="only rows whose puzzle/workload/backend matches; outside programs always run",
     )
-    add("--day15", metavar="FILE", help="your Day 15 input, or - for standard input")
-    add("--day24", metavar="FILE", help="your Day 24 input, or - for standard input")
+    for puzzle in PUZZLES:
+        text = f"your Day {puzzle[3:]} input, or - for standard input"
+        add(f"--{puzzle}", metavar="FILE", action=_Once, help=text)
+        text = f"the size of the Day {puzzle[3:]} workload `yours`; repeat it for a sweep"
+        add(f"--{UNIT[puzzle]}s", metavar="N", action="append", default=[], help=text)
+    add("--explain", action="store_true", help="add Cachegrind's counts to a --quick run")
     add(
         "--rounds",
         metavar="N",
@@ -151,6 +159,15 @@ def _parser() -> argparse.ArgumentParser:
     for place in sorted(PLACES):
         add(f"--{place}", type=Path, required=place != "source", help=argparse.SUPPRESS)
     return parser
+
+
+class _Once(argparse.Action):
+    def __call__(
+        self, parser: object, options: argparse.Namespace, value: Any, flag: str | None = None
+    ) -> None:
+        if getattr(options, self.dest) is not None:
+            raise Refusal(f"{flag} is given twice; a run takes one input for each puzzle")
+        setattr(options, self.dest, value)
 
 
 class _ForLastProgram(argparse.Action):

@@ -22,6 +22,7 @@ class Tier:
     sample_seconds: float  # a faster solve is repeated within a round to fill this
     over_time: float  # the budget for one solve in a sweep
     latency_bytes: int
+    explains: bool = True  # with simulated counts
     exact_rounds: int | None = None  # from --rounds
 
 
@@ -37,12 +38,13 @@ QUICK = Tier(
     sample_seconds=0.01,
     over_time=5,
     latency_bytes=128 << 20,
+    explains=False,
 )
 DEFAULT = Tier(
     name="default",
     includes=("quick", "default"),
-    seconds=265,
-    gate_seconds=265,
+    seconds=245,
+    gate_seconds=245,
     headline_rounds=12,
     most_rounds=40,
     once_over=2,

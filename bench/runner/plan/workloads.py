@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from runner.model import UNIT, Answer, Puzzle, Workload
 from runner.plan.tiers import Tier
 
 FILE_NAME = "workloads.json"
+SECOND_INPUT = "second-input"
 YOURS, FOR_OUTSIDE = "yours", "outside"
 
 
@@ -73,22 +75,21 @@ class Catalogue:
         )
         return Job(workload, path, item.get("long", False), item.get("max_memory"))
 
-    def jobs(self, tier: Tier, yours: list[Job]) -> list[Job]:
-        """A user's input becomes the headline; the one it displaces stays in its sweep, if any."""
-        jobs = list(yours)
+    def jobs(self, tier: Tier, yours: list[Job], is_named: Callable[[Job], bool]) -> list[Job]:
+        """A user's job becomes the headline; the one it displaces stays in its sweep, if any."""
+        jobs, displaced = list(yours), {job.workload.puzzle for job in yours}
         for tier_name, job in self.by_tier:
-            if tier_name not in tier.includes:
+            named = tier_name != SECOND_INPUT and is_named(job)
+            if tier_name not in tier.includes and not named:
                 continue
-            if job.workload.headline and any(
-                y.workload.puzzle == job.workload.puzzle for y in yours
-            ):
-                if tier.includes == (tier_name,):
+            if job.workload.headline and job.workload.puzzle in displaced:
+                if tier.includes == (tier_name,) and not named:
                     continue
                 last = job.workload.answers[-1:]
                 point = dataclasses.replace(job.workload, headline=False, answers=last)
                 job = dataclasses.replace(job, workload=point)
             jobs.append(job)
-        return sorted(jobs, key=lambda job: job.workload.puzzle)
+        return jobs
 
     def headlines(self, yours: list[Job]) -> dict[Puzzle, Job]:
         shipped = [job for tier, job in self.by_tier if tier == "quick"]
@@ -98,7 +99,7 @@ class Catalogue:
         """A real-size input on which an outside program can't give the same answers again."""
         return next(
             job
-            for _, job in sorted(self.by_tier, key=lambda pair: pair[0] != "second-input")
+            for _, job in sorted(self.by_tier, key=lambda pair: pair[0] != SECOND_INPUT)
             if job.workload.puzzle == first.puzzle
             and job.workload.headline
             and job.workload.answers != first.answers

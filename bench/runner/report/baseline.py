@@ -6,7 +6,7 @@ from runner.analyse import Analysis, gate, machines
 from runner.analyse.gate import Change
 from runner.model import FAULTS, Run
 from runner.plan.tiers import MIN_ROUNDS
-from runner.report import text
+from runner.report import steps, text
 from runner.report.colours import colour
 from runner.report.document import Cell, Column, Line, Table
 from runner.report.tabular import measured, ratio_cell
@@ -37,6 +37,12 @@ def findings(analysis: Analysis) -> list[str]:
     gains = sorted(_with(analysis, "speed-up"), key=_median)
     found = [summary(analysis), _identity(run), *suspects(analysis)]
     found += [f"{c.name} is {text.times(1 / _median(c))} faster ({_basis(c)})." for c in gains]
+    found += [
+        f"{c.name} takes {text.ratio(c.ratio, False)} of the baseline's time, and has "
+        f"{text.listed(steps.count_changes(c.row.counts, c.old.counts))}."
+        for c in analysis.changes
+        if c.ratio and c.row.counts and c.old.counts
+    ]
     unpaired = {change.row.contender for change in _with(analysis, "no baseline time")}
     paired = {(change.row.puzzle, change.row.contender) for change in analysis.changes}
     new = [r for r in run.rows if r.status == "ok" and (r.puzzle, r.contender) not in paired]
@@ -68,6 +74,8 @@ def differences(run: Run) -> list[str]:
 
 
 def table(analysis: Analysis) -> Table:
+    counted = any(change.old.counts for change in analysis.changes)
+
     def line(change: Change) -> Line:
         shown, ratio = change.shown, change.ratio
         p_value = min(shown.slower, shown.faster) if shown and shown.is_testable else None
@@ -77,11 +85,16 @@ def table(analysis: Analysis) -> Table:
             measured(p_value, lambda p: f"{p:.3f}" if p >= 0.001 else "<0.001"),
             Cell(_basis(change) or text.NOTHING),
             Cell(change.outcome),
+            *[steps.change_cell(change.row.counts, change.old.counts)] * counted,
         ]
         return Line(cells, "failed" if change.outcome in gate.FAILING else "")
 
     columns = [Column("row", False), Column("now over baseline"), Column("corrected p")]
-    columns += [Column("from", False), Column("outcome", False)]
+    columns += [
+        Column("from", False),
+        Column("outcome", False),
+        *[Column("simulated counts", False)] * counted,
+    ]
     lines = [line(change) for change in sorted(analysis.changes, key=_median, reverse=True)]
     return Table("Time now over the baseline's, raced side by side", columns, lines)
 

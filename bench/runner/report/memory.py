@@ -7,7 +7,6 @@ from itertools import pairwise
 from runner.analyse.standings import Standing, headlines
 from runner.model import Run
 from runner.report import text
-from runner.report.verdict import comparison
 
 
 def huge_pages(run: Run, group: list[Standing]) -> list[str]:
@@ -28,7 +27,7 @@ def huge_pages(run: Run, group: list[Standing]) -> list[str]:
         found = [f"Whether huge pages were granted was not recorded; {mode}."]
     for small in (result for result in standing.ranked if result.row.pages == "small"):
         same = [result for result in asked if result.row.backend == small.row.backend]
-        found += [f"{result.name} is {comparison(result, small)}." for result in same[:1]]
+        found += [f"{result.name} is {text.comparison(result, small)}." for result in same[:1]]
     return found
 
 

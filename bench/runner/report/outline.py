@@ -6,7 +6,17 @@ from runner.analyse import Analysis, stats
 from runner.analyse.standings import Standing, by_puzzle, by_shape, headlines
 from runner.analyse.sweeps import sweeps
 from runner.plan.tiers import MIN_ROUNDS
-from runner.report import baseline, memory, outside, side_by_side, tabular, text, verdict
+from runner.report import (
+    baseline,
+    glossary,
+    memory,
+    outside,
+    side_by_side,
+    steps,
+    tabular,
+    text,
+    verdict,
+)
 from runner.report.document import (
     Block,
     Bullets,
@@ -97,6 +107,10 @@ def _puzzle(analysis: Analysis, group: list[Standing], names: PlotNames) -> list
     blocks += bullets(
         outside.notes(run, group) + notes + verdict.skipped(group) + verdict.counters(run)
     )
+    if (lesson := analysis.lessons.get(puzzle)) and (lesson.steps or steps.tables(lesson)):
+        blocks += [Heading(3, "Step by step"), *bullets(steps.sentences(run, lesson))]
+        blocks += gallery(curves.steps(names.new(puzzle, "steps"), lesson))
+        blocks += [*steps.tables(lesson), Paragraph(steps.method(run, lesson))]
 
     why = gallery(
         *(
@@ -114,10 +128,8 @@ def _puzzle(analysis: Analysis, group: list[Standing], names: PlotNames) -> list
     )
     if why:
         blocks += [Heading(3, "Where and why"), *why]
-    if (layouts := tabular.layouts(group)).lines:
-        blocks.append(layouts)
     if others:
         blocks += [table for table in [tabular.winners(group)] if table.lines]
         others.sort(key=lambda s: (s.workload.shape, s.workload.size))
         blocks.append(Folded("The other workloads in full", list(map(tabular.ranking, others))))
-    return blocks
+    return [*blocks, glossary.table(group)]

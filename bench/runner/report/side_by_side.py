@@ -28,10 +28,10 @@ def labels(analyses: list[Analysis]) -> list[str]:
     """Each run's folder, with all of CPU, compiler, flags and commit that set the runs apart."""
     names = [analysis.name for analysis in analyses]
     every = [analysis.run.machine for analysis in analyses]
-    shared_flags = set.intersection(*(set(machine.flags.split()) for machine in every))
+    shared_flags = set.intersection(*(set(machines.code_flags(machine)) for machine in every))
 
     def traits(machine: Machine) -> list[str]:
-        flags = " ".join(flag for flag in machine.flags.split() if flag not in shared_flags)
+        flags = " ".join(flag for flag in machines.code_flags(machine) if flag not in shared_flags)
         return [machine.cpu, machine.compiler, flags, text.commit(machine.commit)]
 
     differs = [len(set(values)) > 1 for values in zip(*map(traits, every), strict=True)]

@@ -5,10 +5,11 @@ from __future__ import annotations
 import csv
 import io
 import re
+from dataclasses import astuple, fields
 
 from runner.analyse import Analysis, stats
 from runner.analyse.standings import Result, Standing
-from runner.model import Row
+from runner.model import Counts, Row
 from runner.report import text
 
 HEADER = [
@@ -19,6 +20,7 @@ HEADER = [
     *("peak_bytes", "huge_page_bytes", "page_faults", "cycles", "cache_misses", "branch_misses"),
     *("answers", "detail"),
 ]
+SIMULATED = [f"sim_{field.name}" for field in fields(Counts)]
 
 # Where lists are split at semicolons, a formula can also start after one.
 FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
@@ -29,7 +31,8 @@ Value = str | float | None
 def render(runs: list[Analysis]) -> str:
     output = io.StringIO()
     has_outside = any(row.role == "outside" for each in runs for row in each.run.rows)
-    header = HEADER + ["cpu_seconds"] * has_outside
+    counted = any(each.run.simulations for each in runs)
+    header = HEADER + SIMULATED * counted + ["cpu_seconds"] * has_outside
     writer = csv.DictWriter(output, header, lineterminator="\n", extrasaction="ignore")
     writer.writeheader()
     for number, run in enumerate(runs, 1):
@@ -76,6 +79,8 @@ def _figures(standing: Standing, result: Result) -> dict[str, Value]:
         "huge_page_bytes": result.row.huge_page_bytes,
         **{name: result.counter(name) for name in counters},
     }
+    if result.row.counts:
+        figures |= zip(SIMULATED, astuple(result.row.counts), strict=True)
     if (ratio := result.against_best) and result.speed_up:
         figures |= {
             "speedup_over_slowest": result.speed_up.median,

@@ -108,17 +108,6 @@ def _untimed_line(standing: Standing, row: Row) -> Line:
     return Line(cells, "failed" if row.status in FAULTS else "aside")
 
 
-def layouts(group: list[Standing]) -> Table:
-    ideas = {
-        result.row.backend: result.row
-        for standing in group
-        for result in standing.with_role("backend")
-        if result.row.summary and result.name == result.row.backend
-    }
-    lines = [Line([name_cell(row), Cell(row.summary)]) for row in ideas.values()]
-    return Table("The layouts", [Column("back end", False), Column("idea", False)], lines)
-
-
 def winners(group: list[Standing]) -> Table:
     """Every workload on a line: who won, by how much, and how close `auto` came."""
     lines, blank = [], [Cell(text.NOTHING)] * 2

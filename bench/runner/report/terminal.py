@@ -8,7 +8,7 @@ from itertools import groupby
 
 from runner.analyse import Analysis
 from runner.analyse.standings import by_puzzle
-from runner.report import outside, tabular, text, verdict
+from runner.report import outside, steps, tabular, text, verdict
 from runner.report.document import Table
 
 WIDTH = 100
@@ -36,6 +36,15 @@ def tables(analysis: Analysis) -> str:
         for _, alike in groupby(parts + outside.tables(analysis, puzzle), lambda t: t.columns):
             lines += _aligned(list(alike))
         lines += ["", *_paragraphs(verdict.skipped(group) + outside.notes(run, group))]
+        if (lesson := analysis.lessons.get(puzzle)) and run.simulations:
+            lines += [
+                line for table in steps.tables(lesson) for line in _aligned([table])[1:] + [""]
+            ]
+            lines += _paragraphs(steps.sentences(run, lesson), "  - ")
+            lines += _paragraphs([steps.method(run, lesson)])
+    lines += _paragraphs(
+        [f"No simulated counts: {run.counts_missing}."] if run.counts_missing else []
+    )
     lines += _paragraphs([KEY, *verdict.counters(run)] if every else [])
     topics = {**verdict.findings(analysis), "Warnings": verdict.warnings(analysis)}
     for topic, sentences in topics.items():

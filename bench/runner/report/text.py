@@ -6,10 +6,11 @@ import re
 from collections.abc import Sequence
 
 from runner.analyse.standings import Result, Standing
-from runner.analyse.stats import Ratio
+from runner.analyse.stats import TIE_MARGIN, Ratio
 from runner.model import Answer, Row, Run, Status, Workload
 
 NOTHING = "–"
+UNSURE = " (too few rounds to be sure)"
 PUZZLE_NAMES = {"day15": "Day 15", "day24": "Day 24"}
 PUZZLE_TITLES = {"day15": "Day 15, the memory game", "day24": "Day 24, the hex floor"}
 SIZE_UNITS = {"day15": "turns", "day24": "days"}
@@ -144,3 +145,22 @@ def standing_of(result: Result, standing: Standing) -> str:
     if against is None:
         return "not ranked"
     return "≈" * (against.low is None) + times(against.median)
+
+
+def comparison(result: Result, other: Result) -> str:
+    """How `result` stands to `other`, to follow "is"."""
+    against = result.over(other)
+    if result.is_level_with(other):
+        return f"level with {other.name} ({why_level([against])})"
+    word = "faster" if against.median < 1 else "slower"
+    factor = other.over(result) if against.median < 1 else against
+    if against.verdict == "too few rounds":
+        return f"about {times(factor.median)} {word} than {other.name}{UNSURE}"
+    return f"{times(factor.median)} {word} than {other.name} ({interval(factor)})"
+
+
+def why_level(ratios: list[Ratio]) -> str:
+    verdicts = {against.verdict for against in ratios}
+    if verdicts == {"tie"}:
+        return f"tied within {TIE_MARGIN:.0%}"
+    return "too few rounds to tell" if "too few rounds" in verdicts else "the order is undecided"

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from runner.analyse import Analysis, machines, stats
-from runner.analyse.standings import Result, Standing, by_puzzle, by_shape, disagreements, headlines
+from runner.analyse import Analysis, machines
+from runner.analyse.standings import Standing, by_puzzle, by_shape, disagreements, headlines
 from runner.analyse.sweeps import Sweep, sweeps
 from runner.model import FAULTS, Run
 from runner.report import baseline, text
 
 AUTO_MATTERS_ABOVE_SECONDS = 1e-3
 MOST_SENTENCES = 5
-UNSURE = " (too few rounds to be sure)"
 
 
 def warnings(analysis: Analysis) -> list[str]:
@@ -93,31 +92,12 @@ def _puzzle_findings(group: list[Standing]) -> list[str]:
     return found + shapes(by_shape(group)) + _outside_programs(group) + auto(group)
 
 
-def comparison(result: Result, other: Result) -> str:
-    """How `result` stands to `other`, to follow "is"."""
-    ratio = result.over(other)
-    if result.is_level_with(other):
-        return f"level with {other.name} ({_why_level([ratio])})"
-    word = "faster" if ratio.median < 1 else "slower"
-    factor = other.over(result) if ratio.median < 1 else ratio
-    if ratio.verdict == "too few rounds":
-        return f"about {text.times(factor.median)} {word} than {other.name}{UNSURE}"
-    return f"{text.times(factor.median)} {word} than {other.name} ({text.interval(factor)})"
-
-
-def _why_level(ratios: list[stats.Ratio]) -> str:
-    verdicts = {ratio.verdict for ratio in ratios}
-    if verdicts == {"tie"}:
-        return f"tied within {stats.TIE_MARGIN:.0%}"
-    return "too few rounds to tell" if "too few rounds" in verdicts else "the order is undecided"
-
-
 def winner(standing: Standing) -> str:
     leaders, best = standing.leaders, standing.ranked[0]
     rest = [result for result in standing.ranked if result not in leaders]
     time = text.duration(best.time.median)
     if len(leaders) > 1:
-        why = _why_level([leader.over(best) for leader in leaders[1:]])
+        why = text.why_level([leader.over(best) for leader in leaders[1:]])
         times = " to ".join(dict.fromkeys([time, text.duration(leaders[-1].time.median)]))
         opening = f"{text.listed([r.name for r in leaders])} are level, at {times} ({why})."
     elif rest:
@@ -126,10 +106,10 @@ def winner(standing: Standing) -> str:
     else:
         return f"{best.name} takes {time}; nothing else was ranked."
     against = ", and ".join(
-        comparison(best, rival) for rival in dict.fromkeys(rest[:1] + rest[-1:])
+        text.comparison(best, rival) for rival in dict.fromkeys(rest[:1] + rest[-1:])
     )
-    if against.count(UNSURE) > 1:
-        against = against.replace(UNSURE, "", 1)
+    if against.count(text.UNSURE) > 1:
+        against = against.replace(text.UNSURE, "", 1)
     subject = best.name if len(leaders) > 1 else "It"
     return f"{opening} {subject} is {against}." if rest else opening
 
@@ -166,7 +146,7 @@ def _outside_programs(group: list[Standing]) -> list[str]:
     for standing in sorted(group, key=lambda s: (s.workload.headline, s.workload.size)):
         ours = [result for result in standing.ranked if result.row.role == "backend"]
         for result in (e for e in standing.solvers if e.row.role == "outside"):
-            against = f": it is {comparison(result, ours[0])}" if ours else ""
+            against = f": it is {text.comparison(result, ours[0])}" if ours else ""
             sentences[result.name] = (
                 f"As a whole process on {standing.workload.name}, {result.name} takes "
                 f"{text.duration(result.time.median)}{against}."
@@ -195,7 +175,9 @@ def auto(group: list[Standing]) -> list[str]:
     if not misses:
         return [score]
     chosen, best, where = max(misses, key=lambda pick: pick[0].over(pick[1]).median)
-    worst = f"Its worst choice, {chosen.row.backend} on {where}, is {comparison(chosen, best)}."
+    worst = (
+        f"Its worst choice, {chosen.row.backend} on {where}, is {text.comparison(chosen, best)}."
+    )
     return [f"{score} {worst}"]
 
 

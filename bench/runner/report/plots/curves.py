@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from runner.analyse.standings import Result, Standing
+from runner.analyse.steps import CYCLES, Lesson
 from runner.analyse.sweeps import Sweep
 from runner.model import Cache, Run
 from runner.report import memory, text, verdict
-from runner.report.colours import colour, marker
+from runner.report.colours import MARKERS, PALETTE, colour, marker
 from runner.report.document import Plot
 from runner.report.plots.sheet import INK, MARGIN, MUTED, RULE, Panel, Sheet
+from runner.report.steps import NAMES, NEGLIGIBLE
 
 AXIS_ROOM = 58
 RIGHT_ROOM = 28
@@ -157,6 +159,54 @@ def time_and_memory(name: str, standing: Standing, caches: Sequence[Cache]) -> P
         keys.append((result.name, style))
     sheet.legend(keys)
     _mark_caches(sheet, panel, caches)
+    return sheet.finish(name)
+
+
+def steps(name: str, lesson: Lesson) -> Plot | None:
+    """Each measure against the first layout's, with a line from every layout to the one before."""
+    results = list(dict.fromkeys(r for step in lesson.steps for r in (step.before, step.result)))
+    measures: dict[str, dict[Result, float]] = {"time": {r: r.time.median for r in results}}
+    for key in CYCLES:
+        counted = {r: getattr(r.row.counts, key) for r in results if r.row.counts}
+        if counted and min(counted.values()) >= NEGLIGIBLE / 10 and results[0] in counted:
+            measures[NAMES[key]] = counted
+    if len(measures) < 2:
+        return None
+    shares = {
+        words: {r: v / own[results[0]] for r, v in own.items()} for words, own in measures.items()
+    }
+    sheet = Sheet()
+    sheet.title(f"{text.PUZZLE_NAMES[lesson.standing.workload.puzzle]}: step by step")
+    sheet.note("Left is less. Where time leaves the other lines, the counts do not explain it.")
+    panel = sheet.panel(26 * len(results), 88, MARGIN)
+    every = [share for own in shares.values() for share in own.values()]
+    panel.log_axis("x", *_padded(every), lambda share: f"{share * 100:g}%")
+    panel.axes.set(
+        ylim=(len(results) - 0.5, -0.5),
+        yticks=[],
+        xlabel=f"share of {text.shorten(results[0].name, 20)}'s",
+    )
+    for y, result in enumerate(results):
+        panel.write(
+            text.shorten(result.name, 14),
+            (0, y),
+            (-5, 0),
+            xycoords=("axes fraction", "data"),
+            ha="right",
+        )
+    keys = []
+    for i, (words, own) in enumerate(shares.items()):
+        style = {
+            "color": PALETTE[i - 1] if i else INK,
+            "marker": MARKERS[i],
+            "ms": 5,
+            "lw": 1 if i else 2,
+        }
+        for step in (step for step in lesson.steps if step.before in own and step.result in own):
+            ends = step.before, step.result
+            panel.axes.plot([own[end] for end in ends], list(map(results.index, ends)), **style)
+        keys.append((words, style))
+    sheet.legend(keys)
     return sheet.finish(name)
 
 
