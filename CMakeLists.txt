@@ -1,5 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
 
+# CMake's lists, and so its own modules, break on a bracket that has no partner.
+set(folders "${CMAKE_CURRENT_SOURCE_DIR};${CMAKE_CURRENT_BINARY_DIR};end")
+list(LENGTH folders count)
+if(NOT count EQUAL 3)
+  message(FATAL_ERROR "CMake can't use a path with a ; or an unpaired [ or ]. Rename that folder.")
+endif()
+
 file(STRINGS impls/layoutbench.h version_line REGEX "define LB_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(layoutbench VERSION ${version} LANGUAGES C
@@ -7,6 +14,12 @@ project(layoutbench VERSION ${version} LANGUAGES C
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+# conda keeps `ar` off PATH, where only its compiler can find it.
+if(NOT CMAKE_AR)
+  execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-prog-name=ar
+                  OUTPUT_VARIABLE CMAKE_AR OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 
 option(LAYOUTBENCH_CLI "Build the layoutbench program" ${PROJECT_IS_TOP_LEVEL})
@@ -19,6 +32,7 @@ set(LAYOUTBENCH_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  include(scripts/cmake/Flags.cmake)
 endif()
 
 include(GNUInstallDirs)
@@ -49,6 +63,12 @@ if(LAYOUTBENCH_MICRO)
   else()
     message(STATUS "No C++ compiler or no Google Benchmark: leaving out layoutbench-micro")
   endif()
+endif()
+
+if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
+  # What bench/run.sh builds. As one target, the two are checked once and linked side by side.
+  add_custom_target(layoutbench-programs)
+  add_dependencies(layoutbench-programs layoutbench-cli layoutbench-micro)
 endif()
 
 if(LAYOUTBENCH_TESTS)

@@ -1,4 +1,4 @@
-file(GLOB support CONFIGURE_DEPENDS runtime/*.c parse/*.c support/*.c check/*.c day*/*/*.c)
+layoutbench_glob(support runtime/*.c parse/*.c support/*.c check/*.c day*/*/*.c)
 add_library(layoutbench STATIC ${support})
 add_library(layoutbench::layoutbench ALIAS layoutbench)
 layoutbench_configure(layoutbench)
@@ -16,6 +16,10 @@ if(NOT Iconv_IS_BUILT_IN)
   set(iconv_libs " ${Iconv_LIBRARIES}" PARENT_SCOPE) # for layoutbench.pc
 endif()
 
+if(LAYOUTBENCH_UTHASH_DIR AND NOT EXISTS "${LAYOUTBENCH_UTHASH_DIR}/uthash.h")
+  message(STATUS "No uthash.h in ${LAYOUTBENCH_UTHASH_DIR}: looking for another")
+  unset(LAYOUTBENCH_UTHASH_DIR CACHE)
+endif()
 find_path(LAYOUTBENCH_UTHASH_DIR uthash.h DOC "The folder of uthash.h; OFF leaves `naive` out")
 if(LAYOUTBENCH_UTHASH_DIR)
   # A copy, because a cross compiler must not be given the whole of the host's include folder.

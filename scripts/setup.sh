@@ -1,58 +1,81 @@
 #!/usr/bin/env bash
 # Finds what is missing and installs it with apt. It never removes a package.
 set -euo pipefail
+trap 'exit 130' INT
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"
 
-usage='Usage: scripts/setup.sh [bench | test | ci]
+usage='Usage: scripts/setup.sh [--no-retry] [bench | test | ci]
   bench  what bench/run.sh needs
   test   that, and what scripts/test.sh needs (the default)
-  ci     those, and what .ci/run needs'
+  ci     those, and what .ci/run needs
+--no-retry leaves out optional packages that could not be installed last time.'
 
 program() { command -v "$1" >/dev/null; }
 
 # The compilers can be named with options, as in CC="ccache gcc".
 compiler() { program "${1%% *}"; }
 
+# header NAME [OPTION]...: asks the compiler, and tells it of the prefixes that CMake would add.
 header() {
-    local prefix prefixes
-    IFS=: read -ra prefixes <<<"/usr:/usr/local:/opt/homebrew:${CMAKE_PREFIX_PATH:-}"
+    local prefix prefixes command
+    read -ra command <<<"${CXX:-c++} ${CXXFLAGS:-}"
+    IFS=: read -ra prefixes <<<"${CMAKE_PREFIX_PATH:-}:$(brew --prefix 2>/dev/null || true)"
     for prefix in "${prefixes[@]}"; do
-        if [ -f "$prefix/include/$1" ]; then return 0; fi
+        if [ -n "$prefix" ]; then command+=(-idirafter "$prefix/include"); fi
     done
-    echo "#include <$1>" | "${CXX:-c++}" -E -x c++ - >/dev/null 2>&1
+    "${command[@]}" "${@:2}" -E -x c++ - 2>/dev/null <<<"#if !__has_include(<$1>)
+#error
+#endif"
 }
 
 clang_runtime() {
     program clang && compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null
 }
 
-# need APT HOMEBREW CONDA TEST...: "-" stands for a package that a manager does not have.
+# need APT HOMEBREW CONDA TEST...: "-" stands for a package that a manager does not have. Homebrew
+# keeps each Python package apart from the others, so there they come from "pip".
 need() {
     if "${@:4}" >/dev/null; then return; fi
     apt+=("$1")
-    if [ "$2" != - ]; then brew+=("$2"); fi
+    case $2 in
+    -) ;;
+    pip) pip=(python) ;;
+    *) brew+=("$2") ;;
+    esac
     if [ "$3" != - ]; then conda+=("$3"); else not_in_conda+=("$1"); fi
 }
 
+# want APT LOSS TEST...: an optional package, and what is lost without it. CI needs them all.
+want() {
+    if [ "$group" = ci ]; then
+        need "$1" - - "${@:3}"
+    elif "${@:3}" >/dev/null; then
+        if [ -e "$missing-$1" ]; then rm -f -- "$missing-$1"; fi
+    else
+        optional+=("$1") losses+=("$2")
+    fi
+}
+
 find_missing() {
-    apt=() brew=() conda=() not_in_conda=()
+    apt=() brew=() pip=() conda=() not_in_conda=() optional=() losses=() modules=(matplotlib)
     need gcc gcc c-compiler compiler "${CC:-cc}"
     need g++ gcc cxx-compiler compiler "${CXX:-c++}"
     need make make make program make
     need cmake cmake cmake program cmake
     need libbenchmark-dev google-benchmark benchmark header benchmark/benchmark.h
     need hyperfine hyperfine hyperfine program hyperfine
-    need python3-matplotlib python-matplotlib matplotlib-base find_python matplotlib
+    need python3-matplotlib pip matplotlib-base find_python "${modules[@]}"
+    # The build copies uthash.h, so the system's will do for a compiler that has its own headers.
+    want uthash-dev "the naive back ends will be skipped" header uthash.h -idirafter /usr/include
+    want valgrind "there will be no simulated counts" program valgrind
     if [ "$group" != bench ]; then
-        need pkg-config pkgconf pkg-config program pkg-config
-        need libcriterion-dev criterion - header criterion/criterion.h
-        need python3-pytest pytest pytest find_python matplotlib pytest
+        modules+=(pytest)
+        need python3-pytest pip pytest find_python "${modules[@]}"
+        want pkg-config "Criterion can't be found" program pkg-config
+        want libcriterion-dev "the Criterion suites will be left out" header criterion/criterion.h
     fi
     if [ "$group" = ci ]; then find_missing_for_ci; fi
-    required=${#apt[@]}
-    # Without this, the `naive` back ends show as skipped and all else works.
-    need uthash-dev uthash - header uthash.h
 }
 
 find_missing_for_ci() {
@@ -74,28 +97,44 @@ find_missing_for_ci() {
     need git git git program git
 }
 
-install_with_apt() {
-    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+# Sets `apt_get`, or fails where apt can't help.
+start_apt() {
+    apt_get=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
     program apt-get || return 1
+    # conda's compiler does not see the libraries that apt installs.
+    local cc=${CC:-cc}
+    if [[ -n ${CONDA_PREFIX:-} && $(command -v "${cc%% *}") == "$CONDA_PREFIX"/* ]]; then return 1; fi
     if [ "$(id -u)" != 0 ]; then
         program sudo && sudo true || return 1
-        as_root=(sudo "${as_root[@]}")
+        apt_get=(sudo "${apt_get[@]}")
     fi
     echo "Installing with apt." >&2
     # One unreachable source fails the update, yet the others may have all that is needed.
-    "${as_root[@]}" apt-get -q update >&2 </dev/null || true
-    "${as_root[@]}" apt-get -q -y -o DPkg::Lock::Timeout=120 install --no-remove \
-        --no-install-recommends "${apt[@]}" >&2 </dev/null
+    "${apt_get[@]}" update >&2 </dev/null || true
+}
+
+install() {
+    "${apt_get[@]}" -y -o DPkg::Lock::Timeout=120 install --no-remove --no-install-recommends "$@" \
+        >&2 </dev/null || true
+    hash -r
+    find_missing
 }
 
 name_packages() {
     echo "layoutbench: could not install what is missing. Use one of these, then try again:"
     echo "  apt:       sudo apt-get install --no-remove ${apt[*]}"
+    brew+=(${pip[@]+"${pip[@]}"})
     if [ ${#brew[@]} != 0 ]; then echo "  Homebrew:  brew install ${brew[*]}"; fi
+    if [ ${#pip[@]} != 0 ]; then
+        printf '             python3 -m venv %q\n' "$venv"
+        printf '             %q install %s\n' "$venv/bin/pip" "${modules[*]}"
+    fi
     if [ ${#conda[@]} != 0 ]; then echo "  conda:     conda install -c conda-forge ${conda[*]}"; fi
     if [ ${#not_in_conda[@]} != 0 ]; then echo "  Not in conda: ${not_in_conda[*]}"; fi
 }
 
+retry=true
+if [ "${1:-}" = --no-retry ]; then retry=false && shift; fi
 group=${1:-test}
 case $#:$group in
 [01]:bench | [01]:test | [01]:ci) ;;
@@ -104,14 +143,26 @@ case $#:$group in
 esac
 
 find_missing
-if [ ${#apt[@]} = 0 ]; then exit 0; fi
-echo "Missing: ${apt[*]}" >&2
-if install_with_apt; then
-    hash -r
-    find_missing
+untried=()
+for package in ${optional[@]+"${optional[@]}"}; do
+    if $retry || [ ! -e "$missing-$package" ]; then untried+=("$package"); fi
+done
+if [ $((${#apt[@]} + ${#untried[@]})) = 0 ]; then exit 0; fi
+
+echo "Missing:" ${apt[@]+"${apt[@]}"} ${untried[@]+"${untried[@]}"} >&2
+if start_apt; then
+    if [ ${#apt[@]} != 0 ]; then install "${apt[@]}"; fi
+    # One at a time, so that a package which this system lacks holds up no other.
+    for package in ${untried[@]+"${untried[@]}"}; do install "$package"; done
 fi
-if [ "$required" != 0 ]; then
+if [ ${#apt[@]} != 0 ]; then
     name_packages >&2
     exit 1
 fi
-if [ ${#apt[@]} != 0 ]; then echo "Going on without uthash: the naive back ends will be skipped." >&2; fi
+for ((i = 0; i < ${#optional[@]}; i++)); do
+    echo "Going on without ${optional[i]}: ${losses[i]}." >&2
+    remember "$missing-${optional[i]}" "${losses[i]}"
+done
+if [ ${#optional[@]} != 0 ]; then
+    echo "This is said once. scripts/setup.sh tries again; docs/install.md has other ways." >&2
+fi

@@ -30,8 +30,17 @@ find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
   pkg_check_modules(CRITERION QUIET IMPORTED_TARGET criterion)
 endif()
+# Asked afresh each time: Criterion may have been removed, and conda's compiler can't use the
+# system's copy even where pkg-config finds it.
+unset(LAYOUTBENCH_HAS_CRITERION CACHE)
 if(CRITERION_FOUND)
-  file(GLOB suites CONFIGURE_DEPENDS library/test_*.c)
+  include(CheckSymbolExists)
+  set(CMAKE_REQUIRED_INCLUDES ${CRITERION_INCLUDE_DIRS})
+  set(CMAKE_REQUIRED_LIBRARIES ${CRITERION_LINK_LIBRARIES})
+  check_symbol_exists(criterion_initialize criterion/criterion.h LAYOUTBENCH_HAS_CRITERION)
+endif()
+if(LAYOUTBENCH_HAS_CRITERION)
+  layoutbench_glob(suites library/test_*.c)
   add_executable(layoutbench-tests ${suites} library/widest_kernel.c)
   layoutbench_configure(layoutbench-tests)
   set_source_files_properties(library/widest_kernel.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
@@ -46,7 +55,7 @@ if(CRITERION_FOUND)
                          ENVIRONMENT "ASAN_OPTIONS=abort_on_error=1;CRITERION_ALWAYS_SUCCEED=0")
   endforeach()
 else()
-  layoutbench_skip_test(criterion "Criterion is not installed")
+  layoutbench_skip_test(criterion "This compiler has no Criterion")
 endif()
 
 if(NOT TARGET layoutbench-cli)
@@ -70,11 +79,16 @@ if(NOT LAYOUTBENCH_PYTHON)
   return()
 endif()
 
-foreach(folder IN ITEMS cli runner report)
-  add_test(NAME ${folder} COMMAND "${LAYOUTBENCH_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider
-                                  "--confcutdir=${CMAKE_CURRENT_SOURCE_DIR}"
-                                  "${CMAKE_CURRENT_SOURCE_DIR}/${folder}")
-  set_tests_properties(${folder} PROPERTIES TIMEOUT 900 ENVIRONMENT
+# Paths are relative to tests/, because pytest takes a `[` in one for the start of a parameter.
+function(layoutbench_pytest name)
+  add_test(NAME ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/tests"
+           COMMAND "${LAYOUTBENCH_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider --confcutdir=. ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
     "PYTHONPATH=${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/scripts:${PROJECT_SOURCE_DIR}/tests;LAYOUTBENCH_BIN=${PROJECT_BINARY_DIR}/bin;CC=${CMAKE_C_COMPILER};LAYOUTBENCH_SANITIZE=${LAYOUTBENCH_SANITIZE}")
-endforeach()
+endfunction()
+
+layoutbench_pytest(cli cli)
+layoutbench_pytest(runner runner --ignore=runner/test_build.py)
+layoutbench_pytest(build runner/test_build.py)
+layoutbench_pytest(report report)
 add_subdirectory(simulator)

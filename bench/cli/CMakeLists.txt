@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+layoutbench_glob(sources *.c)
 add_executable(layoutbench-cli ${sources})
 set_target_properties(layoutbench-cli PROPERTIES OUTPUT_NAME layoutbench)
 layoutbench_configure(layoutbench-cli)

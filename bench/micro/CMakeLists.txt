@@ -4,9 +4,16 @@ target_link_libraries(layoutbench-micro PRIVATE layoutbench-common benchmark::be
 target_compile_features(layoutbench-micro PRIVATE cxx_std_17)
 layoutbench_configure(layoutbench-micro)
 
-# `layoutbench-micro about` tells a run how its programs were built.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-set(flags "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
+string(REGEX REPLACE "[ \t\n]+" " " flags "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}")
+string(STRIP "${flags}" flags)
+
+# The C++ compiler links this program, and must hear of the C flags that a link needs too.
+string(REGEX MATCHALL " (-fsanitize|-flto|-fprofile|-fopenmp|--coverage|-pg)[^ ]*" linked " ${flags}")
+list(TRANSFORM linked STRIP)
+target_link_options(layoutbench-micro PRIVATE ${linked})
+
+# `layoutbench-micro about` tells a run how its programs were built.
 if(LAYOUTBENCH_SANITIZE)
   string(APPEND flags " -fsanitize=${LAYOUTBENCH_SANITIZE}")
 endif()

@@ -1,4 +1,4 @@
-file(GLOB page_sources CONFIGURE_DEPENDS page/*)
+layoutbench_glob(page_sources page/*)
 add_custom_command(
   OUTPUT page.c
   COMMAND "${CMAKE_COMMAND}" "-DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/page" -DOUTPUT=page.c

@@ -29,6 +29,7 @@ install(FILES "${generated}/layoutbench.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}
 # The program
 if(TARGET layoutbench-cli)
   install(TARGETS layoutbench-cli)
+  list(APPEND CPACK_LAYOUTBENCH_PROGRAMS "${CMAKE_INSTALL_BINDIR}/layoutbench")
   install(FILES docs/layoutbench.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
   install(DIRECTORY docs/ DESTINATION "${doc_dir}" PATTERN *.1 EXCLUDE)
 endif()
@@ -38,6 +39,8 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
   # Google Benchmark may be outside the loader's path, as it is in a conda environment.
   set_target_properties(layoutbench-micro PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS layoutbench-micro)
+  list(APPEND CPACK_LAYOUTBENCH_PROGRAMS "${CMAKE_INSTALL_BINDIR}/layoutbench-micro")
+  install(FILES scripts/install/launch.py scripts/install/launch.sh DESTINATION "${data_dir}")
   install(DIRECTORY bench/runner scripts/lbrun bench/inputs DESTINATION "${data_dir}"
           PATTERN __pycache__ EXCLUDE)
 
@@ -48,6 +51,7 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
 
   # Only what dpkg-shlibdeps can't see in the binaries.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "hyperfine (>= 1.15), python3 (>= 3.10), python3-matplotlib")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "valgrind")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "golly")
 endif()
 
@@ -68,4 +72,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/CheckDeb.cmake")
 include(CPack)

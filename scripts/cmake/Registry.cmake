@@ -24,7 +24,7 @@ function(layoutbench_isa name)
 endfunction()
 
 function(layoutbench_add_backends target)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" day15/*.c day24/*.c)
+  layoutbench_glob(sources day15/*.c day24/*.c)
   set(declarations "")
   set(entries "")
   foreach(source IN LISTS sources)
