@@ -59,7 +59,7 @@ def test_the_seed_decides_the_order():
 
 
 def test_spare_time_goes_to_cheap_ranked_rows_and_the_least_rounds_always_hold():
-    claims = [Claim(0.1, 0, 1), Claim(0.5, 1, 1, ranked=False), Claim(1, 1, 1), Claim(2, 1, 3)]
+    claims = [Claim(0.1, 0, 1), Claim(0.5, 1, 1, weight=8), Claim(1, 1, 1), Claim(2, 1, 3)]
     assert schedule.first_rounds(claims, -5) == [1, 1, 1, 3]
     assert schedule.first_rounds(claims, 10) == [6, 1, 6, 3]
     assert schedule.first_rounds(claims, 13) == [6, 6, 6, 3]

@@ -17,7 +17,7 @@ from runner.progress import duration
 
 HEADLINE_SECONDS = 120  # every back end should show its answer to the puzzle itself
 TELLING_SECONDS = 0.1  # a shorter solve is mostly fixed costs, and predicts nothing
-GATED_ONCE_OVER = 0.5  # with a baseline each row costs much more
+ONE_HARNESS_OVER, GATED_ONE_HARNESS_OVER = 1.6, 0.5  # with a baseline, a row costs much more
 BYTES_A_TURN = 5  # to warm for a first look, when a row's own need is not known yet
 
 
@@ -56,7 +56,8 @@ class FirstLook:
     def _repeats_a_slow_row(self, entrant: Entrant, lanes: list[Lane]) -> bool:
         """Starting a process adds nothing to a slow solve, so one harness is enough for it."""
         row = entrant.row
-        slow = GATED_ONCE_OVER if entrant.baseline else self.track.tier.once_over
+        tier = self.track.tier
+        slow = GATED_ONE_HARNESS_OVER if entrant.baseline else min(ONE_HARNESS_OVER, tier.once_over)
         for lane in lanes:
             same = (lane.row.role, lane.entrant.contender) == (row.role, entrant.contender)
             # Nor is the page size what a baseline is asked about.
@@ -155,6 +156,7 @@ class FirstLook:
             and lane.row.role == "backend"
             and lane.is_running
             and not lane.baseline
+            and (lane.row.harness == "in-process" or lane.solve_seconds < TELLING_SECONDS)
             and lane.solve_seconds <= self.track.tier.once_over
         ]
         by_harness = itertools.groupby(able, key=lambda lane: lane.row.harness)

@@ -123,9 +123,7 @@ class Rounds:
                 reserved += MIN_ROUNDS * max(_cost(pair), 2 * DUET_SECONDS)
             elif lane.entrant.is_your_program:
                 reserved -= MIN_ROUNDS * _cost(pair)  # _sample moves the deadline as it goes
-            claims[lane] = schedule.Claim(
-                _cost(pair), len(lane.row.samples), least, _is_ranked(lane)
-            )
+            claims[lane] = schedule.Claim(_cost(pair), len(lane.row.samples), least, _weight(lane))
         counts = schedule.first_rounds(list(claims.values()), self.track.seconds_left - reserved)
         return {
             each: tier.exact_rounds or count
@@ -195,6 +193,13 @@ def _cost(lanes: Iterable[Lane]) -> float:
 
 def _is_ranked(lane: Lane) -> bool:
     return lane.row.role in ("backend", "outside") and lane.row.pages == "auto"
+
+
+def _weight(lane: Lane) -> float:
+    """Layouts in process come first, then their whole processes, then rows shown for reference."""
+    if not _is_ranked(lane):
+        return 8
+    return 1 if lane.row.harness == "in-process" else 1.4
 
 
 def _needs_warm_up(lane: Lane) -> bool:

@@ -9,9 +9,6 @@ from dataclasses import dataclass
 from runner.model import Row
 from runner.plan.tiers import MIN_ROUNDS
 
-# A row that is shown only for reference waits for every ranked row up to this much dearer.
-ASIDE_WEIGHT = 8
-
 
 def balanced_order(count: int, round_number: int, seed: str) -> list[int]:
     """One line of a Williams square, with the contenders shuffled by `seed`.
@@ -36,7 +33,7 @@ class Claim:
     round_seconds: float
     done: int  # rounds that it already has
     least: int  # and those that it gets whatever the time
-    ranked: bool = True
+    weight: float = 1  # it waits for rows up to this much dearer than itself
 
 
 def first_rounds(claims: Sequence[Claim], seconds_left: float) -> list[int]:
@@ -46,7 +43,7 @@ def first_rounds(claims: Sequence[Claim], seconds_left: float) -> list[int]:
     """
     counts = [claim.least for claim in claims]
     spare = seconds_left - sum(max(0, c.least - c.done) * c.round_seconds for c in claims)
-    prices = [claim.round_seconds * (1 if claim.ranked else ASIDE_WEIGHT) for claim in claims]
+    prices = [claim.round_seconds * claim.weight for claim in claims]
     for i in sorted(range(len(claims)), key=prices.__getitem__):
         cost = (MIN_ROUNDS - max(counts[i], claims[i].done)) * claims[i].round_seconds
         if 0 < cost <= spare:

@@ -29,7 +29,7 @@ class Tier:
 QUICK = Tier(
     name="quick",
     includes=("quick",),
-    seconds=52,
+    seconds=55,
     gate_seconds=24,
     headline_rounds=MIN_ROUNDS,
     most_rounds=24,
@@ -47,7 +47,7 @@ DEFAULT = Tier(
     gate_seconds=245,
     headline_rounds=12,
     most_rounds=40,
-    once_over=2,
+    once_over=3,
     check_counts_over=0.5,
     sample_seconds=0.01,
     over_time=5,

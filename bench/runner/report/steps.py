@@ -63,7 +63,9 @@ def count_changes(now: Counts, then: Counts) -> list[str]:
     """A phrase for each count that is not next to nothing on both sides."""
     pairs = {words: (getattr(now, name), getattr(then, name)) for name, words in NAMES.items()}
     return [
-        f"{_more_or_fewer(a, b, 'many', 'fewer')} {words}"
+        f"{text.number(a)} {words} in place of next to none"
+        if b < NEGLIGIBLE <= a
+        else f"{_more_or_fewer(a, b, 'many', 'fewer')} {words}"
         for words, (a, b) in pairs.items()
         if max(a, b) >= NEGLIGIBLE or words == "instructions"
     ]
@@ -78,8 +80,8 @@ def _figure(count: float) -> str:
 
 
 def _more_or_fewer(now: float, then: float, many: str, fewer: str) -> str:
-    if min(now, then) < NEGLIGIBLE / 10:
-        return "next to no" if now < then else "some"
+    if now < NEGLIGIBLE:
+        return "next to no"
     ratio = now / then
     if abs(ratio - 1) < ALIKE:
         return f"about as {many}"

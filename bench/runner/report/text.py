@@ -150,10 +150,13 @@ def standing_of(result: Result, standing: Standing) -> str:
 def comparison(result: Result, other: Result) -> str:
     """How `result` stands to `other`, to follow "is"."""
     against = result.over(other)
-    if result.is_level_with(other):
+    is_rough = against.verdict == "too few rounds" and not 0.8 < against.median < 1.25
+    if result.is_level_with(other) and not is_rough:
         return f"level with {other.name} ({why_level([against])})"
     word = "faster" if against.median < 1 else "slower"
     factor = other.over(result) if against.median < 1 else against
+    if result.is_level_with(other):
+        return f"perhaps {times(factor.median)} {word} than {other.name} (too few rounds to tell)"
     if against.verdict == "too few rounds":
         return f"about {times(factor.median)} {word} than {other.name}{UNSURE}"
     return f"{times(factor.median)} {word} than {other.name} ({interval(factor)})"
