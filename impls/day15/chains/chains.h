@@ -8,7 +8,7 @@
  *
  *     0  7  43  912  20466  1893021 (new)  |  0  6  ...        (made-up numbers)
  *
- * A chain needs nothing from the one before but its length, here 6. So if the CPU predicts the
+ * To start, a chain needs only the length of the one before, here 6. So if the CPU predicts the
  * branch that ends a chain, it runs ahead into the next (speculative execution) while the reads of
  * this one are still on their way from memory.
  *
@@ -132,8 +132,8 @@ LB_INLINE bool play_chain(chains *self, position *at, uint64_t hot, uint64_t sto
     return true;
 }
 
-/* Plays a batch of chains, with the zones fixed as they are at its start. It is not inlined, so
- * that it has all the registers to itself. */
+/* Plays a batch of chains, or parts of chains, with the zones fixed as they are at its start. It is
+ * not inlined, so that it has all the registers to itself. */
 __attribute__((noinline)) static lb_status play_batch(chains *self, uint64_t stop) {
     position at = {self->game.turn, self->game.next, self->last_turn[0]};
     const uint64_t start = at.turn, batch = chains_in_batch(start);
@@ -162,6 +162,7 @@ static inline lb_status chains_advance(void *state, uint64_t steps, uint32_t *sp
 
     while (!spoken && status == LB_OK && self->game.turn + (uint64_t)PLAIN_TURNS < end) {
         bool can_chain = self->game.turn >= self->game.input->count && self->last_turn[0] != 0;
+        /* Even a batch that overshoots must leave the plain loop one turn. */
         status = can_chain ? play_batch(self, end - OVERSHOOT - 1)
                            : game_advance(self, PLAIN_TURNS, NULL);
     }

@@ -9,7 +9,7 @@
 typedef struct game {
     lb_allocator *memory;
     const lb_input *input;
-    uint32_t last;   /* turn; no number that play produces is this large */
+    uint32_t last;   /* the final turn; no number that play produces is this large */
     uint32_t turn;   /* the last one completed */
     uint32_t spoken; /* on that turn */
     uint32_t next;   /* what the rule says after it */

@@ -6,7 +6,7 @@
 typedef uint64_t bits;
 #include "day24/bitslice/rule.h"
 
-/* Each tile's western neighbour, shifted to the tile's own bit. One comes from the next word. */
+/* Each tile's western neighbour, shifted to the tile's own bit. One is from the word before. */
 LB_INLINE bits from_west(bits word, bits western_word) {
     return word << 1 | western_word >> 63;
 }

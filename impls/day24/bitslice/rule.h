@@ -11,13 +11,14 @@
  *     k = 1, a pair doubled       two neighbours
  *     k = 1, no pair doubled      one neighbour, if the tile itself is black
  *
- * That takes 12 operations, where full adders that count all six would take about 20.
+ * That takes 12 operations, and-not among them, and 2 for each pair. Full adders that count all six
+ * would take about 20.
  */
 #pragma once
 
 #include "support/util.h"
 
-/* A back end may define this, to stop the compiler from rewriting the logic around a value. */
+/* A back end may define this, to stop the compiler from turning and-nots into more operations. */
 #ifndef KEEP_AS_WRITTEN
 #define KEEP_AS_WRITTEN(value) (void)0
 #endif

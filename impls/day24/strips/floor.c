@@ -62,7 +62,7 @@ static void copy_today(const strip_grid *from, const strip_grid *to) {
     int64_t strip_shift = (from->box.q - to->box.q) / STRIP_WIDTH;
     int64_t row_shift = from->box.r - to->box.r;
     for (int32_t index = from->live.begin; index < from->live.end; index++) {
-        range rows = from->strips[index].written;
+        range rows = from->strips[index].used;
         if (is_empty(rows)) continue;
         const word *source = from->today + strip_start(from->box, index) + rows.begin;
         word *target =
@@ -97,7 +97,7 @@ static bool move_to_new_grid(strip_floor *self, lb_box box) {
     range rows = reach((range){r, r + (int32_t)box.height}, 0, self->loops->vector_rows);
     self->grid.live = (range){q / STRIP_WIDTH, (q + (int32_t)box.width - 1) / STRIP_WIDTH + 1};
     for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++)
-        self->grid.strips[index].written = rows;
+        self->grid.strips[index].used = rows;
 
     self->grid.tomorrow = memory->allocate(memory, buffer_bytes(self->grid.box));
     return self->grid.tomorrow != NULL;
@@ -121,7 +121,7 @@ LB_INLINE range black_rows(const strip_floor *self, int32_t index, range within,
                                    within, mask);
 }
 
-/* A strip is seeded by its own black tiles, and by those of its neighbours within `days` of it. */
+/* A strip is seeded by its own black tiles, and by its neighbours' within `days` columns of it. */
 static pass plan_pass(strip_floor *self, int32_t days) {
     strip_grid *grid = &self->grid;
     /* Bit b of the eight planes is columns 8b to 8b + 7, so a strip's edges are the words' ends. */
@@ -132,11 +132,11 @@ static pass plan_pass(strip_floor *self, int32_t days) {
     pass plan = {.days = days};
     for (int32_t index = grid->live.begin; index < grid->live.end; index++) {
         strip *current = &grid->strips[index];
-        range black = black_rows(self, index, current->written, UINT16_MAX);
-        current->written = reach(black, 0, self->loops->vector_rows);
+        range black = black_rows(self, index, current->used, UINT16_MAX);
+        current->used = reach(black, 0, self->loops->vector_rows);
         add_seed(grid, &plan, index, black);
 
-        range edges = black_rows(self, index, current->written, west_edge | east_edge);
+        range edges = black_rows(self, index, current->used, west_edge | east_edge);
         if (is_empty(edges)) continue;
         edges = reach(edges, 0, self->loops->vector_rows);
         add_seed(grid, &plan, index - 1, black_rows(self, index, edges, west_edge));
@@ -163,8 +163,8 @@ static void play_pass(strip_floor *self, team *pool, pass plan) {
     grid->live = plan.strips;
     for (int32_t index = grid->live.begin; index < grid->live.end; index++) {
         strip *current = &grid->strips[index];
-        current->written = reach(current->seed, plan.days, self->loops->vector_rows);
-        plan.daily_work += current->written.end - current->written.begin;
+        current->used = reach(current->seed, plan.days, self->loops->vector_rows);
+        plan.daily_work += current->used.end - current->used.begin;
     }
 
     lb_strips_sweep(grid, self->loops, &plan, pool, self->thread_limit);
@@ -234,7 +234,7 @@ lb_answer lb_strips_result(const void *state) {
     const strip_floor *self = state;
     uint64_t count = 0;
     for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++) {
-        range rows = self->grid.strips[index].written;
+        range rows = self->grid.strips[index].used;
         const word *words = self->grid.today + strip_start(self->grid.box, index) + rows.begin;
         for (int plane = 0; plane < PLANES; plane++, words += self->grid.box.height)
             count += self->loops->count_black(words, rows.end - rows.begin);
@@ -245,7 +245,7 @@ lb_answer lb_strips_result(const void *state) {
 void lb_strips_list_tiles(const void *state, lb_tile *tiles) {
     const strip_floor *self = state;
     for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++) {
-        range rows = self->grid.strips[index].written;
+        range rows = self->grid.strips[index].used;
         const word *words = self->grid.today + strip_start(self->grid.box, index);
         for (int plane = 0; plane < PLANES; plane++, words += self->grid.box.height) {
             int32_t q = (int32_t)self->grid.box.q + index * STRIP_WIDTH + plane;

@@ -12,9 +12,10 @@
  *     row 0       q = 0 8 .. 120   q = 1 9 .. 121        q = 7 15 .. 127
  *     row 1       q = 0 8 .. 120   q = 1 9 .. 121        q = 7 15 .. 127
  *
- * So east and west are in the next and the previous plane, and north and south are one word back
- * and on. Only the neighbours west of plane 0 and east of plane 7 need a shift. A vector loaded
- * from a plane holds several rows, with 16 tiles of each, so the code is the same for any width.
+ * So east and west are in the next and the previous plane, and the rows north and south are one
+ * word back and on: nw and se in the same plane, ne in the next and sw in the previous. Only the
+ * neighbours west of plane 0 and east of plane 7 need a shift. A vector loaded from a plane holds
+ * several rows, with 16 tiles of each, so the code is the same for any width.
  *
  * In memory the planes follow each other, strip after strip, with a white plane at either end:
  *
@@ -44,8 +45,8 @@ typedef struct range {
 
 /* What lets a strip skip its white rows. */
 typedef struct strip {
-    range written; /* whole vectors of rows, outside which both buffers are white */
-    range seed;    /* rows from which black can spread in this strip during the coming pass */
+    range used; /* whole vectors of rows, outside which both buffers are white */
+    range seed; /* rows from which black can spread in this strip during the coming pass */
 } strip;
 
 /* Double buffering: a day is read from one buffer and written to the other. Until then, `tomorrow`

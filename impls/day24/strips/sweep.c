@@ -21,15 +21,16 @@
  * part of day 1 that reads it has been played.
  *
  * A band needs only the band north of it, and only as far as the same diagonal. So threads form a
- * pipeline: each takes the next band, and stays behind the thread to its north. No tile is worked
- * out twice, and the result is the same for any number of threads.
+ * pipeline: each takes the next band, and stays behind the thread to its north. That one may
+ * run ahead freely, because its later days lie further north, away from what the south reads. No
+ * tile is worked out twice, and the result is the same for any number of threads.
  */
 #include "day24/strips/sweep.h"
 
 #include <stdalign.h>
 
 enum {
-    BAND_ROWS = 1024, /* at most; a diagonal of this height about fills a second-level cache */
+    BAND_ROWS = 1024, /* roughly; a diagonal of this height about fills a second-level cache */
     FEWEST_BAND_ROWS = 128,
     WORK_A_THREAD = 1 << 16, /* rows, over all strips and days, that repay another thread */
 };
@@ -49,7 +50,7 @@ typedef struct sweep {
     int32_t diagonals; /* in each band */
     int32_t threads;
     _Atomic int32_t next_band;
-    progress *of_band; /* band b uses entry b % threads: at most that many are under way */
+    progress *of_band; /* band b uses entry b % threads, which is free: bands end in order */
 } sweep;
 
 /* `day` counts from 0 here. Near either end of a band, part of a diagonal is off the live strips.
