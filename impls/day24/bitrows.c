@@ -22,8 +22,8 @@ LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t 
         bits north_west = north[i], north_east = from_east(north[i], north[i + 1]);
         bits west = from_west(here[i], here[i - 1]), east = from_east(here[i], here[i + 1]);
         bits south_west = from_west(south[i], south[i - 1]), south_east = south[i];
-        next[i] = next_colour(here[i], pair_of(north_west, south_west),
-                              pair_of(north_east, south_east), west, east);
+        next[i] = next_colour(side_of(north_west, south_west, west),
+                              side_of(north_east, south_east, here[i]), east);
     }
 }
 

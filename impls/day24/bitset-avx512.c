@@ -1,5 +1,5 @@
-/* A bit for each tile, 512 at a time. strips/layout.h shows the layout.
- * The compiler also merges the rule's logic into three-input instructions. */
+/* A bit for each tile, 512 at a time. strips/layout.h shows the layout,
+ * and bitslice/ternary.h the rule in three-input logic. */
 #define VECTOR_BYTES 64
 #include "day24/strips/backend.h"
 

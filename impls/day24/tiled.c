@@ -162,8 +162,8 @@ LB_INLINE void step_block(const block *blocks, block *current, unsigned today) {
 
     bits *next = current->rows[!today];
     for (int r = current->top, bottom = current->bottom; r < bottom; r++)
-        next[r] = next_colour(here[r + 1], pair_of(here[r], west[r + 2]),
-                              pair_of(east[r], here[r + 2]), west[r + 1], east[r + 1]);
+        next[r] = next_colour(side_of(here[r], west[r + 2], west[r + 1]),
+                              side_of(east[r], here[r + 2], here[r + 1]), east[r + 1]);
 }
 
 LB_INLINE void step_blocks(const tiled_floor *self) {

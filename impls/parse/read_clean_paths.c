@@ -19,7 +19,11 @@ enum { CHUNK = 64 };
 
 enum { NEEDS = LB_AVX2 };
 
-LB_TARGET_AVX2 LB_INLINE uint64_t find(const char *chunk, char letter) {
+LB_TARGET_AVX512 static inline uint64_t find_avx512(const char *chunk, char letter) {
+    return _mm512_cmpeq_epi8_mask(_mm512_loadu_si512(chunk), _mm512_set1_epi8(letter));
+}
+
+LB_TARGET_AVX2 static inline uint64_t find_in_parts(const char *chunk, char letter) {
     const __m256i *halves = (const __m256i *)chunk, wanted = _mm256_set1_epi8(letter);
     uint32_t low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), wanted));
     uint32_t high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), wanted));
@@ -31,7 +35,7 @@ LB_TARGET_AVX2 LB_INLINE uint64_t find(const char *chunk, char letter) {
 enum { NEEDS = LB_NEON };
 
 /* NEON has no instruction to gather a bit from each byte, so weigh the bytes and add them up. */
-LB_INLINE uint64_t find(const char *chunk, char letter) {
+static inline uint64_t find_in_parts(const char *chunk, char letter) {
     const uint8x16_t weights = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201));
     uint8x16_t found[4];
     for (size_t i = 0; i < 4; i++) {
@@ -43,16 +47,17 @@ LB_INLINE uint64_t find(const char *chunk, char letter) {
 }
 #endif
 
+/* Gives the mask of one letter in a chunk. It is always a constant, so calls to it are inlined. */
+typedef uint64_t finder(const char *chunk, char letter);
+
 /* CRLF is then a line ending and a blank line, which flips nothing. */
-LB_TARGET_AVX2 LB_INLINE uint64_t find_line_ends(const char *chunk) {
+LB_INLINE uint64_t find_line_ends(finder *find, const char *chunk) {
     return find(chunk, '\n') | find(chunk, '\r');
 }
 
-/* The mask of the bytes that follow those in `mask`. `carry` joins one chunk to the next. */
-LB_INLINE uint64_t after(uint64_t mask, uint64_t *carry) {
-    uint64_t following = mask << 1 | *carry;
-    *carry = mask >> 63;
-    return following;
+/* The mask of the bytes that follow those in `mask`. `earlier` is that of the chunk before. */
+LB_INLINE uint64_t after(uint64_t mask, uint64_t earlier) {
+    return mask << 1 | earlier >> 63;
 }
 
 LB_INLINE int32_t surplus(uint64_t plus, uint64_t minus, uint64_t within) {
@@ -61,49 +66,86 @@ LB_INLINE int32_t surplus(uint64_t plus, uint64_t minus, uint64_t within) {
 
 /* The text as whole chunks, and then its rest padded with newlines, which ends the last line. */
 typedef struct chunks {
-    const char *bytes;
-    size_t whole;
+    const char *begin, *end;
     char rest[CHUNK];
 } chunks;
 
-LB_INLINE const char *chunk_at(const chunks *text, size_t index) {
-    return index < text->whole ? text->bytes + index * CHUNK : text->rest;
+/* What one chunk hands on to the next. */
+typedef struct reader {
+    uint64_t n, s, newline; /* its masks */
+    lb_tile walked;         /* from the start of the open line to the end of the chunk */
+    lb_tile *flips;         /* the next to write */
+} reader;
+
+/* Where lines end in a chunk, blank ones aside. */
+LB_INLINE uint64_t ends_of_paths(reader *self, uint64_t newline) {
+    uint64_t ends = newline & ~after(newline, self->newline);
+    self->newline = newline;
+    return ends;
 }
 
-LB_TARGET_AVX2 static size_t count_lines(const chunks *text) {
+LB_INLINE size_t count_paths(finder *find, const chunks *text) {
+    reader self = {.newline = UINT64_MAX};
     size_t count = 0;
-    uint64_t carry = 0;
-    for (size_t i = 0; i <= text->whole; i++) {
-        uint64_t newline = find_line_ends(chunk_at(text, i));
-        count += (size_t)__builtin_popcountll(newline & after(~newline, &carry));
-    }
-    return count;
+    for (const char *chunk = text->begin; chunk < text->end; chunk += CHUNK)
+        count += (size_t)__builtin_popcountll(ends_of_paths(&self, find_line_ends(find, chunk)));
+    return count +
+           (size_t)__builtin_popcountll(ends_of_paths(&self, find_line_ends(find, text->rest)));
 }
 
-LB_TARGET_AVX2 static bool read_lines(const chunks *text, lb_tile *flips) {
-    uint64_t carry_n = 0, carry_s = 0, carry_letter = 0;
-    lb_tile walked = {0, 0}; /* from the start of the open line to the start of the chunk */
+LB_INLINE bool read_chunk(finder *find, reader *self, const char *chunk) {
+    uint64_t e = find(chunk, 'e'), w = find(chunk, 'w');
+    uint64_t n = find(chunk, 'n'), s = find(chunk, 's'), newline = find_line_ends(find, chunk);
+    uint64_t after_n = after(n, self->n), after_s = after(s, self->s);
+    if (~(e | w | ((n | s | newline) & ~(after_n | after_s)))) return false;
+    self->n = n;
+    self->s = s;
 
-    for (size_t i = 0; i <= text->whole; i++) {
-        const char *chunk = chunk_at(text, i);
-        uint64_t e = find(chunk, 'e'), w = find(chunk, 'w');
-        uint64_t n = find(chunk, 'n'), s = find(chunk, 's'), newline = find_line_ends(chunk);
-        uint64_t after_n = after(n, &carry_n), after_s = after(s, &carry_s);
-        if (~(e | w) & (~(n | s | newline) | after_n | after_s)) return false;
-
-        uint64_t east = e & ~after_s, west = w & ~after_n, unread = UINT64_MAX;
-        for (uint64_t ends = newline & after(~newline, &carry_letter); ends; ends &= ends - 1) {
-            uint64_t line = unread & (ends ^ (ends - 1));
-            *flips++ =
-                (lb_tile){walked.q + surplus(east, west, line), walked.r + surplus(s, n, line)};
-            walked = (lb_tile){0, 0};
-            unread ^= line;
-        }
-        walked.q += surplus(east, west, unread);
-        walked.r += surplus(s, n, unread);
+    /* Counting from the start of the chunk, a path is the difference between two counts. */
+    uint64_t east = e & ~after_s, west = w & ~after_n;
+    lb_tile start = {-self->walked.q, -self->walked.r};
+    for (uint64_t ends = ends_of_paths(self, newline); ends; ends &= ends - 1) {
+        uint64_t so_far = ends ^ (ends - 1);
+        lb_tile end = {surplus(east, west, so_far), surplus(s, n, so_far)};
+        *self->flips++ = (lb_tile){end.q - start.q, end.r - start.r};
+        start = end;
     }
+    self->walked =
+        (lb_tile){surplus(east, west, UINT64_MAX) - start.q, surplus(s, n, UINT64_MAX) - start.r};
     return true;
 }
+
+LB_INLINE bool read_paths(finder *find, const chunks *text, lb_tile *flips) {
+    reader self = {.newline = UINT64_MAX, .flips = flips};
+    for (const char *chunk = text->begin, *end = text->end; chunk < end; chunk += CHUNK) {
+        if (!read_chunk(find, &self, chunk)) return false;
+    }
+    return read_chunk(find, &self, text->rest);
+}
+
+LB_INLINE bool read_with(finder *find, const chunks *text, lb_allocator *memory, lb_input *input) {
+    size_t count = count_paths(find, text), size = count * sizeof(lb_tile);
+    lb_tile *flips = count ? memory->allocate(memory, size) : NULL;
+    if (!flips) return false;
+    if (!read_paths(find, text, flips)) {
+        memory->release(memory, flips, size);
+        return false;
+    }
+    *input = (lb_input){.puzzle = LB_DAY24, .count = count, .flips = flips, .held_bytes = size};
+    return true;
+}
+
+LB_TARGET_AVX2 static bool read_in_parts(const chunks *text, lb_allocator *memory,
+                                         lb_input *input) {
+    return read_with(find_in_parts, text, memory, input);
+}
+
+#ifdef __x86_64__
+LB_TARGET_AVX512 static bool read_avx512(const chunks *text, lb_allocator *memory,
+                                         lb_input *input) {
+    return read_with(find_avx512, text, memory, input);
+}
+#endif
 
 bool lb_read_clean_paths(const char *bytes, size_t length, lb_allocator *memory, lb_input *input) {
     if (length == 0 || !(lb_cpu_features() & NEEDS)) return false;
@@ -112,19 +154,13 @@ bool lb_read_clean_paths(const char *bytes, size_t length, lb_allocator *memory,
         length -= 3;
     }
 
-    chunks text = {.bytes = bytes, .whole = length / CHUNK};
+    chunks text = {.begin = bytes, .end = bytes + length / CHUNK * CHUNK};
     memset(text.rest, '\n', CHUNK);
-    memcpy(text.rest, bytes + text.whole * CHUNK, length % CHUNK);
-
-    size_t count = count_lines(&text), size = count * sizeof(lb_tile);
-    lb_tile *flips = count ? memory->allocate(memory, size) : NULL;
-    if (!flips) return false;
-    if (!read_lines(&text, flips)) {
-        memory->release(memory, flips, size);
-        return false;
-    }
-    *input = (lb_input){.puzzle = LB_DAY24, .count = count, .flips = flips, .held_bytes = size};
-    return true;
+    memcpy(text.rest, text.end, length % CHUNK);
+#ifdef __x86_64__
+    if (lb_cpu_features() & LB_AVX512) return read_avx512(&text, memory, input);
+#endif
+    return read_in_parts(&text, memory, input);
 }
 
 #else

@@ -10,11 +10,14 @@
 #define LB_INLINE static inline __attribute__((always_inline))
 #define LB_PRINTF(pattern, first) __attribute__((format(printf, pattern, first)))
 
-/* Compiles one function for AVX2. Call it only if lb_cpu_features() has LB_AVX2. */
+/* Compiles one function for an instruction set. Call it only if lb_cpu_features() has that. */
 #ifdef __x86_64__
 #define LB_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#define LB_TARGET_AVX512                                                                           \
+    __attribute__((target("avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")))
 #else
 #define LB_TARGET_AVX2
+#define LB_TARGET_AVX512
 #endif
 
 static inline int64_t lb_round_up(int64_t value, int64_t power_of_two) {

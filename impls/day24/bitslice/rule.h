@@ -23,16 +23,19 @@
 #define KEEP_AS_WRITTEN(value) (void)0
 #endif
 
-/* A tile's eastern pair is the next tile's western pair, so it need be worked out only once. */
-typedef struct pair {
+/* A pair, and the tile that is level with it: w on the western side, and the tile itself on the
+ * eastern. A tile's eastern side is the next tile's western side, so it need be worked out once. */
+typedef struct side {
     bits either, both;
-} pair;
+    bits level;
+} side;
 
-LB_INLINE pair pair_of(bits a, bits b) {
-    return (pair){a | b, a & b};
+LB_INLINE side side_of(bits north, bits south, bits level) {
+    return (side){north | south, north & south, level};
 }
 
-LB_INLINE bits next_colour(bits black, pair western, pair eastern, bits west, bits east) {
+LB_INLINE bits next_colour(side western, side eastern, bits east) {
+    bits west = western.level, black = eastern.level;
     bits one_side = west ^ east;
     bits unlike_western = one_side ^ western.either, unlike_eastern = one_side ^ eastern.either;
     bits k_is_odd = unlike_western ^ eastern.either;

@@ -220,11 +220,11 @@ lb_status lb_strips_create(const kernel *loops, const lb_input *input, const lb_
     }
 
     lb_box grid = self->grid.box;
-    for (size_t i = 0; i < input->count; i++) {
-        uint32_t q = (uint32_t)(input->flips[i].q - grid.q);
-        word *plane =
-            self->grid.today + strip_start(grid, q / STRIP_WIDTH) + q % PLANES * grid.height;
-        plane[input->flips[i].r - grid.r] ^= (word)(1U << q % STRIP_WIDTH / PLANES);
+    word *first_strip = self->grid.today + strip_start(grid, 0);
+    for (const lb_tile *tile = input->flips, *end = tile + input->count; tile != end; tile++) {
+        uint32_t q = (uint32_t)(tile->q - grid.q), plane = q / STRIP_WIDTH * PLANES + q % PLANES;
+        first_strip[plane * grid.height + (tile->r - grid.r)] ^=
+            (word)(1U << q % STRIP_WIDTH / PLANES);
     }
     *state = self;
     return LB_OK;

@@ -3,6 +3,9 @@
 #pragma once
 
 #include <string.h>
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #include "day24/strips/kernel.h"
 
@@ -20,7 +23,12 @@ typedef uint64_t bits;
     (((inside)&IN_EACH_WORD(mask)) | ((outside) & ~IN_EACH_WORD(mask)))
 #endif
 
+#if VECTOR_BYTES == 64 && defined(__AVX512BW__)
+#define WITH_AVX512
+#include "day24/bitslice/ternary.h"
+#else
 #include "day24/bitslice/rule.h"
+#endif
 
 enum { VECTOR_ROWS = sizeof(bits) / sizeof(word), LOWEST_BIT = 1, HIGHEST_BIT = 0x8000 };
 
@@ -30,77 +38,126 @@ LB_INLINE bits load(const word *words) {
     return loaded;
 }
 
-/* Loads a vector of rows from a plane, which may also be -1 or PLANES: the tiles west of plane 0,
- * or east of the last plane.
- *
- * West of columns 0 8 .. 120 lie columns -1 7 .. 119. That is this strip's last plane moved up by a
- * bit, with column -1 from the top bit of the previous strip's last plane, which in memory is plane
- * -1. The east is its mirror image. */
-LB_INLINE bits tiles(const word *row, ptrdiff_t plane_size, int plane) {
-    bits direct = load(row + plane * plane_size);
-    if (plane == -1)
-        return BLEND(LOWEST_BIT, direct >> (WORD_BITS - 1),
-                     load(row + (PLANES - 1) * plane_size) << 1);
-    if (plane == PLANES) return BLEND(HIGHEST_BIT, direct << (WORD_BITS - 1), load(row) >> 1);
-    return direct;
+/* The tiles west of plane 0, whose columns are 0 8 .. 120, are columns -1 7 .. 119. That is this
+ * strip's last plane moved up by a bit, with column -1 from the top bit of the previous strip's
+ * last plane, which in memory is plane -1. `row` is in plane 0. */
+LB_INLINE bits west_of_planes(const word *row, ptrdiff_t plane_size) {
+    return BLEND(LOWEST_BIT, load(row - plane_size) >> (WORD_BITS - 1),
+                 load(row + (PLANES - 1) * plane_size) << 1);
+}
+
+LB_INLINE bits east_of_planes(const word *row, ptrdiff_t plane_size) {
+    return BLEND(HIGHEST_BIT, load(row + PLANES * plane_size) << (WORD_BITS - 1), load(row) >> 1);
+}
+
+/* Plane PLANES stands for the tiles east of the last. `top` is in plane 0, and `row` in `plane`. */
+LB_INLINE bits tiles(const word *top, const word *row, ptrdiff_t plane_size, int plane) {
+    return plane == PLANES ? east_of_planes(top, plane_size) : load(row);
+}
+
+/* The rows one further north than `rows`. Mostly that is `loaded`, from one word back. But 64 bytes
+ * from there always span two cache lines, and cost two loads. AVX-512 has the registers to keep
+ * each plane's `previous` vector, and takes the one missing row from the end of that. */
+LB_INLINE bits north_of(bits rows, bits loaded, bits *previous) {
+#ifdef WITH_AVX512
+    (void)loaded;
+    const bits from = {31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46,
+                       47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62};
+    bits north = (bits)_mm512_permutex2var_epi16((__m512i)*previous, (__m512i)from, (__m512i)rows);
+    *previous = rows;
+    return north;
+#else
+    (void)rows, (void)previous;
+    return loaded;
+#endif
+}
+
+/* Hides where a pointer came from. Otherwise the compiler keeps one for every plane of both
+ * buffers, which is more than there are registers. */
+LB_INLINE const word *opaque(const word *pointer) {
+    __asm__("" : "+r"(pointer));
+    return pointer;
 }
 
 /* Crosses the planes from west to east, a vector of rows at a time, so that what one plane loaded
- * stays in registers for the next. Unrolling makes `plane` a constant, which removes the tests in
+ * stays in registers for the next. Unrolling makes `plane` a constant, which removes the test in
  * `tiles`. */
 static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t rows) {
-    for (ptrdiff_t i = 0; i < rows; i += VECTOR_ROWS) {
-        const word *row = before + i, *north = row - 1, *south = row + 1;
-        bits west = tiles(row, plane_size, -1), here = tiles(row, plane_size, 0);
-        pair western = pair_of(tiles(north, plane_size, 0), tiles(south, plane_size, -1));
+    const uintptr_t to_after = (uintptr_t)after - (uintptr_t)before;
+    const word *above = before - 1;
+    bits previous[PLANES + 1];
+#pragma GCC unroll 9
+    for (int plane = 0; plane <= PLANES; plane++, above = opaque(above + plane_size))
+        previous[plane] = IN_EACH_WORD(*above);
+    previous[PLANES] = previous[PLANES] << (WORD_BITS - 1) | previous[0] >> 1;
 
+    for (const word *top = before; top < before + rows; top += VECTOR_ROWS) {
+        const word *row = opaque(top);
+        bits here = load(row);
+        side western =
+            side_of(north_of(here, load(row - 1), &previous[0]),
+                    west_of_planes(row + 1, plane_size), west_of_planes(row, plane_size));
 #pragma GCC unroll 8
-        for (int plane = 0; plane < PLANES; plane++) {
-            bits east = tiles(row, plane_size, plane + 1);
-            pair eastern =
-                pair_of(tiles(north, plane_size, plane + 1), tiles(south, plane_size, plane));
-            bits next = next_colour(here, western, eastern, west, east);
-            memcpy(after + i + plane * plane_size, &next, sizeof next);
-            west = here;
+        for (int plane = 1; plane <= PLANES; plane++) {
+            const word *next_row = opaque(row + plane_size);
+            bits east = tiles(top, next_row, plane_size, plane);
+            bits north_east =
+                north_of(east, tiles(top - 1, next_row - 1, plane_size, plane), &previous[plane]);
+            side eastern = side_of(load(row + 1), north_east, here);
+            bits next = next_colour(western, eastern, east);
+            memcpy((void *)((uintptr_t)row + to_after), &next, sizeof next);
             here = east;
             western = eastern;
+            row = next_row;
         }
     }
 }
 
-/* Whether the vector that starts at `row` has black under `mask`. `found` says in which rows. */
-LB_INLINE bool any_black(const word *today, const word *tomorrow, ptrdiff_t plane_size,
-                         ptrdiff_t row, word mask, word *found) {
-    bits merged = {0};
-    for (int plane = 0; plane < PLANES; plane++, row += plane_size)
-        merged |= load(today + row) | load(tomorrow + row);
-    merged &= IN_EACH_WORD(mask);
-    memcpy(found, &merged, sizeof merged);
+/* Bit i is set if word i is not zero. */
+LB_INLINE uint32_t nonzero_words(bits words) {
+#ifdef WITH_AVX512
+    return _mm512_test_epi16_mask((__m512i)words, (__m512i)words);
+#elif VECTOR_BYTES == 32 && defined(__BMI2__)
+    return _pext_u32((uint32_t)_mm256_movemask_epi8((__m256i)(words != 0)), 0x55555555);
+#else
+    word each[VECTOR_ROWS];
+    memcpy(each, &words, sizeof words);
+    uint32_t found = 0;
+    for (int i = 0; i < VECTOR_ROWS; i++) found |= (uint32_t)(each[i] != 0) << i;
+    return found;
+#endif
+}
 
-    uint64_t parts[sizeof(bits) / 8], any = 0;
-    memcpy(parts, &merged, sizeof merged);
-    for (size_t i = 0; i < LB_COUNT(parts); i++) any |= parts[i];
-    return any != 0;
+/* Of the vector that starts at `row`, the rows that have black under `mask`, a bit for each. */
+LB_INLINE uint32_t rows_with_black(const word *today, const word *tomorrow, ptrdiff_t plane_size,
+                                   ptrdiff_t row, word mask) {
+    bits merged = {0};
+    today += row;
+    tomorrow += row;
+#pragma GCC unroll 8
+    for (int plane = 0; plane < PLANES; plane++) {
+        merged |= load(today) | load(tomorrow);
+        today = opaque(today + plane_size);
+        tomorrow = opaque(tomorrow + plane_size);
+    }
+    return nonzero_words(merged & IN_EACH_WORD(mask));
 }
 
 /* From each end in turn, skips white vectors and then the white rows of the next. */
 static range find_black(const word *today, const word *tomorrow, ptrdiff_t plane_size, range within,
                         word mask) {
-    word found[VECTOR_ROWS] = {0};
-    range rows = within;
-    while (!is_empty(rows) && !any_black(today, tomorrow, plane_size, rows.begin, mask, found))
-        rows.begin += VECTOR_ROWS;
-    if (is_empty(rows)) return rows;
-    for (int i = 0; i < VECTOR_ROWS && !found[i]; i++) rows.begin++;
-
-    while (!any_black(today, tomorrow, plane_size, rows.end - VECTOR_ROWS, mask, found))
-        rows.end -= VECTOR_ROWS;
-    for (int i = VECTOR_ROWS - 1; i >= 0 && !found[i]; i--) rows.end--;
-    return rows;
+    uint32_t north = 0, south = 0;
+    int32_t first = within.begin, last = within.end - VECTOR_ROWS;
+    while (first <= last && !(north = rows_with_black(today, tomorrow, plane_size, first, mask)))
+        first += VECTOR_ROWS;
+    if (!north) return (range){0, 0};
+    while (!(south = rows_with_black(today, tomorrow, plane_size, last, mask))) last -= VECTOR_ROWS;
+    return (range){first + __builtin_ctz(north), last + 32 - __builtin_clz(south)};
 }
 
 static uint64_t count_black(const word *words, int32_t rows) {
     uint64_t count = 0, four_rows = 0;
+#pragma GCC unroll 8
     for (int32_t i = 0; i < rows; i += 4) {
         memcpy(&four_rows, words + i, sizeof four_rows);
         count += (uint64_t)__builtin_popcountll(four_rows);

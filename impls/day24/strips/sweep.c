@@ -53,8 +53,27 @@ typedef struct sweep {
     progress *of_band; /* band b uses entry b % threads, which is free: bands end in order */
 } sweep;
 
-/* `day` counts from 0 here. Near either end of a band, part of a diagonal is off the live strips.
- */
+/* `day` counts from 0, here and below. */
+LB_INLINE void play_rows(const strip_grid *grid, const kernel *loops, int32_t day, int32_t index,
+                         range rows) {
+    if (is_empty(rows)) return;
+    ptrdiff_t start = strip_start(grid->box, index) + rows.begin;
+    word *before = day % 2 ? grid->tomorrow : grid->today;
+    word *after = day % 2 ? grid->today : grid->tomorrow;
+    loops->step(before + start, after + start, grid->box.height, rows.end - rows.begin);
+}
+
+/* A floor that stays in the first-level cache needs no skewing. */
+static void play_day_by_day(const strip_grid *shared, const kernel *loops, int32_t days) {
+    const strip_grid grid = *shared;
+    for (int32_t day = 0; day < days; day++) {
+        for (int32_t index = grid.live.begin; index < grid.live.end; index++)
+            play_rows(&grid, loops, day, index,
+                      reach(grid.strips[index].seed, day + 1, loops->vector_rows));
+    }
+}
+
+/* Near either end of a band, part of a diagonal is off the live strips. */
 LB_INLINE void play_diagonal(const sweep *job, int32_t band, int32_t diagonal) {
     const strip_grid *grid = job->grid;
     const int32_t vector_rows = job->loops->vector_rows;
@@ -68,12 +87,7 @@ LB_INLINE void play_diagonal(const sweep *job, int32_t band, int32_t diagonal) {
         range rows = reach(grid->strips[index].seed, day + 1, vector_rows);
         if (band > 0) rows.begin = LB_MAX(rows.begin, top);
         if (band < job->bands - 1) rows.end = LB_MIN(rows.end, top + job->band_rows);
-        if (is_empty(rows)) continue;
-
-        ptrdiff_t start = strip_start(grid->box, index) + rows.begin;
-        word *before = day % 2 ? grid->tomorrow : grid->today;
-        word *after = day % 2 ? grid->today : grid->tomorrow;
-        job->loops->step(before + start, after + start, grid->box.height, rows.end - rows.begin);
+        play_rows(grid, job->loops, day, index, rows);
     }
 }
 
@@ -111,9 +125,12 @@ static int32_t threads_worth_starting(const pass *plan, int32_t height, uint32_t
 void lb_strips_sweep(const strip_grid *grid, const kernel *loops, const pass *plan, team *pool,
                      uint32_t thread_limit) {
     int32_t days = plan->days, vector_rows = loops->vector_rows;
+    if (plan->daily_work <= BAND_ROWS) {
+        play_day_by_day(grid, loops, days);
+        return;
+    }
     range all = reach(plan->rows, days, vector_rows);
     int32_t height = all.end - all.begin;
-    if (height == 0) return;
 
     sweep job = {.grid = grid, .loops = loops, .days = days};
     job.threads = threads_worth_starting(plan, height, thread_limit);
