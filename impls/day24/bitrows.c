@@ -4,12 +4,23 @@
  * by logic (bit slicing; see bitslice/rule.h). The compiler vectorises the loop over a row. It uses
  * AVX2 if the CPU has it, and then one operation serves 256 tiles.
  */
-#include "day24/bitslice/rows.h"
+#include <stdint.h>
 
 typedef uint64_t cell; /* bit q % 64 is set if the tile is black */
+typedef cell bits;
 enum { TILES_A_CELL = 64 };
 
+#include "day24/bitslice/rule.h"
 #include "day24/window/window.h"
+
+/* Each tile's western neighbour, shifted to the tile's own bit. One is from the word before. */
+LB_INLINE bits from_west(bits word, bits western_word) {
+    return word << 1 | western_word >> 63;
+}
+
+LB_INLINE bits from_east(bits word, bits eastern_word) {
+    return word >> 1 | eastern_word << 63;
+}
 
 LB_INLINE cell column_bits(int64_t q) {
     return (cell)1 << (q & (TILES_A_CELL - 1));

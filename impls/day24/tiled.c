@@ -1,37 +1,58 @@
-/* A hash table of blocks, each 64 by 64 tiles with a bit for each.
+/* A hash table of blocks, with a bit for each tile of a block.
  *
  * Inside a block this is `bitrows`, and between blocks a hash map, so time and memory follow the
- * live area however far apart its parts lie. The table is consulted only every few days, to add the
- * blocks that the floor is about to enter and to drop those that it has left.
+ * live area however far apart its parts lie.
  *
- * The compiler vectorises the loops over a block's rows. They use AVX2 if the CPU has it.
+ * Fetching the neighbouring blocks' edges every day would cost more than the rule does. So a block
+ * is copied into a window together with a halo (or ghost zone) of the 8 tiles round it, and played
+ * there alone for 8 days. Each day the window goes wrong one tile further in from its edge, and
+ * after 8 days just the block is still right.
+ *
+ *        8       48       8
+ *     +-----------------------+
+ *     |         halo          |      a row of the window is one 64-bit word
+ *     |    +-------------+    |
+ *     |    |    block    |    |
+ *
+ * Eight windows are played together, interleaved so that a vector holds the same row of each. A
+ * vector of one window's rows would need the rows north and south from addresses that are not
+ * aligned, and the CPU can't forward those from the stores that it has just made.
+ *
+ * The compiler vectorises the loops, with AVX2 or AVX-512 if the CPU has it.
  */
+#include <stdalign.h>
 #include <string.h>
 
-#include "day24/bitslice/rows.h"
 #include "support/hex.h"
 
-enum { SIDE = 64, SIDE_BITS = 6, PASS = 8, FIRST_BITS = 3 };
+typedef uint64_t bits;
+#include "day24/bitslice/rule.h"
+
+enum { WINDOW = 64, HALO = 8, SIDE = WINDOW - 2 * HALO, LANES = 8, FIRST_BITS = 3 };
+
+static const bits own_columns = ((UINT64_C(1) << SIDE) - 1) << HALO;
 
 /* Block 0 is always white, and stands in for every block that does not exist. */
 enum { NONE = 0 };
 
 typedef struct block {
-    bits rows[2][SIDE];                /* on even and odd days; bit q of row r */
-    lb_tile at;                        /* in blocks, which neighbour each other just as tiles do */
-    uint32_t neighbour[LB_DIRECTIONS]; /* indices */
-    int32_t top, bottom;               /* outside these rows, both days are white */
-    bool wanted;
+    alignas(64) bits rows[2][SIDE]; /* before and after a pass; column q is bit HALO + q */
+    lb_tile at;                     /* in blocks */
+    uint32_t around[3][3]; /* indices, from north-west to south-east, with its own in the middle */
+    bits columns;          /* that hold a black tile */
+    bool near_north, near_south; /* a black tile lies in the halo of the block there */
+    bool wanted;                 /* black can reach it in the coming pass */
 } block;
 
 typedef struct tiled_floor {
     lb_allocator *memory;
     uint64_t day;
+    unsigned today; /* which of a block's `rows` */
     block *blocks;
     uint32_t *slots; /* indices of blocks; follows them in the same allocation */
     uint32_t count;  /* of blocks, with block 0 */
     unsigned bits;   /* there are 2^bits slots, and room for half as many blocks */
-    bool relink;     /* blocks came or went since the neighbours were looked up */
+    uint32_t linked; /* the blocks before this one know their neighbours */
 } tiled_floor;
 
 static size_t capacity(unsigned table_bits) {
@@ -76,116 +97,149 @@ static block *block_at(tiled_floor *self, lb_tile at) {
     if (self->count == capacity(self->bits) && !resize(self, self->bits + 1)) return NULL;
     *slot_for(self, at) = self->count;
     self->blocks[self->count] = (block){.at = at};
-    self->relink = true;
     return &self->blocks[self->count++];
-}
-
-/* Notes that black may reach rows `top` up to `bottom` of a block, if it has any such rows. */
-static bool want(tiled_floor *self, lb_tile at, int32_t top, int32_t bottom) {
-    top = LB_MAX(top, 0);
-    bottom = LB_MIN(bottom, SIDE);
-    if (top >= bottom) return true;
-    block *target = block_at(self, at);
-    if (!target) return false;
-    target->top = target->wanted ? LB_MIN(target->top, top) : top;
-    target->bottom = target->wanted ? LB_MAX(target->bottom, bottom) : bottom;
-    target->wanted = true;
-    return true;
 }
 
 /* Asks for every block that this one's black tiles can reach within a pass. */
 static bool want_surroundings(tiled_floor *self, uint32_t index) {
     const block *source = &self->blocks[index];
-    bits columns = 0, rows = 0;
-    for (int r = 0; r < SIDE; r++) {
-        bits row = source->rows[0][r] | source->rows[1][r];
-        columns |= row;
-        rows |= (bits)(row != 0) << r;
-    }
-    if (!rows) return true;
-
+    if (!source->columns) return true;
     lb_tile at = source->at;
-    int32_t top = __builtin_ctzll(rows) - PASS, bottom = SIDE - __builtin_clzll(rows) + PASS;
-    int west = __builtin_ctzll(columns) < PASS, east = __builtin_clzll(columns) < PASS;
-    for (int r = -1; r <= 1; r++) {
+    int north = source->near_north, west = __builtin_ctzll(source->columns) < 2 * HALO;
+    int south = source->near_south, east = __builtin_clzll(source->columns) < 2 * HALO;
+    for (int r = -north; r <= south; r++) {
         for (int q = -west; q <= east; q++) {
-            if (!want(self, (lb_tile){at.q + q, at.r + r}, top - r * SIDE, bottom - r * SIDE))
-                return false;
+            uint32_t known = self->blocks[index].around[1 + r][1 + q];
+            block *target =
+                known ? &self->blocks[known] : block_at(self, (lb_tile){at.q + q, at.r + r});
+            if (!target) return false;
+            target->wanted = true;
         }
     }
     return true;
 }
 
+/* Dropping renumbers the blocks, so it waits until a quarter of them can go. */
 static void drop_unwanted(tiled_floor *self) {
-    uint32_t count_before = self->count;
+    uint32_t unwanted = 0;
+    for (uint32_t i = 1; i < self->count; i++) unwanted += !self->blocks[i].wanted;
+    if (unwanted <= self->count / 4) return;
     for (uint32_t i = self->count - 1; i > NONE; i--) {
         if (!self->blocks[i].wanted && i != --self->count)
             self->blocks[i] = self->blocks[self->count];
     }
-    if (self->count == count_before) return;
     rebuild_table(self);
-    self->relink = true;
+    self->linked = 1;
+}
+
+static void link_block(tiled_floor *self, uint32_t index) {
+    block *current = &self->blocks[index];
+    for (int r = -1; r <= 1; r++) {
+        for (int q = -1; q <= 1; q++) {
+            uint32_t other = *slot_for(self, (lb_tile){current->at.q + q, current->at.r + r});
+            current->around[1 + r][1 + q] = other;
+            self->blocks[other].around[1 - r][1 - q] = index;
+        }
+    }
 }
 
 static bool plan_pass(tiled_floor *self) {
-    for (uint32_t i = 1; i < self->count; i++) self->blocks[i].wanted = false;
     for (uint32_t i = 1, existing = self->count; i < existing; i++) {
         if (!want_surroundings(self, i)) return false;
     }
     drop_unwanted(self);
-
-    for (uint32_t i = 1; self->relink && i < self->count; i++) {
-        block *current = &self->blocks[i];
-        for (int direction = 0; direction < LB_DIRECTIONS; direction++)
-            current->neighbour[direction] = *slot_for(self, lb_neighbour(current->at, direction));
-    }
-    self->relink = false;
+    for (; self->linked < self->count; self->linked++) link_block(self, self->linked);
     return true;
 }
 
-LB_INLINE void step_block(const block *blocks, block *current, unsigned today) {
-    const bits *beside[LB_DIRECTIONS];
-    for (int i = 0; i < LB_DIRECTIONS; i++) beside[i] = blocks[current->neighbour[i]].rows[today];
-    const bits *own = current->rows[today];
+/* Copies rows of three blocks that lie side by side into a window. */
+LB_INLINE void gather(const tiled_floor *self, const uint32_t beside[3], int first, int count,
+                      bits *restrict window) {
+    const bits *west = self->blocks[beside[0]].rows[self->today] + first;
+    const bits *middle = self->blocks[beside[1]].rows[self->today] + first;
+    const bits *east = self->blocks[beside[2]].rows[self->today] + first;
+    for (int r = 0; r < count; r++) window[r] = west[r] >> SIDE | middle[r] | east[r] << SIDE;
+}
 
-    /* The rows, and each tile's western and eastern neighbour, with one row more at either end. */
-    bits here[SIDE + 2], west[SIDE + 2], east[SIDE + 2];
-    here[0] = beside[LB_NW][SIDE - 1];
-    east[0] = from_east(here[0], beside[LB_NE][SIDE - 1]);
-    here[SIDE + 1] = beside[LB_SE][0];
-    west[SIDE + 1] = from_west(here[SIDE + 1], beside[LB_SW][0]);
-    for (int r = LB_MAX(current->top - 1, 0); r < LB_MIN(current->bottom + 1, SIDE); r++) {
-        here[r + 1] = own[r];
-        west[r + 1] = from_west(own[r], beside[LB_W][r]);
-        east[r + 1] = from_east(own[r], beside[LB_E][r]);
+LB_INLINE bits merged(const bits *rows, int count) {
+    bits any = 0;
+    for (int r = 0; r < count; r++) any |= rows[r];
+    return any;
+}
+
+LB_INLINE void note_extent(block *current, const bits *rows) {
+    current->columns = merged(rows, SIDE);
+    current->near_north = merged(rows, HALO);
+    current->near_south = merged(rows + SIDE - HALO, HALO);
+}
+
+/* Plays a day of interleaved windows, but for `margin` rows at either end, which would be wrong. */
+LB_INLINE void step(const bits *restrict before, bits *restrict after, int margin) {
+    for (int i = margin * LANES; i < (WINDOW - margin) * LANES; i++) {
+        bits north = before[i - LANES], here = before[i], south = before[i + LANES];
+        after[i] = next_colour(side_of(north, south << 1, here << 1),
+                               side_of(north >> 1, south, here), here >> 1);
     }
-
-    bits *next = current->rows[!today];
-    for (int r = current->top, bottom = current->bottom; r < bottom; r++)
-        next[r] = next_colour(side_of(here[r], west[r + 2], west[r + 1]),
-                              side_of(east[r], here[r + 2], here[r + 1]), east[r + 1]);
 }
 
-LB_INLINE void step_blocks(const tiled_floor *self) {
-    for (uint32_t i = 1; i < self->count; i++)
-        step_block(self->blocks, &self->blocks[i], self->day % 2);
+LB_INLINE void play_windows(bits windows[LANES][WINDOW], int days) {
+    alignas(64) bits interleaved[2][WINDOW * LANES];
+    for (int r = 0; r < WINDOW; r++) {
+        for (int lane = 0; lane < LANES; lane++)
+            interleaved[0][r * LANES + lane] = windows[lane][r];
+    }
+    for (int day = 1; day <= days; day++)
+        step(interleaved[(day - 1) % 2], interleaved[day % 2], day);
+    const bits *latest = interleaved[days % 2];
+    for (int r = HALO; r < HALO + SIDE; r++) {
+        for (int lane = 0; lane < LANES; lane++) windows[lane][r] = latest[r * LANES + lane];
+    }
 }
 
-LB_TARGET_AVX2 static void step_blocks_avx2(const tiled_floor *self) {
-    step_blocks(self);
+LB_INLINE void play_blocks(const tiled_floor *self, int days) {
+    alignas(64) bits windows[LANES][WINDOW] = {0};
+    for (uint32_t first = 1; first < self->count; first += LANES) {
+        block *group = &self->blocks[first];
+        uint32_t size = LB_MIN(LANES, self->count - first);
+        for (uint32_t i = 0; i < size; i++) {
+            gather(self, group[i].around[0], SIDE - HALO, HALO, windows[i]);
+            gather(self, group[i].around[1], 0, SIDE, windows[i] + HALO);
+            gather(self, group[i].around[2], 0, HALO, windows[i] + HALO + SIDE);
+        }
+        play_windows(windows, days);
+        for (uint32_t i = 0; i < size; i++) {
+            bits *rows = group[i].rows[!self->today];
+            for (int r = 0; r < SIDE; r++) rows[r] = windows[i][HALO + r] & own_columns;
+            note_extent(&group[i], rows);
+            group[i].wanted = false;
+        }
+    }
+}
+
+LB_TARGET_AVX2 static void play_blocks_avx2(const tiled_floor *self, int days) {
+    play_blocks(self, days);
+}
+
+LB_TARGET_AVX512 static void play_blocks_avx512(const tiled_floor *self, int days) {
+    play_blocks(self, days);
 }
 
 static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     tiled_floor *self = state;
-    bool has_avx2 = lb_cpu_features() & LB_AVX2;
-    for (; steps > 0; steps--, self->day++) {
-        if (self->day % PASS == 0 && !plan_pass(self)) return LB_NO_MEMORY;
-        if (has_avx2) {
-            step_blocks_avx2(self);
+    uint32_t features = lb_cpu_features();
+    for (uint64_t stop = self->day + steps; self->day < stop;) {
+        if (!plan_pass(self)) return LB_NO_MEMORY;
+        int days = (int)LB_MIN(stop - self->day, HALO);
+        if (features & LB_AVX512) {
+            play_blocks_avx512(self, days);
+        } else if (features & LB_AVX2) {
+            play_blocks_avx2(self, days);
         } else {
-            step_blocks(self);
+            play_blocks(self, days);
         }
+        self->today = !self->today;
+        self->day += (uint64_t)days;
     }
     return LB_OK;
 }
@@ -201,24 +255,32 @@ static uint64_t estimate(const lb_input *input, const lb_options *options) {
     return sizeof(tiled_floor) + bytes_for(FIRST_BITS);
 }
 
+/* Division that rounds down, also below zero. */
+static int32_t block_of(int32_t position) {
+    return (position < 0 ? position - SIDE + 1 : position) / SIDE;
+}
+
 static lb_status create(const lb_input *input, const lb_options *options, lb_allocator *memory,
                         void **state) {
     (void)options;
     tiled_floor *self = memory->allocate(memory, sizeof *self);
     if (!self) return LB_NO_MEMORY;
-    *self = (tiled_floor){.memory = memory, .count = 1};
+    *self = (tiled_floor){.memory = memory, .count = 1, .linked = 1};
 
     bool allocated = resize(self, FIRST_BITS);
     for (size_t i = 0; allocated && i < input->count; i++) {
-        lb_tile tile = input->flips[i];
-        block *target = block_at(self, (lb_tile){tile.q >> SIDE_BITS, tile.r >> SIDE_BITS});
+        lb_tile tile = input->flips[i], at = {block_of(tile.q), block_of(tile.r)};
+        block *target = block_at(self, at);
         allocated = target != NULL;
-        if (target) target->rows[0][tile.r & (SIDE - 1)] ^= (bits)1 << (tile.q & (SIDE - 1));
+        if (target)
+            target->rows[0][tile.r - at.r * SIDE] ^= (bits)1 << (HALO + tile.q - at.q * SIDE);
     }
     if (!allocated) {
         destroy(self);
         return LB_NO_MEMORY;
     }
+    for (uint32_t i = 1; i < self->count; i++)
+        note_extent(&self->blocks[i], self->blocks[i].rows[0]);
     *state = self;
     return LB_OK;
 }
@@ -227,7 +289,7 @@ static lb_answer result(const void *state) {
     const tiled_floor *self = state;
     uint64_t count = 0;
     for (uint32_t i = 1; i < self->count; i++) {
-        const bits *rows = self->blocks[i].rows[self->day % 2];
+        const bits *rows = self->blocks[i].rows[self->today];
         for (int r = 0; r < SIDE; r++) count += (uint64_t)__builtin_popcountll(rows[r]);
     }
     return (lb_answer){self->day, count};
@@ -238,8 +300,8 @@ static void list_tiles(const void *state, lb_tile *tiles) {
     for (uint32_t i = 1; i < self->count; i++) {
         const block *current = &self->blocks[i];
         for (int r = 0; r < SIDE; r++) {
-            for (bits left = current->rows[self->day % 2][r]; left; left &= left - 1)
-                *tiles++ = (lb_tile){current->at.q * SIDE + __builtin_ctzll(left),
+            for (bits left = current->rows[self->today][r]; left; left &= left - 1)
+                *tiles++ = (lb_tile){current->at.q * SIDE + __builtin_ctzll(left) - HALO,
                                      current->at.r * SIDE + r};
         }
     }
@@ -248,7 +310,7 @@ static void list_tiles(const void *state, lb_tile *tiles) {
 LB_BACKEND = {
     .size = sizeof(lb_backend),
     .name = "tiled",
-    .summary = "a hash table of the live 64 by 64 bit blocks, with AVX2 if present",
+    .summary = "a hash table of the live 48 by 48 bit blocks, with AVX2 or AVX-512 if present",
     .puzzle = LB_DAY24,
     .estimate = estimate,
     .create = create,
@@ -257,7 +319,7 @@ LB_BACKEND = {
     .list_tiles = list_tiles,
     .destroy = destroy,
     .builds_on = "bitrows",
-    .change = "cuts the grid into blocks, and keeps only the live ones in a hash table",
+    .change = "keeps only the live blocks of the grid, in a hash table, and plays each for 8 days",
     .preference = 1,
     .colour = 0xb9ac70,
 };
