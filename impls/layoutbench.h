@@ -80,9 +80,10 @@ struct lb_allocator {
 /* A back end's traits. */
 enum {
     LB_BOUNDED = 1,       /* holds the whole box around the floor, however empty that is */
-    LB_FOR_LONG_JOBS = 2, /* gains only once the data has outgrown the cache */
+    LB_FOR_LONG_JOBS = 2, /* gains only on a job of a millisecond or more */
     LB_PREFETCHES = 4,    /* which simulated caches ignore */
     LB_SHOWS_PAGES = 8,   /* the benchmark also times it on small pages */
+    LB_DELEGATES = 16,    /* has no layout, and lets other back ends play */
 };
 
 /* A back end never prints, exits or keeps global state. Its arguments are already validated. */
@@ -124,7 +125,7 @@ typedef struct lb_backend {
     const char *change;    /* that change, to follow the name: "packs the numbers into buckets" */
     const char *family; /* back ends of one family share code, so their agreement proves little */
     uint32_t traits;
-    uint32_t preference; /* `auto` takes the highest that suits the job; never 0, never a plug-in */
+    uint32_t preference; /* lb_backend_choose takes the highest that suits; never 0 or a plug-in */
     uint32_t colour;     /* in the report, as 0xRRGGBB; with 0 it follows from the name */
 } lb_backend;
 
@@ -171,7 +172,7 @@ uint64_t lb_memory_available(void);
 uint32_t lb_cpu_features(void);
 void lb_cpu_allow(uint32_t features);
 
-/* The cores that this process may run on. */
+/* The cores that this process may run on, or fewer if a container's quota says so. */
 uint32_t lb_cpu_count(void);
 
 /* Reads a puzzle input in any form that docs/input.md lists. On failure `message` has the place

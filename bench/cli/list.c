@@ -21,9 +21,11 @@ static void print_json(const lb_backend *backend, bool is_first) {
     print_text("builds_on", backend->builds_on);
     print_text("change", backend->change);
     print_text("family", backend->family ? backend->family : backend->name);
-    printf(", \"prefetches\": %s, \"shows_pages\": %s, \"preference\": %u, \"colour\": %u}",
+    printf(", \"prefetches\": %s, \"shows_pages\": %s, \"delegates\": %s",
            json_bool(backend->traits & LB_PREFETCHES), json_bool(backend->traits & LB_SHOWS_PAGES),
-           (unsigned)backend->preference, (unsigned)backend->colour);
+           json_bool(backend->traits & LB_DELEGATES));
+    printf(", \"preference\": %u, \"colour\": %u}", (unsigned)backend->preference,
+           (unsigned)backend->colour);
 }
 
 static void print_line(const lb_backend *backend) {

@@ -79,6 +79,7 @@ class Backend:
     family: str = ""
     prefetches: bool = False
     shows_pages: bool = False
+    delegates: bool = False
     plugin: bool = False
     preference: int = 0
     colour: int = 0

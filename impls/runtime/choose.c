@@ -5,30 +5,28 @@
 /* Up to here an array with an entry a turn stays in cache, and anything more is overhead. */
 enum { SHORT_GAME = 1 << 16 };
 
-/* Lays squares over the floor, each about as wide as a cluster grows, and asks whether fewer than
- * one in eight holds a tile. */
-static bool is_sparse(const lb_input *input, uint64_t days) {
-    enum { SQUARES = 64, SPARSE = 8 };
-    lb_box box = lb_box_around(input->flips, input->count);
-    int64_t cluster = 64 + (int64_t)LB_MIN(days, 1024);
-    int64_t clusters_in_box = (box.width / cluster + 1) * (box.height / cluster + 1);
-    if (clusters_in_box <= SPARSE) return false;
-    if (clusters_in_box / SPARSE > (int64_t)input->count) return true;
+/* Up to this many tile-days, a grid takes about a millisecond whatever the floor does. Setting up a
+ * tile costs as much as playing it for some days. */
+enum { SHORT_FLOOR = 1 << 28, SET_UP_DAYS = 64 };
 
-    int64_t width = LB_MAX(cluster, box.width / SQUARES + 1);
-    int64_t height = LB_MAX(cluster, box.height / SQUARES + 1);
-    uint64_t occupied[SQUARES] = {0};
-    for (size_t i = 0; i < input->count; i++) {
-        lb_tile tile = input->flips[i];
-        occupied[(tile.r - box.r) / height] |= UINT64_C(1) << (tile.q - box.q) / width;
-    }
-    int64_t count = 0;
-    for (size_t i = 0; i < SQUARES; i++) count += __builtin_popcountll(occupied[i]);
-    return count * SPARSE < (box.width / width + 1) * (box.height / height + 1);
+static bool is_long_job(const lb_input *input, uint64_t last) {
+    if (input->puzzle == LB_DAY15) return last > SHORT_GAME;
+    lb_box reach = lb_box_widen(lb_box_around(input->flips, input->count), (int64_t)last + 32);
+    return (double)reach.width * (double)reach.height * (double)(last + SET_UP_DAYS) > SHORT_FLOOR;
 }
 
 static bool is_candidate(const lb_backend *backend, lb_puzzle puzzle) {
     return backend->preference > 0 && backend->puzzle == puzzle && !lb_backend_skipped(backend);
+}
+
+const lb_backend *lb_backend_preferred(lb_puzzle puzzle, uint32_t traits) {
+    const lb_backend *best = NULL;
+    for (size_t i = 0; i < lb_built_in_count; i++) {
+        const lb_backend *backend = lb_built_in[i];
+        if (!is_candidate(backend, puzzle) || (backend->traits & traits) != traits) continue;
+        if (!best || backend->preference > best->preference) best = backend;
+    }
+    return best;
 }
 
 /* The last resort: of those that hold no empty space, the one whose memory grows most slowly. */
@@ -47,9 +45,7 @@ static const lb_backend *most_frugal(const lb_input *input) {
 
 const lb_backend *lb_backend_choose(const lb_input *input, const lb_options *options,
                                     uint64_t budget) {
-    bool is_game = input->puzzle == LB_DAY15;
-    bool is_long = is_game && options->last > SHORT_GAME;
-    bool sparse = !is_game && is_sparse(input, options->last);
+    bool is_long = is_long_job(input, options->last);
 
     const lb_backend *best = NULL, *asked = NULL;
     bool fits = false;
@@ -58,7 +54,6 @@ const lb_backend *lb_backend_choose(const lb_input *input, const lb_options *opt
         if (!is_candidate(backend, input->puzzle)) continue;
         if (best && backend->preference <= best->preference) continue;
         if (is_long != (bool)(backend->traits & LB_FOR_LONG_JOBS)) continue;
-        if (sparse && backend->traits & LB_BOUNDED) continue;
 
         /* An estimate may read the whole floor, so one that back ends share is made once. */
         if (!asked || backend->estimate != asked->estimate)

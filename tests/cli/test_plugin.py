@@ -85,7 +85,8 @@ def test_a_wrong_plugin_is_caught_with_a_small_input_that_shows_it(puzzle, fault
     assert layoutbench(*job, *wrong).stdout != layoutbench(*job).stdout
 
 
-STORE = "self->turn_of[number] = turn;"
+STORE = "self->turn_of[number] = (entry)turn;"
+GAP = "next = before ? turn - before : 0;"
 LIBC = '#include "layoutbench.h"', '#include <stdlib.h>\n#include "layoutbench.h"'
 
 
@@ -98,7 +99,7 @@ def failure(plugin, *options):
 )
 def test_turns_kept_in_24_bits_are_caught_with_an_input_whose_answer_shows_it(gap):
     narrow = STORE, "self->turn_of[number] = turn & 0xffffff;"
-    plugin = build("day15", narrow, ("? turn - before", f"? {gap}"))
+    plugin = build("day15", narrow, (GAP, GAP.replace("turn - before", gap)))
     report = failure(plugin)
     assert "real size" in report
     job = "day15", "--start", report.partition("--turns 30000000:\n")[2], "--turns", "3e7"

@@ -24,7 +24,8 @@ class Build:
     cores: int
 
     def of(self, puzzle: Puzzle) -> list[Backend]:
-        return [backend for backend in self.backends if backend.puzzle == puzzle]
+        """One that delegates has no layout to rank and no vote to give; `auto` stands for it."""
+        return [b for b in self.backends if b.puzzle == puzzle and not b.delegates]
 
     def built_in(self, puzzle: Puzzle) -> list[Backend]:
         """Those that can run here."""

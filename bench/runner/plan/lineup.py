@@ -207,7 +207,7 @@ class Lineup:
 
 
 def _able(backends: Iterable[Backend], puzzle: Puzzle) -> list[str]:
-    return [b.name for b in backends if b.puzzle == puzzle and not b.skipped]
+    return [b.name for b in backends if b.puzzle == puzzle and not (b.skipped or b.delegates)]
 
 
 def thread_counts(cores: int) -> list[int]:

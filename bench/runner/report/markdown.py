@@ -8,7 +8,7 @@ import re
 from runner.report import text
 from runner.report.document import Block, Bullets, Folded, Gallery, Heading, Paragraph, Table
 
-INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=[a-z/+-])|(?<=www)\.", re.IGNORECASE)
+INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|@(?! )|:(?=[a-z/+-])|(?<=www)\.", re.IGNORECASE)
 LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 
 

@@ -18,7 +18,8 @@ function sortBy(heading) {
     const a = sortKey(first, heading.cellIndex, numeric);
     const b = sortKey(second, heading.cellIndex, numeric);
     if (a === null || b === null) return (a === null) - (b === null);
-    return direction * (typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true }));
+    const order = typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true });
+    return direction * order;
   });
   body.append(...rows);
 }
