@@ -1,4 +1,4 @@
-/* `zoned` in a quarter of the memory: the array holds only the hot and warm numbers.
+/* `zoned` in a sixth of the memory: the array holds only the hot and warm numbers.
  *
  * Above them just one number in thirteen is ever spoken, so those are packed into buckets of one
  * cache line. Number n goes to bucket n % count, which gives every bucket a like mix of crowded and
@@ -9,39 +9,67 @@
  */
 #include <string.h>
 
+/* The overflow table is seldom read, so memory counts for more there than short probes. */
+#define TURN_MAP_QUARTERS_FULL 3
+
 #include "day15/chains/chains.h"
 #include "day15/hashing/turn_map.h"
 
-/* Of a bucket's 128 numbers about 9 are spoken. The few that find it full go to a hash table. */
-enum { NUMBERS_A_BUCKET = 128, BUCKET_SIZE = 12, QUEUE_SIZE = 64 };
+/* A bucket serves 11 numbers for each of its slots, so it ends about four fifths full. The few
+ * numbers that find theirs full go to a hash table. */
+enum { MOST_SLOTS = 15, TURN_WORDS = 12, NUMBERS_A_SLOT = 11, QUEUE_SIZE = 64 };
 
+/* A turn takes only as many bits as the last one needs. So 15 fit for the puzzle, and 12 always. */
 typedef struct bucket {
-    uint8_t tags[BUCKET_SIZE];
-    uint32_t used;
-    uint32_t turns[BUCKET_SIZE];
+    uint8_t tags[MOST_SLOTS]; /* first, because memchr reads a whole vector from here */
+    uint8_t used;
+    uint32_t turns[TURN_WORDS];
 } bucket;
 
 typedef struct compact_table {
     chains chains;
     turn_map overflow;
-    uint32_t array_size, bucket_count, queued;
+    uint32_t array_size, bucket_count, slots, turn_bits, queued;
     turn_slot queue[QUEUE_SIZE];
     _Alignas(CACHE_LINE) bucket buckets[]; /* then the bitset, then the array */
 } compact_table;
 
+/* The bitset is folded in half. Numbers above half of the last turn are rare, and the higher the
+ * rarer, so two that share a bit are seldom both spoken. */
+LB_INLINE uint32_t bit_for(const void *state, uint32_t number) {
+    const game *self = state;
+    return LB_MIN(number, self->last - number);
+}
+
+/* A slot's bits start in one word and may run on into the next. */
+LB_INLINE uint32_t replace_in_slot(bucket *home, uint32_t slot, uint32_t turn_bits, uint32_t turn) {
+    uint32_t first = slot * turn_bits / 32, shift = slot * turn_bits % 32;
+    uint32_t *low = &home->turns[first], *high = &home->turns[LB_MIN(first + 1, TURN_WORDS - 1)];
+    uint64_t both = (uint64_t)*high << 32 | *low;
+    uint32_t before = (uint32_t)(both >> shift) & UINT32_MAX >> (32 - turn_bits);
+    uint64_t change = (uint64_t)(before ^ turn) << shift;
+    *low ^= (uint32_t)change;
+    *high ^= (uint32_t)(change >> 32);
+    return before;
+}
+
+/* For a number that is not in its bucket. It is new, unless that is full. */
+LB_INLINE int64_t place(compact_table *self, uint32_t number, uint32_t turn) {
+    bucket *home = &self->buckets[number % self->bucket_count];
+    uint32_t slot = home->used, tag = number / self->bucket_count;
+    if (slot == self->slots)
+        return turn_map_exchange(&self->overflow, self->chains.game.memory, number, turn);
+    replace_in_slot(home, slot, self->turn_bits, turn);
+    home->tags[slot] = (uint8_t)tag;
+    home->used = (uint8_t)(slot + 1);
+    return 0;
+}
+
 static bool place_queued(compact_table *self) {
-    uint32_t count = self->bucket_count, queued = self->queued;
+    uint32_t queued = self->queued;
     self->queued = 0;
     for (uint32_t i = 0; i < queued; i++) {
-        turn_slot entry = self->queue[i];
-        bucket *home = &self->buckets[entry.number % count];
-        if (home->used < BUCKET_SIZE) {
-            home->tags[home->used] = (uint8_t)(entry.number / count);
-            home->turns[home->used++] = entry.turn;
-        } else if (turn_map_exchange(&self->overflow, self->chains.game.memory, entry.number,
-                                     entry.turn) == TABLE_FULL) {
-            return false;
-        }
+        if (place(self, self->queue[i].number, self->queue[i].turn) == TABLE_FULL) return false;
     }
     return true;
 }
@@ -54,35 +82,41 @@ LB_INLINE void prefetch_entry(void *state, uint32_t number) {
     __builtin_prefetch(places[number >= self->array_size], 1);
 }
 
-LB_INLINE bool add(void *state, uint32_t number, uint32_t turn) {
+LB_INLINE int64_t add(void *state, uint32_t number, uint32_t turn) {
     compact_table *self = state;
     if (number < self->array_size) {
         self->chains.last_turn[number] = turn;
-        return true;
+        return 0;
     }
     self->queue[self->queued++] = (turn_slot){number, turn};
-    return self->queued < QUEUE_SIZE || place_queued(self);
+    return self->queued < QUEUE_SIZE || place_queued(self) ? 0 : TABLE_FULL;
 }
 
-LB_INLINE uint32_t *find_in_bucket(compact_table *self, uint32_t number) {
-    bucket *home = &self->buckets[number % self->bucket_count];
-    const uint8_t *tag = memchr(home->tags, (int)(number / self->bucket_count), home->used);
-    return tag ? &home->turns[tag - home->tags] : NULL;
-}
-
-LB_INLINE uint32_t *find(void *state, uint32_t number) {
+LB_INLINE int64_t replace(void *state, uint32_t number, uint32_t turn) {
     compact_table *self = state;
-    if (number < self->array_size) return &self->chains.last_turn[number];
-    uint32_t *stored = find_in_bucket(self, number);
-    if (stored) return stored;
+    if (number < self->array_size) return replace_in_array(state, number, turn);
 
-    if (!place_queued(self)) return NULL;
-    stored = find_in_bucket(self, number);
-    return stored ? stored : &turn_map_slot(&self->overflow, number)->turn;
+    bucket *home = &self->buckets[number % self->bucket_count];
+    int wanted = (int)(number / self->bucket_count);
+    const uint8_t *tag = memchr(home->tags, wanted, home->used);
+    if (!tag) {
+        if (!place_queued(self)) return TABLE_FULL;
+        tag = memchr(home->tags, wanted, home->used);
+    }
+    if (!tag) return place(self, number, turn);
+    return replace_in_slot(home, (uint32_t)(tag - home->tags), self->turn_bits, turn);
+}
+
+static uint32_t turn_bits_for(uint64_t turns) {
+    return 64 - (uint32_t)__builtin_clzll(turns | 1);
+}
+
+static uint32_t slots_for(uint64_t turns) {
+    return LB_MIN(MOST_SLOTS, 32 * TURN_WORDS / turn_bits_for(turns));
 }
 
 static uint64_t buckets_for(uint64_t turns) {
-    return turns / NUMBERS_A_BUCKET + 1;
+    return turns / slots_for(turns) / NUMBERS_A_SLOT + 1;
 }
 
 static uint64_t array_size_for(uint64_t turns) {
@@ -90,7 +124,7 @@ static uint64_t array_size_for(uint64_t turns) {
 }
 
 static uint64_t bytes_for(uint64_t turns) {
-    return sizeof(compact_table) + buckets_for(turns) * sizeof(bucket) + bitset_bytes(turns) +
+    return sizeof(compact_table) + buckets_for(turns) * sizeof(bucket) + bitset_bytes(turns / 2) +
            array_size_for(turns) * sizeof(uint32_t);
 }
 
@@ -104,9 +138,11 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     compact_table *self = game_create(bytes_for(options->last), input, options, memory);
     if (!self) return LB_NO_MEMORY;
     self->bucket_count = (uint32_t)buckets_for(options->last);
+    self->slots = slots_for(options->last);
+    self->turn_bits = turn_bits_for(options->last);
     char *bitset = (char *)(self->buckets + self->bucket_count);
     self->chains.seen = (uint64_t *)bitset;
-    self->chains.last_turn = (uint32_t *)(bitset + bitset_bytes(options->last));
+    self->chains.last_turn = (uint32_t *)(bitset + bitset_bytes(options->last / 2));
     self->array_size = (uint32_t)array_size_for(options->last);
     *state = self;
     return LB_OK;
@@ -133,6 +169,6 @@ LB_BACKEND = {
     .change = "packs the rarely spoken large numbers into buckets of one cache line",
     .family = "chains",
     .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
-    .preference = 2,
+    .preference = 3,
     .colour = 0x3f90da,
 };

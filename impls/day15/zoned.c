@@ -10,21 +10,25 @@ typedef struct zoned_array {
     _Alignas(CACHE_LINE) char storage[]; /* the bitset, then the array */
 } zoned_array;
 
+LB_INLINE uint32_t bit_for(const void *state, uint32_t number) {
+    (void)state;
+    return number;
+}
+
 /* Whether the number is new or not, its line is about to be written. */
 LB_INLINE void prefetch_entry(void *state, uint32_t number) {
     chains *self = state;
     __builtin_prefetch(&self->last_turn[number], 1);
 }
 
-LB_INLINE bool add(void *state, uint32_t number, uint32_t turn) {
+LB_INLINE int64_t add(void *state, uint32_t number, uint32_t turn) {
     chains *self = state;
     self->last_turn[number] = turn;
-    return true;
+    return 0;
 }
 
-LB_INLINE uint32_t *find(void *state, uint32_t number) {
-    chains *self = state;
-    return &self->last_turn[number];
+LB_INLINE int64_t replace(void *state, uint32_t number, uint32_t turn) {
+    return replace_in_array(state, number, turn);
 }
 
 static uint64_t bytes_for(uint64_t turns) {
@@ -65,6 +69,6 @@ LB_BACKEND = {
     .change = "gives each zone of numbers its own branches, and prefetches the busy zones",
     .family = "chains",
     .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
-    .preference = 3,
+    .preference = 2,
     .colour = 0xbd1f01,
 };

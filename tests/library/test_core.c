@@ -62,7 +62,8 @@ Test(core, auto_follows_the_shape_of_the_floor) {
     apart.count = 3;
     cr_assert_not_null(strstr(choice(&near, 100, UINT64_MAX), "bitset"));
     cr_assert_str_eq(choice(&near, 100, 10000), "tiled");
-    cr_assert_str_eq(choice(&apart, 100, UINT64_MAX), "tiled");
+    cr_assert_str_eq(choice(&apart, 100, UINT64_MAX), "adaptive");
+    cr_assert_str_eq(choice(&near, 4000, UINT64_MAX), "adaptive");
     lb_cpu_allow(0);
     cr_assert_str_eq(choice(&near, 100, UINT64_MAX), "bitset-scalar");
 }
@@ -71,8 +72,8 @@ Test(core, auto_follows_the_turns_and_the_budget) {
     static const uint32_t numbers[] = {0, 3, 6};
     lb_input input = {.puzzle = LB_DAY15, .count = 3, .numbers = numbers};
     cr_assert_str_eq(choice(&input, 2020, UINT64_MAX), "flat");
-    cr_assert_str_eq(choice(&input, 30000000, UINT64_MAX), "zoned");
-    cr_assert_str_eq(choice(&input, 1000000000, 1500000000), "compact");
+    cr_assert_str_eq(choice(&input, 30000000, UINT64_MAX), "compact");
+    cr_assert_str_eq(choice(&input, 30000000, 1000000), "hash");
 }
 
 Test(core, estimates_do_not_wrap) {

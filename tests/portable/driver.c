@@ -97,7 +97,8 @@ static void expect_same_floor_on_threads(const lb_backend *backend, lb_case *tes
 
         uint32_t used = backend->threads_used(state);
         expect(used <= limits[i], backend, "it used more threads than allowed");
-        expect(used > 1 || limits[i] == 1, backend, "it used no threads, so they are untested");
+        expect(used > 1 || limits[i] == 1 || backend->traits & LB_DELEGATES, backend,
+               "it used no threads, so they are untested");
 
         size_t count = backend->result(state).value;
         lb_tile *tiles = lb_must_have(calloc(count + 1, sizeof *tiles));

@@ -33,36 +33,39 @@ enum { HOT_SHARE = 128, WARM_SHARE = 16, CACHE_LINE = 64 };
 /* The first member of such a back end's state. */
 typedef struct chains {
     game game;
-    uint64_t *seen;      /* a bit for every number, of any zone */
+    uint64_t *seen;      /* the filter: a number whose bit is clear is new, in any zone */
     uint32_t *last_turn; /* by number, or 0 if it is new; for at least the hot and warm numbers */
 } chains;
 
-/* The back end defines these, for numbers of any size. `prefetch_entry` starts to fetch the place
- * where a number's turn belongs. `add` stores the turn of a new number, and `find` says where that
- * of a seen one is stored; they give false and NULL if memory ran out. */
+/* The back end defines these, for numbers of any size. `bit_for` says which bit of `seen` is a
+ * number's, and `prefetch_entry` starts to fetch the place where its turn belongs. `add` stores the
+ * turn of a number whose bit was clear, and `replace` that of any other. Both answer as `exchange`
+ * does. */
+LB_INLINE uint32_t bit_for(const void *state, uint32_t number);
 LB_INLINE void prefetch_entry(void *state, uint32_t number);
-LB_INLINE bool add(void *state, uint32_t number, uint32_t turn);
-LB_INLINE uint32_t *find(void *state, uint32_t number);
+LB_INLINE int64_t add(void *state, uint32_t number, uint32_t turn);
+LB_INLINE int64_t replace(void *state, uint32_t number, uint32_t turn);
 
-static inline uint64_t bitset_bytes(uint64_t turns) {
-    return (uint64_t)lb_round_up((int64_t)(turns / 8 + 1), CACHE_LINE);
+LB_INLINE int64_t replace_in_array(chains *self, uint32_t number, uint32_t turn) {
+    uint32_t before = self->last_turn[number];
+    self->last_turn[number] = turn;
+    return before;
+}
+
+static inline uint64_t bitset_bytes(uint64_t bits) {
+    return (uint64_t)lb_round_up((int64_t)(bits / 8 + 1), CACHE_LINE);
 }
 
 /* The lookup that game.h asks for. It suits any number, and is shaped for a cold one. The entry
  * will be written whatever the bitset says, so it is prefetched first and the two fetches overlap.
  */
 LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
-    uint64_t *seen = &((chains *)state)->seen[number / 64], bit = UINT64_C(1) << number % 64;
+    uint32_t index = bit_for(state, number);
+    uint64_t *seen = &((chains *)state)->seen[index / 64], bit = UINT64_C(1) << index % 64;
     prefetch_entry(state, number);
-    if (__builtin_expect(!(*seen & bit), true)) {
-        *seen |= bit;
-        return add(state, number, turn) ? 0 : TABLE_FULL;
-    }
-    uint32_t *stored = find(state, number);
-    if (!stored) return TABLE_FULL;
-    uint32_t before = *stored;
-    *stored = turn;
-    return before;
+    if (__builtin_expect(*seen & bit, false)) return replace(state, number, turn);
+    *seen |= bit;
+    return add(state, number, turn);
 }
 
 /* Prefetching, here to keep data in cache rather than to bring it early. A cache that is shared
@@ -73,9 +76,13 @@ enum {
     ARRAY_LINES = 6,       /* for each chain */
     BITSET_LINES = 3,      /* the bitset in use is half the size of the hot and warm zones */
     LONGEST_BATCH = 15000, /* chains; with more, the first lines would be evicted before its end */
-    PREFETCH_FROM_BATCH =
-        2000, /* chains; with fewer, the data is small and stays in cache unaided */
+    SMALL_BATCH = 2000,    /* chains; with fewer, the data stays in cache unaided */
 };
+
+/* A CPU with a cache to itself may do better without. docs/day15.md shows how to measure that. */
+#ifndef PREFETCH_ZONES
+#define PREFETCH_ZONES 1
+#endif
 
 /* Enough chains to prefetch the hot and warm zones once, or else as much of them as can be kept. */
 LB_INLINE uint64_t chains_in_batch(uint64_t turn) {
@@ -139,7 +146,7 @@ __attribute__((noinline)) static lb_status play_batch(chains *self, uint64_t sto
     const uint64_t start = at.turn, batch = chains_in_batch(start);
     bool has_memory = true;
     for (uint64_t chain = 0; has_memory && chain < batch && at.turn < stop; chain++) {
-        if (__builtin_expect(batch >= PREFETCH_FROM_BATCH, true)) {
+        if (PREFETCH_ZONES && __builtin_expect(batch >= SMALL_BATCH, true)) {
             prefetch_lines(self->last_turn, chain, ARRAY_LINES);
             prefetch_lines(self->seen, chain, BITSET_LINES);
         }

@@ -3,6 +3,11 @@
 
 #include "day15/rules/game.h"
 
+/* The load factor at which it grows. */
+#ifndef TURN_MAP_QUARTERS_FULL
+#define TURN_MAP_QUARTERS_FULL 2
+#endif
+
 typedef struct turn_slot {
     uint32_t number;
     uint32_t turn; /* 0 marks an empty slot */
@@ -12,7 +17,7 @@ typedef struct turn_slot {
 typedef struct turn_map {
     turn_slot *slots;
     unsigned bits; /* there are 2^bits slots */
-    size_t room;   /* for new numbers, before it is half full */
+    size_t room;   /* for new numbers, before it must grow */
 } turn_map;
 
 LB_INLINE turn_slot *turn_map_slot(const turn_map *map, uint32_t number) {
@@ -32,7 +37,7 @@ static inline bool turn_map_grow(turn_map *map, lb_allocator *memory) {
     larger.slots = memory->allocate(memory, sizeof(turn_slot) << larger.bits);
     if (!larger.slots) return false;
 
-    larger.room = (((size_t)1 << larger.bits) - old_size) / 2;
+    larger.room = (((size_t)1 << larger.bits) - old_size) / 4 * TURN_MAP_QUARTERS_FULL;
     for (size_t i = 0; i < old_size; i++) {
         if (map->slots[i].turn) *turn_map_slot(&larger, map->slots[i].number) = map->slots[i];
     }
