@@ -107,7 +107,7 @@ def test_a_backend_that_cannot_run_is_an_error_and_not_a_fallback(run, floors):
         ([*GAME, "--max-memory", "20600K"], "just over.*raise --max-memory"),
         ([*GAME, "--max-memory", "1M"], "no back end would fit"),
         ([*GAME, "--backend", "hash", "--max-memory", "1M"], r"past turn \d+"),
-        (["day24", "-", "--backend", "dense", "--max-memory", "1G"], "tiled would fit"),
+        (["day24", "-", "--backend", "dense", "--max-memory", "1G"], "adaptive would fit"),
         (["day24", "-", "--days", "1e5", "--max-memory", "2M"], r"past day \d+"),
         (["day24", "/dev/zero"], "limit of 256.0 MiB"),
     ],
@@ -135,14 +135,21 @@ def test_a_back_end_is_not_advised_for_a_floor_that_it_cannot_hold(run):
     assert "tiled" not in run(*job, "dense", stdin=scattered, code=3).stderr
 
 
-def test_a_stream_goes_on_without_a_gap_when_auto_changes_back_end(run, floors):
-    job = "day24", floors / "row.txt", "--days", 1500
-    chosen = json.loads(run(*job, "--json").stdout)
-    tight = *job, "--max-memory", chosen["peak_bytes"] - 1
-    begun = run(*tight, "--history", "--backend", chosen["backend"], code=3).stdout
+@pytest.mark.parametrize(("apart", "days", "chosen"), [(300, 200, "bitset"), (1000, 600, "adaptive")])
+def test_a_stream_goes_on_without_a_gap_when_the_grid_outgrows_the_budget(
+    run, floors, tmp_path, monkeypatch, apart, days, chosen
+):
+    monkeypatch.setenv("LAYOUTBENCH_ISA", "baseline")  # so that every CPU grows the same grid
+    row = (floors / "row.txt").read_text().split()
+    (tmp_path / "two.txt").write_text("\n".join(row + ["ese" * apart + path for path in row]))
+    job = "day24", tmp_path / "two.txt", "--days", days, "--threads", 1
+    roomy = json.loads(run(*job, "--json").stdout)
+    assert roomy["backend"].startswith(chosen)
+    tight = *job, "--max-memory", roomy["peak_bytes"] - 1, "--history"
+    begun = run(*tight, "--backend", "bitset-scalar", code=3).stdout
     whole = run(*job, "--history").stdout
     assert begun and whole.startswith(begun)
-    assert run(*tight, "--history").stdout == whole
+    assert run(*tight).stdout == whole
 
 
 @needs_plain_build

@@ -11,7 +11,7 @@ from runner.model import Backend, Run
 # Rough cycles for each. They only weigh the counts against one another, and are never shown.
 # A write that misses costs nothing here, since a program does not wait for it.
 CYCLES = {"instructions": 0.35, "read_misses": 200, "branch_misses": 15}
-MEMORY_WEIGHT = 4
+MEMORY_WEIGHT = 10
 LEAST_SHARE, MOST_SHARE = 0.5, 2  # of the gap in time, on a log scale, that the counts must span
 
 

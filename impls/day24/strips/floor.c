@@ -20,7 +20,8 @@ typedef struct strip_floor {
     lb_allocator *memory;
     const kernel *loops;
     uint64_t day, last_day;
-    uint32_t thread_limit, threads_used;
+    uint32_t thread_limit;
+    team_account threads;
     strip_grid grid;
     int64_t daily_work; /* of the latest pass */
 } strip_floor;
@@ -184,7 +185,7 @@ lb_status lb_strips_advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     strip_floor *self = state;
     team pool;
-    lb_team_init(&pool);
+    lb_team_init(&pool, &self->threads);
     lb_status status = LB_OK;
     for (uint64_t stop = self->day + steps; self->day < stop && status == LB_OK;) {
         uint64_t longest = self->daily_work < LONG_PASS_WORK ? SHORT_PASS : LONG_PASS;
@@ -195,7 +196,6 @@ lb_status lb_strips_advance(void *state, uint64_t steps, uint32_t *spoken) {
             status = LB_NO_MEMORY;
         }
     }
-    self->threads_used = LB_MAX(self->threads_used, (uint32_t)pool.size + 1);
     lb_team_stop(&pool);
     return status;
 }
@@ -212,8 +212,7 @@ lb_status lb_strips_create(const kernel *loops, const lb_input *input, const lb_
     *self = (strip_floor){.memory = memory,
                           .loops = loops,
                           .last_day = options->last,
-                          .thread_limit = options->threads,
-                          .threads_used = 1};
+                          .thread_limit = options->threads};
     if (!move_to_new_grid(self, lb_box_around(input->flips, input->count))) {
         lb_strips_destroy(self);
         return LB_NO_MEMORY;
@@ -266,5 +265,5 @@ void lb_strips_destroy(void *state) {
 
 uint32_t lb_strips_threads_used(const void *state) {
     const strip_floor *self = state;
-    return self->threads_used;
+    return (uint32_t)self->threads.most_workers + 1;
 }

@@ -107,13 +107,6 @@ static void take_bands(void *argument) {
     }
 }
 
-static void play_on_threads(sweep job, team *pool) {
-    progress of_band[LB_MAX_THREADS];
-    for (int32_t i = 0; i < job.threads; i++) atomic_init(&of_band[i].diagonals, 0);
-    job.of_band = of_band;
-    lb_team_run(pool, job.threads, take_bands, &job);
-}
-
 static int32_t threads_worth_starting(const pass *plan, int32_t height, uint32_t limit) {
     int64_t useful =
         LB_MIN(plan->daily_work * plan->days / WORK_A_THREAD, height / FEWEST_BAND_ROWS);
@@ -141,12 +134,13 @@ void lb_strips_sweep(const strip_grid *grid, const kernel *loops, const pass *pl
     /* The bands slide north as the days go by. Starting half of that distance south gives the first
      * and the last a like share of the work. */
     job.top = all.begin + days / 2 * vector_rows;
-    if (job.threads > 1) {
-        play_on_threads(job, pool);
-        return;
-    }
-    for (int32_t band = 0; band < job.bands; band++) {
-        for (int32_t diagonal = 0; diagonal < job.diagonals; diagonal++)
-            play_diagonal(&job, band, diagonal);
+
+    progress of_band[LB_MAX_THREADS];
+    for (int32_t i = 0; i < job.threads; i++) atomic_init(&of_band[i].diagonals, 0);
+    job.of_band = of_band;
+    if (job.threads == 1) {
+        take_bands(&job);
+    } else {
+        lb_team_run(pool, job.threads, (double)(plan->daily_work * days), take_bands, &job);
     }
 }

@@ -1,12 +1,23 @@
 #include "day24/strips/team.h"
 
-#include <sched.h>
+#include "support/clock.h"
+#include "support/util.h"
 
-enum { WORKER_STACK = 1 << 18, SPINS_BEFORE_YIELD = 2048 };
+enum { WORKER_STACK = 1 << 18, JOBS_BETWEEN_MEASUREMENTS = 64 };
+
+/* Most waits are shorter than waking a thread takes, so they spin (busy-wait). A longer one means
+ * that the other thread has no core, and sleeping may give it this one. */
+static const double LONGEST_SPIN = 200e-6;
+static const struct timespec NAP = {.tv_nsec = 20000};
+
+/* Working alone pays this share of its time into the account, so that is all that trying threads
+ * again can cost. The account has a ceiling, so that old gains do not hide new losses for long. */
+static const double SHARE_FOR_TRIALS = 0.05, MOST_SAVED = 0.02;
 
 void lb_wait_for(const _Atomic int64_t *counter, int64_t wanted) {
-    for (unsigned spins = 1; *counter < wanted; spins++) {
-        if (spins % SPINS_BEFORE_YIELD == 0) sched_yield();
+    if (*counter >= wanted) return;
+    for (double start = lb_seconds_now(); *counter < wanted;) {
+        if (lb_seconds_now() - start > LONGEST_SPIN) nanosleep(&NAP, NULL);
     }
 }
 
@@ -37,6 +48,7 @@ static void start_workers(team *pool, int32_t wanted) {
            pthread_create(&pool->workers[pool->size], &attributes, run_worker, pool) == 0)
         pool->size++;
     pthread_attr_destroy(&attributes);
+    pool->account->most_workers = LB_MAX(pool->account->most_workers, pool->size);
 }
 
 /* The job is written before the permits, so a worker that gets one sees it whole. */
@@ -48,13 +60,33 @@ static void post_job(team *pool, int32_t permits, void (*work)(void *job), void 
     pool->generation++;
 }
 
-void lb_team_run(team *pool, int32_t threads, void (*work)(void *job), void *job) {
+static void run_together(team *pool, int32_t threads, void (*work)(void *job), void *job) {
     post_job(pool, threads - 1, work, job);
     start_workers(pool, threads - 1);
     work(job);
     /* Withdraw the unused permits, so as not to wait for a worker that has not even begun. */
     int64_t permits_taken = threads - 1 - atomic_exchange(&pool->permits, 0);
     lb_wait_for(&pool->finished, permits_taken);
+}
+
+void lb_team_run(team *pool, int32_t threads, double units, void (*work)(void *job), void *job) {
+    team_account *account = pool->account;
+    if (account->saved >= 0 && account->jobs_allowed > 0) {
+        double start = lb_seconds_now();
+        run_together(pool, threads, work, job);
+        double gain = units * account->pace_alone - (lb_seconds_now() - start);
+        account->saved = LB_MIN(account->saved + gain, MOST_SAVED);
+        account->jobs_allowed--;
+        if (account->saved < 0) lb_team_stop(pool);
+        return;
+    }
+    /* CPU time, because a pause here would make threads look good for many jobs. */
+    double start = lb_seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    work(job);
+    double seconds = lb_seconds_on(CLOCK_THREAD_CPUTIME_ID) - start;
+    account->pace_alone = seconds / units;
+    account->saved += SHARE_FOR_TRIALS * seconds;
+    account->jobs_allowed = JOBS_BETWEEN_MEASUREMENTS;
 }
 
 void lb_team_stop(team *pool) {

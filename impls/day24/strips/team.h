@@ -1,6 +1,9 @@
-/* A fork-join thread pool. Its workers last for many jobs, because a job is too short to repay
- * starting a thread. Between jobs they spin (busy-wait), because waking a sleeping core would also
- * take a good part of a job's time. */
+/* A fork-join thread pool that steps aside when threads lose.
+ *
+ * Its workers last for many jobs, because a job is too short to repay starting a thread. When other
+ * programs want the same cores, one worker that has lost its core holds up all the rest. So the
+ * team keeps an account of the time that it has saved, and while that is overdrawn the calling
+ * thread works alone. */
 #pragma once
 
 #include <pthread.h>
@@ -8,7 +11,16 @@
 
 #include "layoutbench.h"
 
+/* It outlasts a team. All zero is a new one. */
+typedef struct team_account {
+    double saved;         /* seconds, against one thread */
+    double pace_alone;    /* one thread's seconds for a unit of work, when last measured */
+    int32_t jobs_allowed; /* on threads, before that is measured again */
+    int32_t most_workers; /* so far */
+} team_account;
+
 typedef struct team {
+    team_account *account;
     int32_t size;               /* workers, without the calling thread */
     _Atomic int64_t generation; /* raised for each job, to tell the workers of it */
     _Atomic int64_t permits;    /* a semaphore: how many more workers may join this job */
@@ -19,7 +31,8 @@ typedef struct team {
 } team;
 
 /* Starts no thread: lb_team_run does, when it first needs one. */
-static inline void lb_team_init(team *pool) {
+static inline void lb_team_init(team *pool, team_account *account) {
+    pool->account = account;
     pool->size = 0;
     atomic_init(&pool->generation, 0);
     atomic_init(&pool->permits, 0);
@@ -28,12 +41,11 @@ static inline void lb_team_init(team *pool) {
 
 /* Calls `work` on this thread, and on up to `threads - 1` workers at the same time, and returns
  * when all of those calls have. A worker that comes late or could not be started is left out, so
- * `work` must share out the job itself. */
-void lb_team_run(team *pool, int32_t threads, void (*work)(void *job), void *job);
+ * `work` must share out the job itself. `units` is the job's size. */
+void lb_team_run(team *pool, int32_t threads, double units, void (*work)(void *job), void *job);
 
 /* Ends the workers and waits for them. */
 void lb_team_stop(team *pool);
 
-/* Spins until a counter that another thread raises has reached `wanted`. Now and then it yields the
- * core, in case that thread is waiting for one. */
+/* Waits until a counter that another thread raises has reached `wanted`. */
 void lb_wait_for(const _Atomic int64_t *counter, int64_t wanted);
