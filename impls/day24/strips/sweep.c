@@ -92,19 +92,21 @@ LB_INLINE void play_diagonal(const sweep *job, int32_t band, int32_t diagonal) {
 }
 
 /* What each thread runs. Before a diagonal it waits until the band to the north has played it. */
-static void take_bands(void *argument) {
+static double take_bands(void *argument) {
     sweep *job = argument;
+    double waited = 0;
     for (int32_t band = job->next_band++; band < job->bands; band = job->next_band++) {
         for (int32_t diagonal = 0; diagonal < job->diagonals; diagonal++) {
             int64_t done = (int64_t)band * job->diagonals + diagonal + 1;
             if (band > 0)
-                lb_wait_for(&job->of_band[(band - 1) % job->threads].diagonals,
-                            done - job->diagonals);
+                waited += lb_wait_for(&job->of_band[(band - 1) % job->threads].diagonals,
+                                      done - job->diagonals);
             play_diagonal(job, band, diagonal);
             atomic_store_explicit(&job->of_band[band % job->threads].diagonals, done,
                                   memory_order_release);
         }
     }
+    return waited;
 }
 
 static int32_t threads_worth_starting(const pass *plan, int32_t height, uint32_t limit) {
@@ -141,6 +143,6 @@ void lb_strips_sweep(const strip_grid *grid, const kernel *loops, const pass *pl
     if (job.threads == 1) {
         take_bands(&job);
     } else {
-        lb_team_run(pool, job.threads, (double)(plan->daily_work * days), take_bands, &job);
+        lb_team_run(pool, job.threads, take_bands, &job);
     }
 }
