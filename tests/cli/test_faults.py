@@ -135,17 +135,17 @@ def test_a_back_end_is_not_advised_for_a_floor_that_it_cannot_hold(run):
     assert "tiled" not in run(*job, "dense", stdin=scattered, code=3).stderr
 
 
-@pytest.mark.parametrize(("apart", "days", "chosen"), [(300, 200, "bitset"), (1000, 600, "adaptive")])
+@pytest.mark.parametrize(("days", "chosen"), [(220, "bitset"), (280, "adaptive")])
 def test_a_stream_goes_on_without_a_gap_when_the_grid_outgrows_the_budget(
-    run, floors, tmp_path, monkeypatch, apart, days, chosen
+    run, floors, tmp_path, monkeypatch, days, chosen
 ):
     monkeypatch.setenv("LAYOUTBENCH_ISA", "baseline")  # so that every CPU grows the same grid
     row = (floors / "row.txt").read_text().split()
-    (tmp_path / "two.txt").write_text("\n".join(row + ["ese" * apart + path for path in row]))
+    (tmp_path / "two.txt").write_text("\n".join(row + ["ese" * 300 + path for path in row]))
     job = "day24", tmp_path / "two.txt", "--days", days, "--threads", 1
-    roomy = json.loads(run(*job, "--json").stdout)
-    assert roomy["backend"].startswith(chosen)
-    tight = *job, "--max-memory", roomy["peak_bytes"] - 1, "--history"
+    assert json.loads(run(*job, "--json").stdout)["backend"].startswith(chosen)
+    grid = json.loads(run(*job, "--json", "--backend", "bitset-scalar").stdout)
+    tight = *job, "--max-memory", grid["peak_bytes"] * 9 // 10, "--history"
     begun = run(*tight, "--backend", "bitset-scalar", code=3).stdout
     whole = run(*job, "--history").stdout
     assert begun and whole.startswith(begun)

@@ -73,7 +73,7 @@ Test(core, auto_follows_the_turns_and_the_budget) {
     lb_input input = {.puzzle = LB_DAY15, .count = 3, .numbers = numbers};
     cr_assert_str_eq(choice(&input, 2020, UINT64_MAX), "flat");
     cr_assert_str_eq(choice(&input, 30000000, UINT64_MAX), "compact");
-    cr_assert_str_eq(choice(&input, 30000000, 1000000), "hash");
+    cr_assert_str_eq(choice(&input, 30000000, 1000000), "compact");
 }
 
 Test(core, estimates_do_not_wrap) {

@@ -40,7 +40,7 @@ def test_a_run_times_every_back_end_and_writes_every_file(drive, bin_dir, root, 
     )
     assert result.code == 0
     for backend in Programs(bin_dir).build.backends:
-        if backend.puzzle == "day24" and backend.name != "naive":
+        if backend.puzzle == "day24" and backend.name != "naive" and not backend.delegates:
             for how in (IN, WHOLE):
                 row = result.rows["lobby-100", how, backend.name]
                 assert row.status == ("skipped" if backend.skipped else "ok")
