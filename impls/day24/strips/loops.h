@@ -105,6 +105,7 @@ static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t 
                 north_of(east, tiles(top - 1, next_row - 1, plane_size, plane), &previous[plane]);
             side eastern = side_of(load(row + 1), north_east, here);
             bits next = next_colour(western, eastern, east);
+            /* NOLINTNEXTLINE(performance-no-int-to-ptr): one register serves both buffers */
             memcpy((void *)((uintptr_t)row + to_after), &next, sizeof next);
             here = east;
             western = eastern;
