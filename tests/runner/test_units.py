@@ -129,3 +129,10 @@ def test_quoted_output_gives_away_no_folder_or_input(tmp_path):
     path.write_text("9,8,7,6\n")
     text = "File \"/home/someone/solve.py\": bad '9,8,7,6' in 3/4\x07 \x1b[31m!"
     assert privacy.scrub(text, path) == "File \"solve.py\": bad '<input>' in 3/4  !"
+
+
+def test_an_error_line_is_shown_though_it_names_its_kind_last():
+    cause = "solve.rb:5: undefined method for " + "[1, 2], " * 100 + "(NoMethodError)"
+    done = children.Finished(1, "", cause + "\n\tfrom solve.rb:9" * 6)
+    assert done.last_output().startswith("solve.rb:5: undefined method")
+    assert len(done.last_output()) < 400

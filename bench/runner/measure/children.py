@@ -57,10 +57,10 @@ class Finished:
     def last_output(self) -> str:
         """The last few lines of each stream, and the line that names an error above a trace."""
         out, err = (stream.strip()[-400:].splitlines()[-4:] for stream in (self.out, self.err))
-        lines = [line[:200] for line in self.err[-(1 << 20) :].splitlines()]
+        lines = self.err[-(1 << 20) :].splitlines()
         named = [i for i, line in enumerate(lines) if ERROR_LINE.match(line)]
         cause = lines[named[-1] : named[-1] + 2] if named else []
-        return "\n".join([*out, *(line for line in cause if line not in err), *err])
+        return "\n".join([*out, *(line[:200] for line in cause if line not in err), *err])
 
 
 def _signal_name(number: int) -> str:
