@@ -57,20 +57,24 @@ LB_INLINE bits tiles(const word *top, const word *row, ptrdiff_t plane_size, int
 
 /* The rows one further north than `rows`. Mostly that is `loaded`, from one word back. But 64 bytes
  * from there always span two cache lines, and cost two loads. AVX-512 has the registers to keep
- * each plane's `previous` vector, and takes the one missing row from the end of that. */
-LB_INLINE bits north_of(bits rows, bits loaded, bits *previous) {
+ * each plane's `previous` vector, and a permute takes the one missing row from the end of that. */
+LB_INLINE bits north_of(bits rows, bits loaded, bits *previous, bool permutes) {
+    if (!permutes) return loaded;
 #ifdef WITH_AVX512
-    (void)loaded;
     const bits from = {31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46,
                        47, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62};
-    bits north = (bits)_mm512_permutex2var_epi16((__m512i)*previous, (__m512i)from, (__m512i)rows);
-    *previous = rows;
-    return north;
-#else
-    (void)rows, (void)previous;
-    return loaded;
+    loaded = (bits)_mm512_permutex2var_epi16((__m512i)*previous, (__m512i)from, (__m512i)rows);
 #endif
+    *previous = rows;
+    return loaded;
 }
+
+/* The permute gains on Ice Lake, and loses on the CPUs before it, which are those without VBMI. */
+#if !defined(WITH_AVX512)
+#define PERMUTES_PAY false
+#elif !defined(PERMUTES_PAY)
+#define PERMUTES_PAY __builtin_cpu_supports("avx512vbmi")
+#endif
 
 /* Hides where a pointer came from. Otherwise the compiler keeps one for every plane of both
  * buffers, which is more than there are registers. */
@@ -82,7 +86,8 @@ LB_INLINE const word *opaque(const word *pointer) {
 /* Crosses the planes from west to east, a vector of rows at a time, so that what one plane loaded
  * stays in registers for the next. Unrolling makes `plane` a constant, which removes the test in
  * `tiles`. */
-static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t rows) {
+LB_INLINE void cross_planes(const word *before, word *after, ptrdiff_t plane_size, int32_t rows,
+                            bool permutes) {
     const uintptr_t to_after = (uintptr_t)after - (uintptr_t)before;
     const word *above = before - 1;
     bits previous[PLANES + 1];
@@ -95,14 +100,14 @@ static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t 
         const word *row = opaque(top);
         bits here = load(row);
         side western =
-            side_of(north_of(here, load(row - 1), &previous[0]),
+            side_of(north_of(here, load(row - 1), &previous[0], permutes),
                     west_of_planes(row + 1, plane_size), west_of_planes(row, plane_size));
 #pragma GCC unroll 8
         for (int plane = 1; plane <= PLANES; plane++) {
             const word *next_row = opaque(row + plane_size);
             bits east = tiles(top, next_row, plane_size, plane);
-            bits north_east =
-                north_of(east, tiles(top - 1, next_row - 1, plane_size, plane), &previous[plane]);
+            bits north_east = north_of(east, tiles(top - 1, next_row - 1, plane_size, plane),
+                                       &previous[plane], permutes);
             side eastern = side_of(load(row + 1), north_east, here);
             bits next = next_colour(western, eastern, east);
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): one register serves both buffers */
@@ -111,6 +116,14 @@ static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t 
             western = eastern;
             row = next_row;
         }
+    }
+}
+
+static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t rows) {
+    if (PERMUTES_PAY) {
+        cross_planes(before, after, plane_size, rows, true);
+    } else {
+        cross_planes(before, after, plane_size, rows, false);
     }
 }
 
