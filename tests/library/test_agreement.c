@@ -7,7 +7,7 @@
 
 enum { RANDOM_CASES = 30, SEED = 2020, MOST_BACKENDS = 128 };
 
-extern const lb_backend widest_kernel;
+extern const lb_backend widest_kernel, other_avx512_kernel;
 
 static void assert_agrees(const lb_backend *backend, size_t first_case) {
     for (size_t i = first_case; i < lb_edge_case_count(backend->puzzle) + RANDOM_CASES; i++) {
@@ -34,6 +34,14 @@ ParameterizedTest(const size_t *index, agreement, every_backend) {
 Test(agreement, the_widest_kernel_on_any_cpu) {
     assert_agrees(&widest_kernel, 0);
 }
+
+#ifdef __x86_64__
+Test(agreement, the_avx512_kernel_that_this_cpu_does_not_choose) {
+    const char *skipped = lb_backend_skipped(&other_avx512_kernel);
+    if (skipped) cr_skip_test("%s", skipped);
+    assert_agrees(&other_avx512_kernel, 0);
+}
+#endif
 
 Test(agreement, backends_that_dispatch_without_cpu_features) {
     lb_cpu_allow(0);
