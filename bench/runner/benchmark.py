@@ -32,8 +32,8 @@ from runner.report import text, verdict
 Plant = Callable[[harness.InProcess], harness.Timer]
 
 
-def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
-    """`plant` lets lbrun.proof slow the new version down."""
+def benchmark(options: argparse.Namespace, plant: Plant | None = None, reports: bool = True) -> int:
+    """For lbrun.proof, `plant` slows the new version down, and `reports` spares it matplotlib."""
     started, progress = time.monotonic(), Progress()
     if options.out:
         folders.require_unused(options.out)
@@ -100,13 +100,13 @@ def benchmark(options: argparse.Namespace, plant: Plant | None = None) -> int:
             saved = recorder.save_somewhere(progress)
 
     analysis = analyse(run)
-    reported = saved and _write_report(analysis, folder, progress)
+    written = saved and (not reports or _write_report(analysis, folder, progress))
     failed = _print_results(analysis, progress)
-    if reported:
+    if written and reports:
         progress.say(
             f"\nTook {duration(time.monotonic() - started)}. Open {folder / 'report.html'}"
         )
-    return code or failed or (0 if reported else EXIT_FAILURE)
+    return code or failed or (0 if written else EXIT_FAILURE)
 
 
 def _measure(look: FirstLook, entrants: list[Entrant], catalogue: Catalogue, scratch: Path) -> None:

@@ -149,7 +149,7 @@ def prove_gate(options: argparse.Namespace, puzzle: Puzzle, scratch: Path) -> bo
     def run(words: list[object], plant: Plant | None = None) -> tuple[int, float]:
         started, unseen = time.monotonic(), io.StringIO()
         with contextlib.redirect_stdout(unseen), contextlib.redirect_stderr(unseen):
-            code = benchmark(parse(list(map(str, common + words))), plant)
+            code = benchmark(parse(list(map(str, common + words))), plant, reports=False)
         if code not in (0, EXIT_FAILURE):
             raise Refusal(f"a run exited with code {code}:\n{unseen.getvalue()}", code)
         return code, time.monotonic() - started

@@ -399,3 +399,13 @@ def test_the_proof_plants_a_quarter_more_work():
     assert proof.compare(same, 0.001, False, "seed").verdict == "tie"
     assert proof.compare(planted, 0.001, True, "seed").median == pytest.approx(1.25)
     assert planted.solves == same.solves * 2.25 / 2
+
+
+@pytest.mark.usefixtures("drive")
+def test_the_gate_is_proved_without_matplotlib(bin_dir, root, monkeypatch, capsys):
+    for module in ("matplotlib", "runner.report.outline"):  # another test may have loaded both
+        monkeypatch.setitem(sys.modules, module, None)
+    words = ["--bin", bin_dir, "--data", root / "bench/inputs", "--only", "day24"]
+    monkeypatch.setattr(sys, "argv", ["proof", *map(str, words), "--comparisons", "1"])
+    proof.main()
+    assert "Planted 5% slowdown: " in capsys.readouterr().out
