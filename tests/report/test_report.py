@@ -58,10 +58,20 @@ def test_times_ratios_and_ranks_never_contradict_each_other(seed):
     ranked = standing(*(row(W, f"r{i}", times(1.5 ** rng.randrange(5))) for i in range(6))).ranked
     assert (ranked[0].rank, ranked[0].against_best.median) == (1, 1)
     for a, b in itertools.combinations(ranked, 2):
-        assert a.time.median <= b.time.median and a.rank <= b.rank
+        assert a.time.median <= b.time.median
         assert a.against_best.median <= b.against_best.median
-        assert a.rank == b.rank or a.beats(b)
         assert b.over(a).verdict != "faster"
+    assert all(result.rank or result.time.rounds == 1 for result in ranked)
+    for a, b in itertools.combinations([result for result in ranked if result.rank], 2):
+        assert a.rank <= b.rank
+        assert a.rank == b.rank or a.beats(b)
+
+
+def test_a_row_timed_once_does_not_merge_ranks_that_are_decided():
+    best = row(W, "best", [1, 1, 1, 1, 1, 1.9])
+    race = standing(best, row(W, "slow", [3] * 6), row(W, "once", [3.2]), row(W, "last", [9]))
+    assert [result.rank for result in race.ranked] == [1, 2, None, 3]
+    assert verdict.winner(race).startswith("best has the lowest time, at 1.00 s. It is 3.00×")
 
 
 def test_level_rows_share_a_rank():

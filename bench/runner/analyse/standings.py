@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from runner.analyse import stats
 from runner.model import FAULTS, Harness, Row, Run, Workload
+from runner.plan.tiers import MIN_ROUNDS
 
 T = TypeVar("T")
 
@@ -99,8 +100,8 @@ class Standing:
 
     @property
     def leaders(self) -> list[Result]:
-        """The row with the lowest time, and those that can't be told from it."""
-        return [result for result in self.ranked if result.is_level_with(self.ranked[0])]
+        """The row with the lowest time, and those of its rank that can't be told from it."""
+        return [r for r in self.ranked if r.rank == 1 and r.is_level_with(self.ranked[0])]
 
     def with_role(self, *roles: str) -> list[Result]:
         return [result for result in self.timed if result.row.role in roles]
@@ -167,11 +168,23 @@ def _standing(workload: Workload, rows: list[Row]) -> Standing:
     timed.sort(key=lambda result: result.time.median)
     standing = Standing(workload, rows[0].harness, timed, untimed)
     ranked = standing.ranked
-    for result, rank in zip(ranked, shared_ranks(ranked, Result.beats), strict=True):
+    placed = _placeable(ranked)
+    for result, rank in zip(placed, shared_ranks(placed, Result.beats), strict=True):
         result.rank = rank
     for result in standing.solvers + standing.with_role("auto", "limit") if ranked else []:
         result.against_best, result.speed_up = result.over(ranked[0]), ranked[-1].over(result)
     return standing
+
+
+def _placeable(ordered: list[Result]) -> list[Result]:
+    """Leaves out a row with too few rounds that is level with two ranks, as it would merge them."""
+    measured = [result for result in ordered if result.time.rounds >= MIN_ROUNDS]
+    ranks = dict(zip(measured, shared_ranks(measured, Result.beats), strict=True))
+
+    def straddles(result: Result) -> bool:
+        return len({rank for other, rank in ranks.items() if result.is_level_with(other)}) > 1
+
+    return ordered[:1] + [r for r in ordered[1:] if r in ranks or not straddles(r)]
 
 
 def held_to_answers(row: Row, workload: Workload) -> Row:

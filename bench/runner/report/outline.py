@@ -36,7 +36,9 @@ METHOD = [
     "within each round, and holds however early the rounds were stopped. "
     f"It is a tie if the interval lies within {stats.TIE_MARGIN:.0%} of 1, else undecided if the "
     f"interval covers 1. ≈ marks a ratio from fewer than {MIN_ROUNDS} rounds.",
-    "Rows that can't be told apart are level, and share a rank.",
+    "Rows that can't be told apart are level, and share a rank. So do two rows that are both level "
+    "with a third, even if one beats the other. A row with too few rounds that would join two "
+    "ranks in this way gets none.",
     "Speed-up is over the slowest ranked row. Only right answers on one thread are ranked; "
     "auto, the parser and the limit never are.",
     "In process, peak memory is what the solver held from its allocator. For a whole process it "

@@ -19,7 +19,7 @@ COLUMNS = [
 KEY = (
     "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
     "with its 95% interval. ≈: too few rounds for an interval. Rows that can't be told apart share "
-    "a #, and those with none are not ranked."
+    "a #, as do two that a third can't be told from. Those with none are not ranked."
 )
 
 

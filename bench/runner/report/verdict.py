@@ -101,7 +101,7 @@ def winner(standing: Standing) -> str:
         times = " to ".join(dict.fromkeys([time, text.duration(leaders[-1].time.median)]))
         opening = f"{text.listed([r.name for r in leaders])} are level, at {times} ({why})."
     elif rest:
-        sure = rest[0].over(best).verdict == "slower"
+        sure = rest[0].over(best).verdict == "slower" and all(map(best.beats, rest))
         opening = f"{best.name} {'is fastest' if sure else 'has the lowest time'}, at {time}."
     else:
         return f"{best.name} takes {time}; nothing else was ranked."
