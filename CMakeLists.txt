@@ -44,8 +44,8 @@ add_subdirectory(impls)
 add_subdirectory(bench/common EXCLUDE_FROM_ALL)
 
 if(LAYOUTBENCH_CLI)
-  add_subdirectory(bench/simulator)
   add_subdirectory(bench/cli)
+  add_subdirectory(bench/simulator)
 endif()
 
 if(LAYOUTBENCH_MICRO)
@@ -71,7 +71,9 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
   add_dependencies(layoutbench-programs layoutbench-cli layoutbench-micro)
 endif()
 
-if(LAYOUTBENCH_TESTS)
+# The tests are those of the two puzzles. `layoutbench check` tests whichever problems there are.
+if(LAYOUTBENCH_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/impls/day15"
+   AND EXISTS "${PROJECT_SOURCE_DIR}/impls/day24")
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -1,5 +1,5 @@
-layoutbench_glob(support runtime/*.c parse/*.c support/*.c check/*.c day*/*/*.c)
-add_library(layoutbench STATIC ${support})
+layoutbench_glob(core core/*.c core/*/*.c)
+add_library(layoutbench STATIC ${core})
 add_library(layoutbench::layoutbench ALIAS layoutbench)
 layoutbench_configure(layoutbench)
 set_target_properties(layoutbench PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -27,4 +27,4 @@ if(LAYOUTBENCH_UTHASH_DIR)
   target_include_directories(layoutbench SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/uthash")
 endif()
 
-layoutbench_add_backends(layoutbench)
+layoutbench_add_problems(layoutbench)

@@ -32,6 +32,7 @@ typedef enum lb_status {
     LB_NO_MEMORY = 4   /* the allocator refused */
 } lb_status;
 
+/* A problem that you add (docs/problems.md) takes any other number. */
 typedef enum lb_puzzle { LB_DAY15 = 15, LB_DAY24 = 24 } lb_puzzle;
 
 /* CPU features. LB_AVX2 includes BMI1, BMI2 and POPCNT. LB_AVX512 is that and AVX-512 F, BW,
@@ -201,7 +202,8 @@ lb_status lb_backend_add(const lb_backend *backend, lb_message *message);
 lb_status lb_plugin_load(const char *path, lb_message *message);
 
 /* One whole solve: create, advance to each `at` of `answers` (ascending, at most options->last)
- * and fill in its `value`, destroy. */
+ * and fill in its `value`, destroy. If a back end with LB_DELEGATES runs out of memory, the solve
+ * starts again in each other built-in layout. */
 lb_status lb_solve(const lb_backend *backend, const lb_input *input, const lb_options *options,
                    lb_allocator *memory, lb_answer *answers, size_t count);
 

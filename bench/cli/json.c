@@ -1,14 +1,16 @@
 /* Writes JSON strings. */
 #include "cli.h"
 
-void write_json_string(FILE *file, const char *text) {
-    fputc('"', file);
-    for (; *text; text++) {
-        if (*text == '"' || *text == '\\' || (unsigned char)*text < ' ') {
-            fprintf(file, "\\u%04x", (unsigned)*text);
+void print_json_text(const char *before, const char *key, const char *text) {
+    printf("%s\"%s\": \"", before, key);
+    for (; text && *text; text++) {
+        if (*text == '\n') {
+            fputs("\\n", stdout);
+        } else if (*text == '"' || *text == '\\' || (unsigned char)*text < ' ') {
+            printf("\\u%04x", (unsigned)*text);
         } else {
-            fputc(*text, file);
+            putchar(*text);
         }
     }
-    fputc('"', file);
+    putchar('"');
 }

@@ -8,7 +8,7 @@ const char PROGRAM_NAME[] = "layoutbench";
 
 static exit_code run(const arguments *given) {
     if (given->help) {
-        print_help(given->command);
+        print_help(given);
         return EXIT_OK;
     }
     if (given->version) {
@@ -16,15 +16,8 @@ static exit_code run(const arguments *given) {
         return EXIT_OK;
     }
     if (check_environment() != EXIT_OK) return EXIT_USAGE;
-    switch (given->command) {
-    case LIST: return run_list(given);
-    case DAY15:
-    case DAY24: return run_solve(given);
-    case GEN: return run_gen(given);
-    case CHECK: return run_check(given);
-    case SIMULATE: return run_simulate(given);
-    default: return FAIL(EXIT_USAGE, "no command given; `layoutbench --help` lists them");
-    }
+    if (given->command) return given->command->run(given);
+    return FAIL(EXIT_USAGE, "no command given; `layoutbench --help` lists them");
 }
 
 int main(int count, char **words) {

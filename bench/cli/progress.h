@@ -7,7 +7,7 @@ typedef struct progress {
     bool enabled, shown;
     const char *name, *unit;
     uint64_t total;
-    uint64_t piece; /* turns or days to play between two looks at the clock */
+    uint64_t piece; /* steps to play between two looks at the clock */
     double started, updated, drawn;
 } progress;
 

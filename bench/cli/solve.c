@@ -1,40 +1,35 @@
-/* layoutbench day15 and layoutbench day24 */
+/* layoutbench PUZZLE */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "job.h"
+#include "cli.h"
 
-static bool prints_answers(const arguments *given) {
-    return given->format == ANSWERS || given->format == JSON;
-}
-
-static job plan_job(const arguments *given) {
-    job work = {.given = given, .answer_count = 2, .show_notice = true};
-    work.puzzle = given->command == DAY15 ? LB_DAY15 : LB_DAY24;
-    work.answers_at[0] = work.puzzle == LB_DAY15 ? 2020 : 0;
-    work.answers_at[1] = work.puzzle == LB_DAY15 ? 30000000 : 100;
-
-    /* Without a size, a sequence or floor is that of part 1, and a history runs to part 2. */
-    if (given->has_last || !prints_answers(given)) work.answer_count = 1;
-    if (given->format == HISTORY) work.answers_at[0] = work.answers_at[1];
+static task plan_task(const arguments *given) {
+    const uint64_t *parts = given->problem->parts;
+    task work = {
+        .given = given, .answer_count = 2, .answers_at = {parts[0], parts[1]}, .show_notice = true};
+    for (const lb_printer *each = given->problem->printers; each && each->option; each++) {
+        if (given->format && strcmp(given->format, each->option) == 0) work.printer = each;
+    }
+    if (work.printer) work.answers_at[0] = work.printer->last;
     if (given->has_last) work.answers_at[0] = given->last;
+    if (given->has_last || work.printer) work.answer_count = 1;
 
     work.options = (lb_options){sizeof(lb_options), work.answers_at[work.answer_count - 1],
                                 (uint32_t)given->threads};
-    bool streams_to_terminal =
-        (given->format == SEQUENCE || given->format == HISTORY) && isatty(STDOUT_FILENO);
+    bool streams_to_terminal = work.printer && work.printer->print_step && isatty(STDOUT_FILENO);
     work.show_progress = isatty(STDERR_FILENO) && !streams_to_terminal;
     return work;
 }
 
 /* The time is the mean of the repeats, and only the last of them writes to `stream`. */
-static exit_code run_repeats(job *work, const lb_backend *backend, FILE *stream, outcome *result) {
+static exit_code run_repeats(task *work, const lb_backend *backend, FILE *stream, outcome *result) {
     double seconds = 0;
     uint64_t left = work->given->repeat;
     do {
-        exit_code code = run_job(work, backend, left == 1 ? stream : NULL, result);
+        exit_code code = run_task(work, backend, left == 1 ? stream : NULL, result);
         if (code != EXIT_OK) return code;
         seconds += result->seconds;
     } while (--left > 0);
@@ -42,7 +37,7 @@ static exit_code run_repeats(job *work, const lb_backend *backend, FILE *stream,
     return EXIT_OK;
 }
 
-static void report_backend(const job *work, const outcome *result, const outcome *differs_from) {
+static void report_backend(const task *work, const outcome *result, const outcome *differs_from) {
     fprintf(stderr, "%-14s", result->backend->name);
     for (size_t i = 0; i < work->answer_count; i++)
         fprintf(stderr, " %" PRIu64, result->answers[i].value);
@@ -60,17 +55,18 @@ static void report_skipped(lb_puzzle puzzle) {
 }
 
 /* Gives the fastest outcome. A back end that declines for lack of memory doesn't disagree. */
-static exit_code run_all(job *work, outcome *fastest) {
+static exit_code run_all(task *work, outcome *fastest) {
     outcome first = {0};
     bool agree = true;
     for (size_t i = 0; i < lb_backend_count(); i++) {
         const lb_backend *backend = lb_backend_at(i);
-        if (backend->puzzle != work->puzzle || lb_backend_skipped(backend)) continue;
+        if (backend->puzzle != work->given->problem->id || lb_backend_skipped(backend)) continue;
         outcome result;
         exit_code code = run_repeats(work, backend, NULL, &result);
         if (code != EXIT_OK && !result.backend) return code;
         agree &= code == EXIT_OK || code == EXIT_TOO_BIG;
         if (code != EXIT_OK) continue;
+        result.backend = backend; /* even if it delegates, and fell back on another */
 
         if (!first.backend) first = *fastest = result;
         bool same = memcmp(result.answers, first.answers, sizeof result.answers) == 0 &&
@@ -79,14 +75,14 @@ static exit_code run_all(job *work, outcome *fastest) {
         agree &= same;
         if (result.seconds < fastest->seconds) *fastest = result;
     }
-    report_skipped(work->puzzle);
+    report_skipped(work->given->problem->id);
     if (!agree) return FAIL(EXIT_FAILED, "the back ends disagree");
     if (!first.backend) return FAIL(EXIT_TOO_BIG, "no back end fits the memory budget");
-    return prints_answers(work->given) ? EXIT_OK : run_job(work, fastest->backend, stdout, fastest);
+    return work->printer ? run_task(work, fastest->backend, stdout, fastest) : EXIT_OK;
 }
 
-static void print_json(const job *work, const outcome *result) {
-    printf("{\"puzzle\": \"day%d\", \"backend\": \"%s\", \"answers\": [", (int)work->puzzle,
+static void print_json(const task *work, const outcome *result) {
+    printf("{\"puzzle\": \"%s\", \"backend\": \"%s\", \"answers\": [", work->given->problem->name,
            result->backend->name);
     for (size_t i = 0; i < work->answer_count; i++)
         printf("%s{\"at\": %" PRIu64 ", \"value\": %" PRIu64 "}", i ? ", " : "",
@@ -95,8 +91,8 @@ static void print_json(const job *work, const outcome *result) {
            result->seconds, result->peak_bytes, result->threads);
 }
 
-static void print_answers(const job *work, const outcome *result) {
-    if (work->given->format == JSON) {
+static void print_answers(const task *work, const outcome *result) {
+    if (work->given->format) {
         print_json(work, result);
     } else if (work->answer_count == 1) {
         printf("%" PRIu64 "\n", result->answers[0].value);
@@ -106,21 +102,34 @@ static void print_answers(const job *work, const outcome *result) {
     }
 }
 
-exit_code run_solve(const arguments *given) {
-    job work = plan_job(given);
+static exit_code run_solve(const arguments *given) {
+    task work = plan_task(given);
     const char *name = given->backend ? given->backend : "auto";
     bool all = strcmp(name, "all") == 0;
     const lb_backend *backend = NULL;
 
     exit_code code = EXIT_OK;
-    if (!all) code = find_backend(work.puzzle, name, &backend);
+    if (!all) code = find_backend(given->problem, name, &backend);
     if (code == EXIT_OK) code = read_source(given, &work.source);
     if (code == EXIT_OK) {
         outcome result = {0};
         work.budget = memory_budget(given);
         code = all ? run_all(&work, &result) : run_repeats(&work, backend, stdout, &result);
-        if (code == EXIT_OK && prints_answers(given)) print_answers(&work, &result);
+        if (code == EXIT_OK && !work.printer) print_answers(&work, &result);
     }
     free(work.source.text);
     return code;
 }
+
+const command SOLVE_COMMAND = {
+    SOLVE,
+    NULL,
+    "FILE",
+    "solve",
+    "  --json              print the answers, seconds and peak bytes as one object\n"
+    "  --backend NAME      one from `layoutbench list`, auto (default), or all to compare them\n"
+    "  --threads N         use at most N threads (default: every core, where that helps)\n"
+    "  --max-memory SIZE   cap on memory held, such as 512M (default: what is available)\n"
+    "  --pages POLICY      auto, small or huge pages for large blocks\n"
+    "  --repeat N          do the whole solve N times, and print once\n",
+    .run = run_solve};

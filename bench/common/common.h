@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "layoutbench.h"
-#include "support/util.h"
+#include "core/problem.h"
+#include "core/solve.h"
 
 typedef enum exit_code { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_TOO_BIG } exit_code;
 
@@ -21,6 +21,9 @@ exit_code exit_code_for(lb_status status);
 /* Refuses a `word` that is none of `names`, and offers one that is near, or else all. */
 exit_code refuse_unknown(const char *kind, const char *word, const char *const *names,
                          size_t count);
+
+/* The problem of that name, or NULL once the name has been refused. */
+const lb_problem *find_problem(const char *name);
 
 /* Refuses a LAYOUTBENCH_ISA that the library would ignore. */
 exit_code check_environment(void);
@@ -42,5 +45,5 @@ typedef struct source {
 /* `hint` ends the message for a file that can't be opened. */
 exit_code read_file(const char *path, const char *hint, source *into);
 exit_code read_standard_input(source *into);
-exit_code parse_source(lb_puzzle puzzle, const source *read, lb_heap *heap, lb_input *input,
-                       bool show_notice);
+exit_code parse_source(const lb_problem *problem, const source *read, lb_heap *heap,
+                       lb_input *input, bool show_notice);

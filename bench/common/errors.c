@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "common.h"
-#include "runtime/cpu.h"
+#include "core/cpu.h"
 
 enum { LONGEST_NAME = 64 };
 
@@ -88,6 +88,17 @@ exit_code refuse_unknown(const char *kind, const char *word, const char *const *
     }
     if (!nearest) return FAIL(EXIT_USAGE, "unknown %s '%s'%s", kind, word, all);
     return FAIL(EXIT_USAGE, "unknown %s '%s'; did you mean '%s'?", kind, word, nearest);
+}
+
+const lb_problem *find_problem(const char *name) {
+    const char *names[64];
+    size_t count = 0;
+    for (; lb_problems[count] && count < LB_COUNT(names); count++) {
+        names[count] = lb_problems[count]->name;
+        if (strcmp(name, names[count]) == 0) return lb_problems[count];
+    }
+    refuse_unknown("puzzle", name, names, count);
+    return NULL;
 }
 
 exit_code check_environment(void) {

@@ -70,11 +70,11 @@ exit_code read_standard_input(source *into) {
     return read_descriptor(STDIN_FILENO, into);
 }
 
-exit_code parse_source(lb_puzzle puzzle, const source *read, lb_heap *heap, lb_input *input,
-                       bool show_notice) {
+exit_code parse_source(const lb_problem *problem, const source *read, lb_heap *heap,
+                       lb_input *input, bool show_notice) {
     lb_message message;
     lb_status status =
-        lb_parse(puzzle, read->text, read->length, &heap->allocator, input, &message);
+        lb_parse(problem->id, read->text, read->length, &heap->allocator, input, &message);
     if (status != LB_OK || (show_notice && message.text[0])) print_message(read->name, &message);
     return exit_code_for(status);
 }

@@ -1,10 +1,9 @@
-/* The timed cases: every back end in the registry, `auto`, parsing alone, and Day 15's limit.
+/* The timed cases: every back end in the registry, `auto`, parsing alone, and a problem's limit.
  *
  * One iteration is one whole solve: parse, allocate, play to each answer, release. Nothing is kept
  * between iterations, and the answers of every one are checked.
  */
 #include "micro.h"
-#include "runtime/solve.h"
 #include "shim.h"
 
 #include <inttypes.h>
@@ -12,21 +11,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum case_kind { BACKEND, AUTO, PARSE, LIMIT } case_kind;
+typedef enum case_kind { SOLVE, PARSE, LIMIT } case_kind;
 
 typedef struct timed_case {
     const micro_job *job;
     case_kind kind;
-    const lb_backend *backend;
+    const lb_backend *backend; /* NULL for `auto` */
 } timed_case;
 
 /* What the solves of one call from Google Benchmark found. */
 typedef struct findings {
-    lb_observer observer;
+    lb_job solve;
     const timed_case *timed;
     lb_heap heap;
+    lb_input input;
     lb_answer answers[MAX_ANSWERS];
-    const lb_backend *backend;
     uint32_t threads;
     bench_state *clock; /* NULL while it is not running */
 } findings;
@@ -38,39 +37,32 @@ static double inspected_huge_bytes;
 static int failures;
 
 /* Counts the threads and, once per case and off the clock, the memory held on huge pages. */
-static void inspect(lb_observer *observer, const void *state, lb_status status) {
-    findings *found = (findings *)observer;
-    if (status != LB_OK) return;
-    if (found->backend->threads_used) found->threads = found->backend->threads_used(state);
-    if (inspected == found->timed) return;
+static lb_status inspect(lb_job *solve, const void *state) {
+    findings *found = (findings *)solve;
+    if (solve->backend->threads_used) found->threads = solve->backend->threads_used(state);
+    if (inspected == found->timed) return LB_OK;
     if (found->clock) bench_pause(found->clock);
     inspected = found->timed;
     inspected_huge_bytes = huge_page_bytes();
     if (found->clock) bench_resume(found->clock);
-}
-
-static lb_status play(const timed_case *self, const lb_input *input, findings *found) {
-    const micro_job *job = self->job;
-    found->backend =
-        self->kind == AUTO ? lb_backend_choose(input, &job->options, job->budget) : self->backend;
-    if (found->backend->estimate(input, &job->options) > job->budget) return LB_NO_MEMORY;
-    return lb_solve_observed(found->backend, input, &job->options, &found->heap.allocator,
-                             found->answers, job->answer_count, &found->observer);
+    return LB_OK;
 }
 
 static lb_status solve(const timed_case *self, findings *found) {
     const micro_job *job = self->job;
     lb_allocator *memory = &found->heap.allocator;
+    if (self->kind == LIMIT && !future) return LB_NO_MEMORY;
     if (self->kind == LIMIT)
-        return future ? future_replay(job, future, memory, found->answers) : LB_NO_MEMORY;
+        return job->problem->replay(&job->input, job->options.last, future, memory, found->answers,
+                                    job->answer_count);
 
-    lb_input input;
     lb_message message;
-    lb_status status =
-        lb_parse(job->puzzle, job->source.text, job->source.length, memory, &input, &message);
+    lb_status status = lb_parse(job->problem->id, job->source.text, job->source.length, memory,
+                                &found->input, &message);
     if (status != LB_OK) return status;
-    if (self->kind != PARSE) status = play(self, &input, found);
-    lb_input_release(&input, memory);
+    found->solve.backend = self->backend;
+    if (self->kind == SOLVE) status = lb_run(&found->solve, &found->heap);
+    lb_input_release(&found->input, memory);
     return status;
 }
 
@@ -111,10 +103,13 @@ static bool solve_and_check(bench_state *state, const timed_case *self, findings
 static void run_case(bench_state *state, const void *argument) {
     const timed_case *self = argument;
     const micro_job *job = self->job;
-    findings found = {.observer.on_end = inspect, .timed = self, .threads = 1};
+    findings found = {.timed = self, .threads = 1};
     found.heap = lb_heap_make(job->budget, job->pages);
+    found.solve =
+        (lb_job){NULL,          &found.input,      &job->options,    &found.heap.allocator,
+                 found.answers, job->answer_count, .on_end = inspect};
     for (size_t i = 0; i < job->answer_count; i++) found.answers[i].at = job->expected[i].at;
-    if (self->kind == LIMIT && !future) future = future_record(job);
+    if (self->kind == LIMIT && !future) future = record_values(job);
     if (job->warm_up && !solve_and_check(state, self, &found)) return;
 
     double before[COUNTER_COUNT], after[COUNTER_COUNT];
@@ -132,7 +127,7 @@ static void run_case(bench_state *state, const void *argument) {
     bench_set_counter(state, "threads_used", found.threads);
     if (inspected == self && inspected_huge_bytes >= 0)
         bench_set_counter(state, "huge_page_bytes", inspected_huge_bytes);
-    if (found.backend) bench_set_label(state, found.backend->name);
+    if (found.solve.backend) bench_set_label(state, found.solve.backend->name);
 }
 
 static void add_case(timed_case *slot, timed_case value, const char *name) {
@@ -147,13 +142,13 @@ int time_cases(const micro_job *job) {
     timed_case *slot = cases;
     for (size_t i = 0; i < lb_backend_count(); i++) {
         const lb_backend *backend = lb_backend_at(i);
-        if (backend->puzzle == job->puzzle && !lb_backend_skipped(backend))
-            add_case(slot++, (timed_case){job, BACKEND, backend}, backend->name);
+        if (backend->puzzle == job->problem->id && !lb_backend_skipped(backend))
+            add_case(slot++, (timed_case){job, SOLVE, backend}, backend->name);
     }
     /* No back end can have a '+' in its name. */
-    add_case(slot++, (timed_case){job, AUTO, NULL}, "auto");
+    add_case(slot++, (timed_case){job, SOLVE, NULL}, "auto");
     add_case(slot++, (timed_case){job, PARSE, NULL}, "+parse");
-    if (job->puzzle == LB_DAY15) add_case(slot, (timed_case){job, LIMIT, NULL}, "+limit");
+    if (job->problem->replay) add_case(slot, (timed_case){job, LIMIT, NULL}, "+limit");
 
     counters_open();
     size_t matched = bench_run();

@@ -13,7 +13,7 @@ const char PROGRAM_NAME[] = "layoutbench-micro";
 static const char USAGE[] =
     "Usage: layoutbench-micro COMMAND\n"
     "\n"
-    "  time day15|day24 FILE --expect AT=VALUE... [OPTION]... [--benchmark_...]\n"
+    "  time PUZZLE FILE --expect AT=VALUE... [OPTION]... [--benchmark_...]\n"
     "      Time whole solves with Google Benchmark, checking each against --expect.\n"
     "      --case NAME       one back end, auto, +parse or +limit (default: all)\n"
     "      --plugin FILE.so  add a back end\n"
@@ -22,16 +22,18 @@ static const char USAGE[] =
     "      --threads N       default 1; 0 is every core\n"
     "      --pages auto|small|huge\n"
     "      --max-memory BYTES\n"
-    "  reads FILE TURNS      where Day 15 reads land: bytes, seen, new\n"
+    "  reads PUZZLE FILE LAST\n"
+    "      Print where a solver's reads land: bytes, seen, new.\n"
     "  latency BYTES         nanoseconds a dependent read, for working sets up to BYTES\n"
     "  touch BYTES [--pages POLICY]\n"
     "      Touch and free that much memory, so that the next program finds it warm.\n"
-    "  vet day15|day24 FILE LAST --case NAME [--plugin FILE.so]\n"
+    "  vet PUZZLE FILE LAST --case NAME [--plugin FILE.so]\n"
     "      Print the seconds of two solves, and the bytes that were not from the allocator.\n"
-    "  spawn OUT COMMAND...  write a command's exit code, seconds, peak bytes and page faults,\n"
-    "                        and to OUT.cpu its CPU seconds and what became of its workers\n"
-    "  shrink day15|day24 FILE LAST [--fixed-size]\n"
-    "      Cut a failing input down. Each candidate replaces FILE, and its last turn or day is\n"
+    "  spawn OUT COMMAND...  write a command's exit code, seconds, peak bytes, page faults and "
+    "CPU\n"
+    "                        seconds, and what became of its workers\n"
+    "  shrink PUZZLE FILE LAST [--fixed-size]\n"
+    "      Cut a failing input down. Each candidate replaces FILE, and its last step is\n"
     "      printed; reply with a line, fails or passes. The last that fails is the smallest.\n"
     "      --fixed-size      never change LAST\n"
     "  about                 how this program was built, and what it can measure\n";
@@ -47,16 +49,8 @@ static uint64_t number(const char *name, const char *text, uint64_t least, uint6
     return value;
 }
 
-static uint64_t turn_or_day(lb_puzzle puzzle, const char *text) {
-    return puzzle == LB_DAY15 ? number("turn", text, 1, LB_MAX_TURNS)
-                              : number("day", text, 0, LB_MAX_DAYS);
-}
-
-static lb_puzzle puzzle_named(const char *name) {
-    static const char *const names[] = {"day15", "day24"};
-    if (strcmp(name, names[0]) == 0) return LB_DAY15;
-    if (strcmp(name, names[1]) != 0) require(refuse_unknown("puzzle", name, names, 2));
-    return LB_DAY24;
+static uint64_t step_number(const lb_problem *problem, const char *text) {
+    return number(problem->unit, text, problem->first, problem->most);
 }
 
 static exit_code add_expected(const option *self, const char *value, void *settings) {
@@ -67,7 +61,7 @@ static exit_code add_expected(const option *self, const char *value, void *setti
         return FAIL(EXIT_USAGE, "%s: expected AT=VALUE, such as 2020=436", value);
     if (job->answer_count == MAX_ANSWERS) return FAIL(EXIT_USAGE, "%s: too many answers", value);
     snprintf(at, sizeof at, "%.*s", (int)length, value);
-    lb_answer answer = {.at = turn_or_day(job->puzzle, at)};
+    lb_answer answer = {.at = step_number(job->problem, at)};
     answer.value = number(self->name, value + length + 1, 0, UINT64_MAX - 1);
     if (answer.at < job->options.last)
         return FAIL(EXIT_USAGE, "%s: answers must be in ascending order", value);
@@ -93,8 +87,10 @@ static const option SHRINK_OPTIONS[] = {
     {"--fixed-size", ANY, FLAG, set_flag, FIELD(fixed_size), 0, 0},
 };
 
-static micro_job default_job(lb_puzzle puzzle) {
-    return (micro_job){.puzzle = puzzle, .threads = 1, .budget = UINT64_MAX};
+static micro_job job_for(const char *puzzle) {
+    const lb_problem *problem = find_problem(puzzle);
+    if (!problem) exit(EXIT_USAGE);
+    return (micro_job){.problem = problem, .threads = 1, .budget = UINT64_MAX};
 }
 
 static void read_options(const option *options, size_t count, char **words, micro_job *job) {
@@ -108,7 +104,7 @@ static int run_job(int (*command)(const micro_job *job), micro_job *job, const c
     job->budget = LB_MIN(job->budget, heap.budget);
     job->options = (lb_options){sizeof(lb_options), job->options.last, (uint32_t)job->threads};
     require(read_file(path, "", &job->source));
-    require(parse_source(job->puzzle, &job->source, &heap, &job->input, false));
+    require(parse_source(job->problem, &job->source, &heap, &job->input, false));
     int code = command(job);
     lb_input_release(&job->input, &heap.allocator);
     free(job->source.text);
@@ -119,30 +115,25 @@ static int run_time(int argc, char **argv) {
     bench_initialize(&argc, argv);
     if (argc < 4) return FAIL(EXIT_USAGE, "time: needs a puzzle and a file");
     argv[argc] = NULL; /* Google Benchmark shortens the list without ending it */
-    micro_job job = default_job(puzzle_named(argv[2]));
+    micro_job job = job_for(argv[2]);
     read_options(TIME_OPTIONS, LB_COUNT(TIME_OPTIONS), argv + 4, &job);
     if (job.answer_count == 0)
         return FAIL(EXIT_USAGE, "time: nothing is timed without an answer to --expect");
     return run_job(time_cases, &job, argv[3]);
 }
 
-static int run_reads(char **argv) {
-    micro_job job = default_job(LB_DAY15);
-    job.options.last = turn_or_day(job.puzzle, argv[3]);
-    return run_job(print_reads, &job, argv[2]);
-}
-
 static int run_sized(int (*command)(const micro_job *job), const option *options, size_t count,
                      char **argv) {
-    micro_job job = default_job(puzzle_named(argv[2]));
-    job.options.last = turn_or_day(job.puzzle, argv[4]);
+    micro_job job = job_for(argv[2]);
+    job.options.last = step_number(job.problem, argv[4]);
     read_options(options, count, argv + 5, &job);
     return run_job(command, &job, argv[3]);
 }
 
 static int run_touch(char **argv) {
-    micro_job job = default_job(LB_DAY15);
-    read_options(TIME_OPTIONS, LB_COUNT(TIME_OPTIONS), argv + 3, &job);
+    micro_job job = {0};
+    const option pages = {"--pages", ANY, VALUE, set_pages, FIELD(pages), 0, 0};
+    read_options(&pages, 1, argv + 3, &job);
     return touch_memory(number("touch", argv[2], 1, UINT64_MAX - 1), job.pages);
 }
 
@@ -174,7 +165,7 @@ int main(int argc, char **argv) {
     require(check_environment());
     const char *command = argc > 1 ? argv[1] : "";
     if (strcmp(command, "time") == 0) return run_time(argc, argv);
-    if (strcmp(command, "reads") == 0 && argc == 4) return run_reads(argv);
+    if (strcmp(command, "reads") == 0 && argc == 5) return run_sized(print_reads, NULL, 0, argv);
     if (strcmp(command, "latency") == 0 && argc == 3)
         return print_latency(number(command, argv[2], 0, UINT64_C(1) << 36));
     if (strcmp(command, "spawn") == 0 && argc >= 4) return spawn_and_measure(argv[2], argv + 3);

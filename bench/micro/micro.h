@@ -8,7 +8,7 @@ enum { MAX_ANSWERS = 8 };
 
 /* One workload, and how to run it. */
 typedef struct micro_job {
-    lb_puzzle puzzle;
+    const lb_problem *problem;
     source source;
     lb_input input; /* for set-up only: a timed solve parses `source` itself */
     lb_answer expected[MAX_ANSWERS];
@@ -19,7 +19,7 @@ typedef struct micro_job {
     uint64_t iterations; /* 0 lets Google Benchmark choose */
     bool warm_up;        /* one checked solve before the clock starts */
     const char *only;    /* the one case to time, or NULL for all */
-    bool fixed_size;     /* shrinking leaves the last turn or day alone */
+    bool fixed_size;     /* shrinking leaves the last step alone */
 } micro_job;
 
 /* cases.c: returns the exit code. */
@@ -35,10 +35,8 @@ void counters_read(double totals[COUNTER_COUNT]);
 /* Bytes of this process now on huge pages; negative if the system does not say. */
 double huge_page_bytes(void);
 
-/* future.c: every number that a Day 15 game speaks, for the caller to free, or NULL. */
-uint32_t *future_record(const micro_job *job);
-lb_status future_replay(const micro_job *job, const uint32_t *future, lb_allocator *memory,
-                        lb_answer *answers);
+/* record.c: every step's value, of a problem that speaks, for the caller to free; or NULL. */
+uint32_t *record_values(const micro_job *job);
 int print_reads(const micro_job *job);
 
 /* vet.c: the seconds of a first and a second solve, and the bytes not from the allocator. */

@@ -1,5 +1,5 @@
 /* The shrinker as a co-process: the parent tries each candidate, and says how it went. */
-#include "check/shrink.h"
+#include "core/check/shrink.h"
 #include "micro.h"
 
 #include <errno.h>
@@ -33,11 +33,10 @@ static lb_reply ask_parent(void *context, const char *text, uint64_t last) {
 
 int shrink_file(const micro_job *job) {
     const source *file = &job->source;
-    bool is_game = job->puzzle == LB_DAY15;
-    if (strspn(file->text, is_game ? "0123456789,\n" : "nsew\n") != file->length)
-        return FAIL(EXIT_USAGE, "%s: shrink takes only %s", file->name,
-                    is_game ? "numbers joined by commas" : "a path a line, in small letters");
+    if (strspn(file->text, "abcdefghijklmnopqrstuvwxyz0123456789,\n") != file->length)
+        return FAIL(EXIT_USAGE, "%s: shrink takes only clean text, as `layoutbench gen` writes it",
+                    file->name);
     dialogue self = {file->name, EXIT_OK};
-    lb_shrink_text(job->puzzle, file->text, job->options.last, job->fixed_size, ask_parent, &self);
+    lb_shrink_text(job->problem, file->text, job->options.last, job->fixed_size, ask_parent, &self);
     return (int)self.code;
 }

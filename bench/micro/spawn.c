@@ -7,7 +7,6 @@
 #include "support/clock.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,17 +78,11 @@ int spawn_and_measure(const char *report_path, char **command) {
     double seconds = lb_seconds_now() - start, cpu = cpu_seconds(&usage);
     const char *workers = add_workers(&usage, &cpu);
 
-    char cpu_path[PATH_MAX];
-    snprintf(cpu_path, sizeof cpu_path, "%s.cpu", report_path);
-    FILE *report = fopen(cpu_path, "w");
+    FILE *report = fopen(report_path, "w");
     if (!report) return fail("write the measurements");
-    fprintf(report, "%.6f %s\n", cpu, workers);
-    if (fclose(report) != 0) return fail("write the measurements");
-
-    report = fopen(report_path, "w");
-    if (!report) return fail("write the measurements");
-    fprintf(report, "%d %.9f %lld %ld\n",
+    fprintf(report, "%d %.9f %lld %ld %.6f %s\n",
             WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), seconds,
-            (long long)usage.ru_maxrss * MAXRSS_UNIT, usage.ru_minflt + usage.ru_majflt);
+            (long long)usage.ru_maxrss * MAXRSS_UNIT, usage.ru_minflt + usage.ru_majflt, cpu,
+            workers);
     return fclose(report) == 0 ? EXIT_SUCCESS : fail("write the measurements");
 }

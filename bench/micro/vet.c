@@ -1,6 +1,5 @@
 /* Solves one job twice, to show whether a back end keeps its answers or takes memory of its own. */
 #include "micro.h"
-#include "runtime/solve.h"
 #include "support/clock.h"
 
 #include <inttypes.h>
@@ -45,39 +44,38 @@ static int64_t malloc_bytes(void) {
 }
 
 typedef struct watcher {
-    lb_observer observer;
+    lb_job solve;
     int64_t malloc_bytes;
 } watcher;
 
-static void note_malloc(lb_observer *observer, const void *state, lb_status status) {
-    (void)state, (void)status;
-    ((watcher *)observer)->malloc_bytes = malloc_bytes();
+static lb_status note_malloc(lb_job *solve, const void *state) {
+    (void)state;
+    ((watcher *)solve)->malloc_bytes = malloc_bytes();
+    return LB_OK;
 }
 
-static double seconds_to_solve(const micro_job *job, const lb_backend *backend, mapper *memory,
-                               watcher *watch) {
-    lb_answer answer = {.at = job->options.last};
+static double seconds_to_solve(watcher *watch) {
     double start = lb_seconds_now();
-    if (lb_solve_observed(backend, &job->input, &job->options, &memory->allocator, &answer, 1,
-                          &watch->observer) != LB_OK)
-        exit(EXIT_FAILED);
+    if (lb_play(&watch->solve) != LB_OK) exit(EXIT_FAILED);
     return lb_seconds_now() - start;
 }
 
 int print_vetting(const micro_job *job) {
-    const lb_backend *backend = job->only ? lb_backend_find(job->puzzle, job->only) : NULL;
+    const lb_backend *backend = job->only ? lb_backend_find(job->problem->id, job->only) : NULL;
     if (!backend || lb_backend_skipped(backend))
         return FAIL(EXIT_USAGE, "vet: needs --case, with a back end that can run here");
     mapper memory = {.allocator = {map_block, unmap_block}};
-    watcher watch = {.observer.on_end = note_malloc};
+    lb_answer answer = {.at = job->options.last};
+    watcher watch = {.solve = {backend, &job->input, &job->options, &memory.allocator, &answer, 1,
+                               .on_end = note_malloc}};
     int64_t malloc_before = malloc_bytes(), resident_before = peak_resident_bytes();
 
-    double first = seconds_to_solve(job, backend, &memory, &watch);
+    double first = seconds_to_solve(&watch);
     int64_t from_malloc = watch.malloc_bytes - malloc_before - MALLOC_SLACK;
     int64_t resident = peak_resident_bytes() - resident_before - RESIDENT_SLACK;
     int64_t stray = LB_MAX(from_malloc, resident - (int64_t)memory.peak);
 
-    double again = seconds_to_solve(job, backend, &memory, &watch);
+    double again = seconds_to_solve(&watch);
     printf("%.9f %.9f %" PRId64 "\n", first, again, LB_MAX(stray, 0));
     return EXIT_OK;
 }

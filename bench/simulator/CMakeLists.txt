@@ -1,3 +1,9 @@
+# Adds `layoutbench simulate`, which shows Day 24 alone.
+layoutbench_glob(floor ../../impls/day24/problem/problem.c)
+if(NOT floor)
+  return()
+endif()
+
 layoutbench_glob(page_sources page/*)
 add_custom_command(
   OUTPUT page.c
@@ -7,7 +13,10 @@ add_custom_command(
   COMMENT "Embedding the simulator page"
   VERBATIM)
 
-add_library(layoutbench-simulator STATIC simulator.c "${CMAKE_CURRENT_BINARY_DIR}/page.c")
-target_include_directories(layoutbench-simulator PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(layoutbench-simulator PUBLIC layoutbench)
+add_library(layoutbench-simulator OBJECT
+  command.c replace.c simulator.c "${CMAKE_CURRENT_BINARY_DIR}/page.c")
+target_include_directories(layoutbench-simulator PRIVATE ../cli)
+target_link_libraries(layoutbench-simulator PUBLIC layoutbench-common)
 layoutbench_configure(layoutbench-simulator)
+target_link_libraries(layoutbench-cli PRIVATE layoutbench-simulator)
+target_compile_definitions(layoutbench-cli PRIVATE HAS_SIMULATOR)

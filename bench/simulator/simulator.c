@@ -12,23 +12,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "runtime/listing.h"
-#include "runtime/solve.h"
-#include "support/util.h"
+#include "core/message.h"
+#include "day24/problem/listing.h"
 
 /* What a phone's browser still opens and plays. The bytes are those of the paths and frames. */
 enum { PAGE_MIB = 8, PAGE_BYTES = PAGE_MIB << 20, PAGE_DAYS = 10000 };
 
 /* Made from page/ by embed.cmake. */
 extern const unsigned char page_before_data[], page_after_data[];
-
-typedef struct writer {
-    lb_observer observer;
-    const simulation *job;
-    FILE *file;
-    uint64_t frames; /* written whole */
-    uint64_t bytes;  /* those that count towards PAGE_BYTES */
-} writer;
 
 /* One JSON character per byte, with all that HTML or JSON could act on escaped. */
 static void write_bytes(FILE *file, const char *key, const char *text) {
@@ -47,7 +38,7 @@ static void write_steps(FILE *file, const char *steps) {
 }
 
 /* Five bits a character, lowest first; the sixth bit says that more follow. */
-static void write_number(writer *out, uint64_t number) {
+static void write_number(simulation *out, uint64_t number) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
     do {
         putc(digits[(number & 31) | (number > 31 ? 32 : 0)], out->file);
@@ -56,12 +47,12 @@ static void write_number(writer *out, uint64_t number) {
     } while (number);
 }
 
-static void write_signed(writer *out, int64_t number) {
+static void write_signed(simulation *out, int64_t number) {
     write_number(out, (uint64_t)(number < 0 ? -2 * number - 1 : 2 * number));
 }
 
 /* A tile is its gap from the one before. A gap of 0 starts a row: the changes in r and q follow. */
-static void write_tiles(writer *out, const lb_tile *tiles, size_t count) {
+static void write_tiles(simulation *out, const lb_tile *tiles, size_t count) {
     lb_tile previous = {0, 0};
     for (size_t i = 0; i < count; previous = tiles[i++]) {
         int64_t gap = (int64_t)tiles[i].q - previous.q;
@@ -75,10 +66,19 @@ static void write_tiles(writer *out, const lb_tile *tiles, size_t count) {
     }
 }
 
-static lb_status write_frame(lb_observer *observer, const void *state, uint64_t steps) {
-    (void)steps;
-    writer *out = (writer *)observer;
-    const simulation *job = out->job;
+static void write_start(simulation *out) {
+    out->frames = 0;
+    out->bytes = strlen(out->steps);
+    fprintf(out->file, "%s{", (const char *)page_before_data);
+    write_bytes(out->file, "title", out->title);
+    write_bytes(out->file, "backend", out->job.backend->name);
+    write_steps(out->file, out->steps);
+    fputs("\"frames\":[", out->file);
+}
+
+static lb_status write_frame(lb_job *job, const void *state, uint64_t steps) {
+    simulation *out = (simulation *)job;
+    if (steps == 0) write_start(out);
     lb_answer black = job->backend->result(state);
     if (black.value > PAGE_BYTES - out->bytes) return LB_OVER_LIMIT;
 
@@ -108,32 +108,26 @@ static lb_status too_large(const simulation *job, uint64_t frames, lb_message *m
     return LB_OVER_LIMIT;
 }
 
-lb_status simulator_write(const simulation *job, FILE *page, lb_message *message) {
+lb_status simulator_write(simulation *page, lb_heap *heap, FILE *file, lb_message *message) {
     *message = (lb_message){0};
-    writer out = {.job = job, .file = page, .bytes = strlen(job->steps)};
-    if (out.bytes > PAGE_BYTES) return too_large(job, 0, message);
+    if (strlen(page->steps) > PAGE_BYTES) return too_large(page, 0, message);
 
-    fprintf(page, "%s{", (const char *)page_before_data);
-    write_bytes(page, "title", job->title);
-    write_bytes(page, "backend", job->backend->name);
-    write_steps(page, job->steps);
-    fputs("\"frames\":[", page);
+    uint64_t days = LB_MIN(page->days, PAGE_DAYS);
+    lb_answer last = {.at = days + 1};
+    page->file = file;
+    page->options = (lb_options){sizeof(lb_options), last.at, 1};
+    page->job = (lb_job){
+        page->job.backend, page->job.input,           &page->options, &heap->allocator, &last, 1,
+        .piece = 1,        .on_progress = write_frame};
+    lb_status status = lb_run(&page->job, heap);
+    page->job.answers = NULL;
+    if (status == LB_OVER_LIMIT || (status == LB_OK && days < page->days))
+        return too_large(page, page->frames, message);
+    if (status != LB_OK)
+        return LB_FAIL(status, message, LB_NOWHERE, "%s failed on day %" PRIu64,
+                       page->job.backend->name, page->frames);
 
-    uint64_t days = LB_MIN(job->days, PAGE_DAYS);
-    lb_options options = {.size = sizeof options, .last = days + 1, .threads = 1};
-    out.observer = (lb_observer){.piece = 1, .on_progress = write_frame};
-    lb_status status = lb_solve_observed(job->backend, job->input, &options, job->memory,
-                                         &(lb_answer){.at = options.last}, 1, &out.observer);
-    if (status == LB_OVER_LIMIT) return too_large(job, out.frames, message);
-    if (status != LB_OK) {
-        snprintf(message->text, sizeof message->text, "%s %s on day %" PRIu64, job->backend->name,
-                 status == LB_NO_MEMORY ? "ran out of memory" : "failed", out.frames);
-        return status;
-    }
-    if (days < job->days) return too_large(job, out.frames, message);
-
-    fprintf(page, "]}%s", (const char *)page_after_data);
-    if (fflush(page) == 0 && !ferror(page)) return LB_OK;
-    snprintf(message->text, sizeof message->text, "cannot write the page: %s", strerror(errno));
-    return LB_FAILED;
+    fprintf(file, "]}%s", (const char *)page_after_data);
+    if (fflush(file) == 0 && !ferror(file)) return LB_OK;
+    return LB_FAIL(LB_FAILED, message, LB_NOWHERE, "cannot write the page: %s", strerror(errno));
 }

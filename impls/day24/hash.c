@@ -6,7 +6,7 @@
  */
 #include <string.h>
 
-#include "support/hex.h"
+#include "day24/support/hex.h"
 
 /* A slot's score is the sum of these. A score of 0 marks an empty slot. */
 enum { BLACK = 1, NEIGHBOUR = 2 };

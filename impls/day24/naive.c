@@ -3,7 +3,7 @@
  * Each day, every known tile is evaluated and, from a black one, recursively its six neighbours. An
  * evaluation looks up six more tiles, and every lookup hashes a key and follows pointers.
  */
-#include "support/hex.h"
+#include "day24/support/hex.h"
 #include "support/node_pool.h"
 #include "support/uthash_setup.h"
 

@@ -23,7 +23,7 @@
 #include <stdalign.h>
 #include <string.h>
 
-#include "support/hex.h"
+#include "day24/support/hex.h"
 
 typedef uint64_t bits;
 #include "day24/bitslice/rule.h"

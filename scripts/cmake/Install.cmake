@@ -12,8 +12,10 @@ set(doc_dir "${CMAKE_INSTALL_DATAROOTDIR}/doc/layoutbench")
 install(TARGETS layoutbench EXPORT layoutbench-targets)
 install(FILES impls/layoutbench.h TYPE INCLUDE)
 install(FILES LICENSE DESTINATION "${doc_dir}" RENAME copyright)
-foreach(puzzle day15 day24)
-  install(FILES impls/${puzzle}/template.c.in DESTINATION "${data_dir}/templates" RENAME ${puzzle}.c)
+layoutbench_glob(backend_templates impls/*/template.c.in)
+foreach(template IN LISTS backend_templates)
+  string(REGEX REPLACE "impls/(.*)/.*" "\\1.c" name "${template}")
+  install(FILES "${template}" DESTINATION "${data_dir}/templates" RENAME "${name}")
 endforeach()
 
 install(EXPORT layoutbench-targets NAMESPACE layoutbench:: DESTINATION "${cmake_dir}")
@@ -41,7 +43,7 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
   install(TARGETS layoutbench-micro)
   list(APPEND CPACK_LAYOUTBENCH_PROGRAMS "${CMAKE_INSTALL_BINDIR}/layoutbench-micro")
   install(FILES scripts/install/launch.py scripts/install/launch.sh DESTINATION "${data_dir}")
-  install(DIRECTORY bench/runner scripts/lbrun bench/inputs DESTINATION "${data_dir}"
+  install(DIRECTORY bench/runner bench/inputs DESTINATION "${data_dir}"
           PATTERN __pycache__ EXCLUDE)
 
   file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")

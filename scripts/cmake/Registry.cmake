@@ -1,4 +1,5 @@
-# Turns every impls/day*/*.c into an entry of the registry. A file's suffix sets its ISA flags.
+# Finds the problems by their folders in impls/, and the back ends by their files. A file's suffix
+# sets its ISA flags.
 
 # Sets `flags` for a back end's file, and `not_built` if this compiler can't target its ISA.
 function(layoutbench_isa name)
@@ -23,43 +24,73 @@ function(layoutbench_isa name)
   set(not_built "${not_built}" PARENT_SCOPE)
 endfunction()
 
-function(layoutbench_add_backends target)
-  layoutbench_glob(sources day15/*.c day24/*.c)
-  set(declarations "")
-  set(entries "")
-  foreach(source IN LISTS sources)
-    get_filename_component(name "${source}" NAME_WLE)
-    string(SUBSTRING "${source}" 3 2 day)
-    # The hash keeps my-table.c and my_table.c apart.
-    string(SHA1 hash "${source}")
-    string(SUBSTRING "${hash}" 0 6 hash)
-    string(MAKE_C_IDENTIFIER "lb_day${day}_${name}_${hash}" symbol)
+# Appends to `declarations` and `backends`. One that can't be built gets a placeholder.
+function(layoutbench_add_backend target source id)
+  get_filename_component(name "${source}" NAME_WLE)
+  # The hash keeps my-table.c and my_table.c apart.
+  string(SHA1 hash "${source}")
+  string(SUBSTRING "${hash}" 0 6 hash)
+  string(MAKE_C_IDENTIFIER "lb_${name}_${hash}" symbol)
 
-    layoutbench_isa("${name}")
-    file(STRINGS "${source}" uses_uthash REGEX "#include.*uthash")
-    if(uses_uthash AND NOT LAYOUTBENCH_UTHASH_DIR)
-      set(not_built "built without uthash")
+  layoutbench_isa("${name}")
+  file(READ "${source}" text)
+  if(text MATCHES "#include[^\n]*uthash" AND NOT LAYOUTBENCH_UTHASH_DIR)
+    set(not_built "built without uthash")
+  endif()
+
+  if(not_built)
+    set(summary "\"\"")
+    if(text MATCHES "\\.summary =[ \n]*(\"[^\"\\\\]*\")")
+      set(summary "${CMAKE_MATCH_1}")
     endif()
+    string(APPEND declarations
+           "static const lb_backend ${symbol} = {.size = sizeof(lb_backend), .name = \"${name}\",\n"
+           "    .summary = ${summary}, .puzzle = ${id}, .not_built = \"${not_built}\"};\n")
+  else()
+    target_sources(${target} PRIVATE "${source}")
+    set_source_files_properties("${source}" PROPERTIES
+                                COMPILE_OPTIONS "${flags}"
+                                COMPILE_DEFINITIONS LB_BACKEND_SYMBOL=${symbol})
+    string(APPEND declarations "extern const lb_backend ${symbol};\n")
+  endif()
+  set(declarations "${declarations}" PARENT_SCOPE)
+  set(backends "${backends}    &${symbol},\n" PARENT_SCOPE)
+endfunction()
 
-    if(not_built)
-      file(READ "${source}" text)
-      set(summary "\"\"")
-      if(text MATCHES "\\.summary =[ \n]*(\"[^\"\\\\]*\")")
-        set(summary "${CMAKE_MATCH_1}")
+# A problem's back ends are the files in its folder, and any further down that define LB_BACKEND.
+function(layoutbench_add_problems target)
+  layoutbench_glob(descriptors */problem/problem.c)
+  foreach(variable IN ITEMS declarations problems backends ids)
+    set(${variable} "")
+  endforeach()
+  foreach(descriptor IN LISTS descriptors)
+    string(REGEX MATCH "^[^/]*" folder "${descriptor}")
+    file(READ "${descriptor}" text)
+    string(REGEX MATCH "\\.id = ([0-9]+|LB_[A-Z0-9]+)" found "${text}")
+    if(NOT found OR CMAKE_MATCH_1 IN_LIST ids)
+      message(FATAL_ERROR "impls/${descriptor} needs `.id = N`, with a number of its own.")
+    endif()
+    set(id "${CMAKE_MATCH_1}")
+    list(APPEND ids "${id}")
+
+    string(MAKE_C_IDENTIFIER "lb_problem_${folder}" symbol)
+    set_source_files_properties("${descriptor}" PROPERTIES
+                                COMPILE_DEFINITIONS LB_PROBLEM_SYMBOL=${symbol})
+    string(APPEND declarations "extern const lb_problem ${symbol};\n")
+    string(APPEND problems "&${symbol}, ")
+
+    layoutbench_glob(sources ${folder}/*.c ${folder}/*/*.c)
+    list(SORT sources)
+    foreach(source IN LISTS sources)
+      file(STRINGS "${source}" defines_backend REGEX "^LB_BACKEND")
+      if(defines_backend OR source MATCHES "^[^/]*/[^/]*$")
+        layoutbench_add_backend(${target} "${source}" ${id})
+      else()
+        target_sources(${target} PRIVATE "${source}")
       endif()
-      string(APPEND declarations
-             "static const lb_backend ${symbol} = {.size = sizeof(lb_backend), .name = \"${name}\",\n"
-             "    .summary = ${summary}, .puzzle = LB_DAY${day}, .not_built = \"${not_built}\"};\n")
-    else()
-      target_sources(${target} PRIVATE "${source}")
-      set_source_files_properties("${source}" PROPERTIES
-                                  COMPILE_OPTIONS "${flags}"
-                                  COMPILE_DEFINITIONS LB_BACKEND_SYMBOL=${symbol})
-      string(APPEND declarations "extern const lb_backend ${symbol};\n")
-    endif()
-    string(APPEND entries "    &${symbol},\n")
+    endforeach()
   endforeach()
 
-  configure_file(runtime/built_in.c.in built_in.c @ONLY)
+  configure_file(core/built_in.c.in built_in.c @ONLY)
   target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/built_in.c")
 endfunction()

@@ -35,7 +35,7 @@ def limit(kind, size):
         ([*GAME, "--backend", "tiled"], "for day24, not day15"),
         (["day15", "--start", "0,", "3,", "6"], "quote a --start list"),
         ([*GAME, "--pages", "hugh"], "did you mean 'huge'"),
-        ([*GAME, "--days", "5"], "day15 has no option --days"),
+        ([*GAME, "--days", "5"], "unknown option '--days'"),
         ([*GAME, "--turns"], "needs a value"),
         *[([*GAME, "--turns", n], "whole number") for n in ["0", "-1", "1.5", "1,5", "30.000", ""]],
         ([*GAME, "--max-memory", "5X"], "needs a size"),
@@ -102,12 +102,12 @@ def test_a_backend_that_cannot_run_is_an_error_and_not_a_fallback(run, floors):
         ([*GAME, "--turns", "1e30"], "limit of 4294967295"),
         (["day24", "-", "--threads", "257"], "limit of 256"),
         (["day24", "-", "--days", "1000001"], "limit of 1000000"),
-        ([*GAME, "--backend", "flat", "--max-memory", "64M"], "114.4 MiB.*compact would fit"),
+        ([*GAME, "--backend", "flat", "--max-memory", "64M"], "114.4 MiB.*compact may fit"),
         ([*GAME, "--backend", "flat", "--max-memory", "20.5M"], "compact may fit"),
         ([*GAME, "--max-memory", "20600K"], "just over.*raise --max-memory"),
-        ([*GAME, "--max-memory", "1M"], "no back end would fit"),
+        ([*GAME, "--max-memory", "1M"], "the other layouts ran out too"),
         ([*GAME, "--backend", "hash", "--max-memory", "1M"], r"past turn \d+"),
-        (["day24", "-", "--backend", "dense", "--max-memory", "1G"], "adaptive would fit"),
+        (["day24", "-", "--backend", "dense", "--max-memory", "1G"], "adaptive may fit"),
         (["day24", "-", "--days", "1e5", "--max-memory", "2M"], r"past day \d+"),
         (["day24", "/dev/zero"], "limit of 256.0 MiB"),
     ],
@@ -125,7 +125,7 @@ def test_auto_turns_to_a_back_end_that_fits(run):
 
 def test_advice_claims_nothing_of_back_ends_that_were_not_tried(run):
     done = run("day15", "--start", "1,1", "--max-memory", "1M", "--backend", "flat", code=3)
-    assert "no back end" not in done.stderr and "--backend auto" in done.stderr
+    assert "other layouts ran out" not in done.stderr and "--backend auto" in done.stderr
 
 
 def test_a_back_end_is_not_advised_for_a_floor_that_it_cannot_hold(run):
@@ -182,7 +182,7 @@ def test_distant_clusters_need_little_memory(run):
 @needs_plain_build
 def test_the_address_space_limit_is_the_budget(run, program):
     small = limit(resource.RLIMIT_AS, 100 << 20)
-    assert "would fit" in run(*GAME, "--backend", "flat", code=3, preexec_fn=small).stderr
+    assert "compact may fit" in run(*GAME, "--backend", "flat", code=3, preexec_fn=small).stderr
     too_long = run(*GAME, "--turns", "1e9", "--max-memory", "4G", code=3, preexec_fn=small)
     assert "give the process more memory" in too_long.stderr
     assert run(*GAME, preexec_fn=small).stdout.endswith("175594\n")

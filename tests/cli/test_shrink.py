@@ -67,7 +67,7 @@ def test_a_pattern_moves_as_one(shrink):
     [
         ("0,3,6\n", "", 0, ""),
         ("0,3,6\n", "maybe\n", 2, "fails or passes"),
-        ("0, 3, 6\n", "", 2, "joined by commas"),
+        ("0, 3, 6\n", "", 2, "only clean text"),
     ],
 )
 def test_how_it_ends(command, text, replies, code, said):

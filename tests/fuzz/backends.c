@@ -2,24 +2,32 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "check/check.h"
+#include "core/check/check.h"
+#include "day24/problem/parts.h"
 
 enum { MOST_BYTES = 120 };
 
 static lb_case case_from(const uint8_t *data, size_t size) {
-    lb_case test = {.input.puzzle = data[0] % 2 ? LB_DAY15 : LB_DAY24};
-    test.last = data[0] % 2 ? 1 + ((uint64_t)data[1] << data[0] / 2 % 8) : data[1] % 20;
+    bool is_game = data[0] % 2;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *file = open_memstream(&text, &length);
     lb_tile tile = {0, 0};
     for (size_t i = 2; i + 1 < size; i += 2) {
-        if (test.input.puzzle == LB_DAY15) {
-            lb_case_add_number(&test, (uint32_t)data[i] << data[i + 1] % 25);
+        if (is_game) {
+            fprintf(file, "%u\n", (unsigned)data[i] << data[i + 1] % 25);
             continue;
         }
         /* Mostly a short hop, since tiles must be near each other to live. */
         int scale = data[i] % 8 == 0 ? 1 : 64;
         tile = (lb_tile){tile.q + (data[i] - 128) / scale, tile.r + (data[i + 1] - 128) / scale};
-        lb_case_add_flip(&test, tile);
+        day24_write_path(file, tile);
     }
+    fclose(file);
+    uint64_t last = is_game ? 1 + ((uint64_t)data[1] << data[0] / 2 % 8) : data[1] % 20;
+    lb_case test = lb_case_from(lb_problem_of(is_game ? LB_DAY15 : LB_DAY24),
+                                &(lb_edge_case){"fuzzed", last, .text = text}, 0);
+    free(text);
     return test;
 }
 

@@ -2,7 +2,13 @@
 #include <stdlib.h>
 
 #include "../portable/same_parse.h"
-#include "support/hex.h"
+#include "day24/problem/parts.h"
+
+static void read_steps(const lb_problem *problem, lb_scanner *text, lb_allocator *memory,
+                       void *steps) {
+    (void)problem, (void)memory;
+    day24_read_steps(text, NULL, steps);
+}
 
 static bool steps_lead_to_flips(const char *text, size_t length) {
     lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
@@ -10,8 +16,9 @@ static bool steps_lead_to_flips(const char *text, size_t length) {
     lb_message message;
     if (lb_parse(LB_DAY24, text, length, &heap.allocator, &input, &message) != LB_OK) return true;
 
-    char *steps = malloc(length + 2);
-    bool same = lb_parse_steps(text, length, &heap.allocator, steps);
+    char *steps = calloc(length + 2, 1);
+    bool same = lb_with_text(lb_problem_of(LB_DAY24), text, length, &heap.allocator, &message,
+                             read_steps, steps) == LB_OK;
     const char *step = steps;
     for (size_t i = 0; same && i < input.count; i++, step++) {
         lb_tile end = {0, 0};

@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <criterion/parameterized.h>
 
-#include "check/check.h"
+#include "core/check/check.h"
 #include "support/util.h"
 
 enum { RANDOM_CASES = 30, SEED = 2020, MOST_BACKENDS = 128 };
@@ -10,8 +10,9 @@ enum { RANDOM_CASES = 30, SEED = 2020, MOST_BACKENDS = 128 };
 extern const lb_backend widest_kernel, other_avx512_kernel;
 
 static void assert_agrees(const lb_backend *backend, size_t first_case) {
-    for (size_t i = first_case; i < lb_edge_case_count(backend->puzzle) + RANDOM_CASES; i++) {
-        lb_case test = lb_case_make(backend->puzzle, i, SEED);
+    for (size_t i = first_case;
+         i < lb_edge_case_count(lb_problem_of(backend->puzzle)) + RANDOM_CASES; i++) {
+        lb_case test = lb_case_make(lb_problem_of(backend->puzzle), i, SEED);
         lb_verdict verdict = lb_check(backend, &test);
         cr_assert_neq(verdict.outcome, LB_DIFFERED, "%s on \"%s\", at %llu: %s", backend->name,
                       test.name, (unsigned long long)verdict.at, verdict.how);
@@ -48,7 +49,8 @@ Test(agreement, backends_that_dispatch_without_cpu_features) {
     for (size_t i = 0; i < lb_backend_count(); i++) {
         const lb_backend *backend = lb_backend_at(i);
         if (!lb_backend_skipped(backend))
-            assert_agrees(backend, lb_edge_case_count(backend->puzzle) + RANDOM_CASES - 8);
+            assert_agrees(backend,
+                          lb_edge_case_count(lb_problem_of(backend->puzzle)) + RANDOM_CASES - 8);
     }
 }
 
@@ -56,8 +58,8 @@ static const lb_backend *sound;
 
 /* Gives the shrunken form of the first case that catches the back end. */
 static lb_case catch_out(const lb_backend *broken, lb_verdict *verdict) {
-    for (size_t i = 0; i < lb_edge_case_count(broken->puzzle); i++) {
-        lb_case test = lb_case_make(broken->puzzle, i, SEED);
+    for (size_t i = 0; i < lb_edge_case_count(lb_problem_of(broken->puzzle)); i++) {
+        lb_case test = lb_case_make(lb_problem_of(broken->puzzle), i, SEED);
         *verdict = lb_shrink(lb_check, broken, &test);
         if (verdict->outcome == LB_DIFFERED) return test;
         lb_case_free(&test);
@@ -123,7 +125,7 @@ Test(agreement, faults_other_than_wrong_values_are_caught) {
     broken[0].advance = lose_a_day_in_long_steps;
     broken[1].create = always_decline;
     broken[2].create = miscount_memory;
-    lb_case test = lb_case_make(LB_DAY24, 0, SEED);
+    lb_case test = lb_case_make(lb_problem_of(LB_DAY24), 0, SEED);
     for (size_t i = 0; i < LB_COUNT(broken); i++)
         cr_assert_eq(lb_check(&broken[i], &test).outcome, LB_DIFFERED, "fault %zu", i);
     lb_case_free(&test);

@@ -2,8 +2,8 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "runtime/listing.h"
-#include "runtime/registry.h"
+#include "core/registry.h"
+#include "day24/problem/listing.h"
 #include "support/util.h"
 
 Test(core, blocks_are_zeroed_aligned_and_counted) {

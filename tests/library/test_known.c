@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "check/oracle.h"
+#include "core/check/check.h"
 
 /* Past these sizes only `auto` is asked every answer, or the slow layouts would take minutes. */
 enum { TURNS_FOR_ALL = 11000000, DAYS_FOR_ALL = 100 };
@@ -30,12 +30,11 @@ static void assert_gives(const lb_backend *backend, const lb_input *input, lb_an
 }
 
 static uint64_t ask_oracle(const lb_input *input, uint64_t at) {
-    uint32_t *spoken = input->puzzle == LB_DAY15 ? lb_oracle_game(input, at) : NULL;
-    lb_floor_print *prints = input->puzzle == LB_DAY24 ? lb_oracle_floor(input, at) : NULL;
-    cr_assert(spoken || prints);
-    uint64_t value = spoken ? spoken[at - 1] : prints[at].count;
-    free(spoken);
-    free(prints);
+    lb_case test = {lb_problem_of(input->puzzle), .input = *input, .last = at};
+    lb_case_solve(&test);
+    uint64_t value = test.values[at];
+    free(test.values);
+    free(test.prints);
     return value;
 }
 

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "../../bench/common/scaled_count.h"
-#include "runtime/kernel.h"
+#include "core/kernel.h"
 
 static char root[] = "/tmp/layoutbench-XXXXXX";
 

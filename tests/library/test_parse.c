@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../portable/same_parse.h"
-#include "parse/parse.h"
+#include "day24/problem/parts.h"
 
 typedef struct sample {
     const char *text;
@@ -28,8 +28,9 @@ static void assert_read(lb_puzzle puzzle, const sample *forms, size_t count, boo
     static const uint32_t numbers[] = {0, 13, 6};
     static const lb_tile flips[] = {{0, 1}, {0, 0}, {-1, 0}};
     for (size_t i = 0; i < count; i++) {
-        cr_assert_eq(parse(puzzle, forms[i]), LB_OK, "form %zu: %s", i, message.text);
-        cr_assert_eq(input.count, 3, "form %zu", i);
+        cr_expect_eq(parse(puzzle, forms[i]), LB_OK, "%s: %s", forms[i].text, message.text);
+        cr_expect_eq(input.count, 3, "%s", forms[i].text);
+        if (input.count != 3) continue;
         cr_assert(puzzle == LB_DAY15 ? !memcmp(input.numbers, numbers, sizeof numbers)
                                      : !memcmp(input.flips, flips, sizeof flips),
                   "form %zu", i);
@@ -50,9 +51,6 @@ Test(parse, day15_forms) {
         TEXT("0\xc2\xa0"
              "13\xe2\x80\xaf"
              "6"),
-        TEXT("0\xa0"
-             "13\xa0"
-             "6"),
         TEXT("0,13,6,,,\n,,,,,\n"),
         TEXT("\xef\xbb\xbf"
              "0,13,6"),
@@ -66,10 +64,6 @@ Test(parse, day15_forms) {
              "1\0"
              "3\0,\0"
              "6"),
-        TEXT("0\0,\0"
-             "1\0"
-             "3\0,\0"
-             "6\0"),
         TEXT("# 1,2,3\n0,13,6 # mine, 2020\n# 436"),
         TEXT("\"0,13,6\"\r\n"),
         TEXT("\"0\",\"13\",\"6\""),
@@ -93,7 +87,11 @@ Test(parse, day15_forms) {
         TEXT("[[0, 13, 6]]"),
         TEXT("\"[\"\"0\"\", \"\"13\"\", \"\"6\"\"]\""),
         TEXT("0,\t\t13,\t\t6\t\t# mine"),
-        TEXT("###\n0,13,6,### mine"),
+        TEXT("#\n#1,2,3\n#Day 15\n## Input\n0,13,6,### mine"),
+        TEXT("0,13,6 #mine"),
+        TEXT("# \xe0 la Latin-1\n0,13,6"),
+        TEXT("\u200b0,\u200b13\u2060,6\ufeff"),
+        TEXT("\"0\",\"13\",\"6\",\"\",\"\""),
         TEXT("Your puzzle input is 0,13,6."),
         TEXT("Your puzzle input was `0,13,6`.\n"),
         TEXT("\"Day 15: here's my input: 0, 13, 6.\""),
@@ -114,14 +112,15 @@ Test(parse, day24_forms) {
         TEXT("ESW\nNwWsWeE\nW"),
         TEXT("e,sw\nnw, w, sw, e, e,\nw"),
         TEXT("e sw\nnw\xc2\xa0w sw e e\nw"),
-        TEXT("\"esw\"\n\"nw\",\"w\",\"sw\",\"e\",\"e\"\n\"\"\n\"w\""),
+        TEXT("\"esw\"\n\"nw\",\"w\",\"sw\",\"e\",\"e\"\n\"w\"\n\"\""),
         TEXT("```esw\nnwwswee\nw\n```"),
         TEXT("```text title=\"floor\"\nesw\nnwwswee\nw```"),
         TEXT("[['e', 'sw'], ['nw', 'w', 'sw', 'e', 'e'], ['w']]"),
         TEXT("[('e', 'sw'), ('e', 'w'), ('w',)]"),
         TEXT("[\n [\n  \"e\",\n  \"sw\"\n ],\n [\n  \"e\",\n  \"w\"\n ],\n [\n  \"w\"\n ]\n]"),
         TEXT("['e' 'sw']\n['nw' 'w' 'sw'\n 'e' 'e']\n['w']"),
-        TEXT("[\n \"esw\",\n \"\",\n \"nwwswee\",\n \"w\"\n]"),
+        TEXT("[\n \"esw\",\n \"nwwswee\",\n \"w\",\n \"\"\n]"),
+        TEXT("\"'e','sw'\",\"'e','w'\",\"'w'\""),
         TEXT("['esw', 'ew',\n 'w']"),
         TEXT("[\ne,sw\new\nw\n]"),
         TEXT("\"e,sw\",\"nw,w,sw,e,e\",w"),
@@ -183,12 +182,12 @@ typedef struct refusal {
 
 static void assert_refused(lb_puzzle puzzle, const refusal *refusals, size_t count) {
     for (const refusal *each = refusals; each < refusals + count; each++) {
-        cr_assert_eq(parse(puzzle, each->given), LB_BAD_INPUT, "%s", each->given.text);
-        cr_assert(strstr(message.text, each->cause) && message.line == each->line &&
+        cr_expect_eq(parse(puzzle, each->given), LB_BAD_INPUT, "%s", each->given.text);
+        cr_expect(strstr(message.text, each->cause) && message.line == each->line &&
                       message.column == each->column,
                   "%s gave %zu:%zu: %s", each->given.text, message.line, message.column,
                   message.text);
-        cr_assert_eq(heap.held, 0);
+        cr_expect_eq(heap.held, 0);
     }
 }
 
@@ -231,7 +230,7 @@ Test(parse, damaged_games) {
         {TEXT("1,4294967296"), 1, 3, "too large"},
         {TEXT("18446744073709551617"), 1, 1, "too large"},
         {TEXT("30,000,000"), 1, 4, "thousands"},
-        {TEXT("\"1,234\",5"), 1, 1, "one number or several"},
+        {TEXT("\"1,234\",5"), 1, 9, "one number or several"},
         {TEXT("0,3,6\t436"), 1, 7, "only by space"},
         {TEXT("1\t0,3,6"), 1, 5, "only by space"},
         {TEXT("0,3,#REF!,6"), 1, 5, "error value"},
@@ -242,21 +241,41 @@ Test(parse, damaged_games) {
         {TEXT("0,3,6\r\n436\r\n"), 2, 1, "more lines"},
         {TEXT("0,3,6,\n436"), 2, 1, "more lines"},
         {TEXT("0\n3,6"), 2, 3, "more lines"},
-        {TEXT("[0,3]\n[1,2]"), 2, 1, "second list"},
-        {TEXT("[0,3] 436"), 1, 7, "closing bracket"},
+        {TEXT("[0,3]\n[1,2]"), 2, 2, "second list"},
+        {TEXT("[0,3] 436"), 1, 7, "more numbers beside"},
         {TEXT("[0,3"), 1, 1, "never closed"},
         {TEXT("\"0,3"), 1, 1, "never closed"},
         {TEXT("3,6]"), 1, 4, "never opened"},
         {TEXT("0\",\"3\",\"6"), 1, 2, "never opened"},
         {TEXT("```\n0,3"), 1, 1, "never closed"},
         {TEXT("```0,x\n```"), 1, 6, "'x'"},
-        {TEXT("```\n0,3,6\n``` 436"), 3, 5, "more lines"},
+        {TEXT("```\n0,3,6\n``` 436"), 3, 5, "quote or fence"},
         {TEXT("0\t\t6"), 1, 3, "empty cell"},
         {TEXT("\"0\" \"\" \"6\""), 1, 5, "empty cell"},
-        {TEXT("'1'234'567'"), 1, 4, "only a quote"},
-        {TEXT("'\"1,234\",5'"), 1, 2, "one number or several"},
+        {TEXT("'1'234'567'"), 1, 3, "expected a comma"},
+        {TEXT("'\"1,234\",5'"), 1, 10, "one number or several"},
         {TEXT("0,###,6"), 1, 3, "error value"},
         {TEXT("0\n#SPILL!\n6"), 2, 1, "error value"},
+        {TEXT("0,#NV,6"), 1, 3, "error value"},
+        {TEXT("0 #NV 6"), 1, 3, "error value"},
+        {TEXT("0\t###\t6"), 1, 3, "error value"},
+        {TEXT("0, ### , 6"), 1, 4, "error value"},
+        {TEXT("0;#\u041d/\u0414;6"), 1, 3, "error value"},
+        {TEXT("0,#3,6"), 1, 3, "error value"},
+        {TEXT("0,#,6"), 1, 3, "error value"},
+        {TEXT("0,1#3"), 1, 4, "error value"},
+        {TEXT("0\n###\n6"), 2, 1, "error value"},
+        {TEXT("###\n3\n6"), 1, 1, "error value"},
+        {TEXT("0\n3\n#Name?"), 3, 1, "error value"},
+        {TEXT("0\n#\n6"), 2, 1, "empty cell"},
+        {TEXT("0\n\"\"\n6"), 2, 1, "empty cell"},
+        {TEXT("\"\"\n3\n6"), 1, 1, "empty cell"},
+        {TEXT("0\n' '\n6"), 2, 1, "empty cell"},
+        {TEXT("0,1\u200b3,6"), 1, 5, "invisible"},
+        {TEXT("1\ufeff3"), 1, 3, "invisible"},
+        {TEXT("0,\u200b,6"), 1, 4, "missing"},
+        {TEXT("1\u00ad3"), 1, 2, "outside ASCII"},
+        {TEXT("1\f3"), 1, 2, "binary"},
         {TEXT("My input is 0,3,6. 436"), 1, 20, "follow the sentence"},
         {TEXT("My input is 0\n3"), 2, 1, "more lines"},
         {TEXT("My input is 0,3..."), 1, 16, "'.'"},
@@ -278,10 +297,14 @@ Test(parse, damaged_floors) {
         {TEXT("x\nee"), 1, 1, "'x'"},
         {TEXT("Input: esew\nee"), 1, 1, "'I'"},
         {TEXT("ee\n#NAME?\nww"), 2, 1, "error value"},
+        {TEXT("ee\n###\nww"), 2, 1, "error value"},
+        {TEXT("\"ee\"\n\"\"\n\"ww\""), 2, 1, "empty cell"},
+        {TEXT("[[e,w],[],[w]]"), 1, 8, "empty cell"},
+        {TEXT("ee\u200bww"), 1, 4, "invisible"},
         {TEXT("east\nee"), 1, 2, "'a'"},
         {TEXT("input: nwwswee\nee"), 1, 1, "'i'"},
         {TEXT("ee\nDay 24\n"), 2, 1, "'D'"},
-        {TEXT("ee\n\xc3\xa9w"), 2, 1, "U+00E9"},
+        {TEXT("ee\n\xc3\xa9w"), 2, 1, "outside ASCII"},
         {TEXT("ee\nww\n10\n2208"), 3, 1, "'1'"},
         {TEXT("esew nwwswee"), 1, 6, "second path"},
         {TEXT("e,se,west"), 1, 9, "after 's'"},
@@ -290,7 +313,6 @@ Test(parse, damaged_floors) {
         {TEXT("e,se w,nw"), 1, 6, "second path"},
         {TEXT("e,se;w,nw"), 1, 6, "second path"},
         {TEXT("e se\tw nw"), 1, 6, "second path"},
-        {TEXT("\"'e','se'\",\"'w','nw'\""), 1, 14, "second path"},
         {TEXT("\"e,se\",\"w\"\n\"e,e\""), 1, 9, "second path"},
         {TEXT("[e],[se]\n[w]"), 1, 6, "second path"},
         {TEXT("[\"e\",\n\"w\"]"), 2, 2, "second path"},
@@ -298,11 +320,11 @@ Test(parse, damaged_floors) {
         {TEXT("e,,se"), 1, 3, "missing"},
         {TEXT("e\t\tse"), 1, 3, "empty cell"},
         {TEXT("\"ee\",,\"ww\""), 1, 6, "missing"},
-        {TEXT("e,se\n,w,nw"), 2, 1, "step missing"},
+        {TEXT("e,se\n,w,nw"), 2, 4, "step missing"},
         {TEXT("[\n\"ee\",\n\"ww\",\n"), 1, 1, "never closed"},
         {TEXT("\"ww\"\n]"), 2, 1, "never opened"},
         {TEXT("\"ee\"\n\"w"), 2, 1, "never closed"},
-        {TEXT("\"ee\"\n\"w\n\"e\n"), 2, 1, "not closed"},
+        {TEXT("\"ee\"\n\"w\n\"e\n"), 3, 1, "closing quote"},
         {TEXT("```\nee\nww"), 1, 1, "never closed"},
         {TEXT("```nwwsxee\nee\n```"), 1, 8, "'x'"},
         {TEXT("[[[[[[[[[e]]]]]]]]]"), 1, 9, "nested"},
@@ -330,31 +352,30 @@ Test(parse, an_input_over_the_budget_is_refused_cleanly) {
 Test(parse, columns_count_characters_in_every_encoding) {
     static const refusal refusals[] = {
         {TEXT("e\xc2\xa0x"), 1, 3, "'x'"},
-        {TEXT("e\xa0x"), 1, 3, "'x'"},
+        {TEXT("e\xa0x"), 1, 2, "save the file as UTF-8"},
         {TEXT("\xef\xbb\xbfw\xe2\x80\xafx"), 1, 3, "'x'"},
-        {TEXT("w\0\xa0\0x\0"), 1, 3, "'x'"},
-        {TEXT("\0w\0\xa0\0x"), 1, 3, "'x'"},
-        {TEXT("\xff\xfew\0\x3d\xd8\0\xde"), 1, 2, "U+1F600"},
-        {TEXT("\xff\xfew\0\n\0w"), 2, 1, "not valid UTF-16"},
-        {TEXT("\xff\xfew\0#\0\x3d\xd8\n\0w\0"), 1, 2, "not valid UTF-16"},
+        {TEXT("\xff\xfew\0\xa0\0x\0"), 1, 3, "'x'"},
+        {TEXT("w\0e\0"), 1, 1, "without a byte order mark; save it as UTF-8"},
+        {TEXT("\0w\0e"), 1, 1, "without a byte order mark; save it as UTF-8"},
+        {TEXT("\xff\xfew\0\x3d\xd8\0\xde"), 1, 2, "outside ASCII"},
+        {TEXT("\xff\xfew\0\n\0w"), 2, 1, "read as UTF-16"},
+        {TEXT("\xff\xfew\0#\0\x3d\xd8\n\0w\0"), 1, 3, "read as UTF-16"},
     };
     assert_refused(LB_DAY24, refusals, LB_COUNT(refusals));
-    cr_assert_eq(parse(LB_DAY24, (sample)TEXT("\xff\xfew\0\n")), LB_OK);
 }
 
-Test(parse, only_text_beyond_ascii_is_copied_and_the_copy_is_on_the_budget) {
-    cr_assert_eq(parse(LB_DAY24, (sample)TEXT("\xef\xbb\xbfw, w # west")), LB_OK);
+Test(parse, only_utf16_is_copied_and_the_copy_is_on_the_budget) {
+    cr_assert_eq(parse(LB_DAY24, (sample)TEXT("\ufeffw, w # \u00e0 l'ouest")), LB_OK);
     cr_assert_eq(heap.peak, sizeof(lb_tile));
 
-    const sample accented = TEXT("w, w # \xc3\xa0 l'ouest");
-    cr_assert_eq(parse(LB_DAY24, accented), LB_OK);
+    const sample wide = TEXT("\xff\xfew\0,\0 \0w\0,\0 \0w\0");
+    cr_assert_eq(parse(LB_DAY24, wide), LB_OK);
     cr_assert_eq(heap.held, sizeof(lb_tile));
     lb_input_release(&input, &heap.allocator);
-    heap = lb_heap_make(accented.length, LB_PAGES_AUTO);
-    cr_assert_eq(
-        lb_parse(LB_DAY24, accented.text, accented.length, &heap.allocator, &input, &message),
-        LB_NO_MEMORY);
-    cr_assert(strstr(message.text, "ASCII") && heap.held == 0);
+    heap = lb_heap_make(wide.length, LB_PAGES_AUTO);
+    cr_assert_eq(lb_parse(LB_DAY24, wide.text, wide.length, &heap.allocator, &input, &message),
+                 LB_NO_MEMORY);
+    cr_assert(strstr(message.text, "UTF-16") && heap.held == 0);
 }
 
 /* Every length and every place for a wrong byte, across three chunks of the fast reader. */
@@ -382,7 +403,7 @@ Test(parse, the_fast_reader_matches_the_general_one) {
 Test(parse, the_fast_reader_takes_clean_text) {
     if (!(lb_cpu_features() & (LB_AVX2 | LB_NEON))) cr_skip_test("this CPU has no fast reader");
     heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
-    cr_assert(lb_read_clean_paths("\xef\xbb\xbfwsw\r\n\nw", 10, &heap.allocator, &input));
+    cr_assert(day24_read_clean("\xef\xbb\xbfwsw\r\n\nw", 10, &heap.allocator, &input));
     cr_assert_eq(input.count, 2);
 }
 

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "parse/parse.h"
+#include "layoutbench.h"
+#include "support/util.h"
 
 enum { ROUNDS = 20000, MOST_VALUES = 5, MOST_STEPS = 4, ROOM = 1024 };
 

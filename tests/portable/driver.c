@@ -5,10 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "check/check.h"
+#include "core/check/check.h"
 #include "same_parse.h"
 
-static const lb_puzzle PUZZLES[] = {LB_DAY15, LB_DAY24};
 static _Atomic int failures;
 
 static void expect(bool holds, const lb_backend *backend, const char *what) {
@@ -18,8 +17,8 @@ static void expect(bool holds, const lb_backend *backend, const char *what) {
 }
 
 static lb_case case_named(lb_puzzle puzzle, const char *name) {
-    for (size_t i = 0; i < lb_edge_case_count(puzzle); i++) {
-        lb_case test = lb_case_make(puzzle, i, 0);
+    for (size_t i = 0; i < lb_edge_case_count(lb_problem_of(puzzle)); i++) {
+        lb_case test = lb_case_make(lb_problem_of(puzzle), i, 0);
         if (strcmp(test.name, name) == 0) return test;
         lb_case_free(&test);
     }
@@ -57,9 +56,9 @@ static void compare_readers(void) {
 
 static void agree(void) {
     enum { RANDOM_CASES = 6 };
-    for (size_t p = 0; p < LB_COUNT(PUZZLES); p++) {
-        for (size_t i = 0; i < lb_edge_case_count(PUZZLES[p]) + RANDOM_CASES; i++) {
-            lb_case test = lb_case_make(PUZZLES[p], i, 1);
+    for (size_t p = 0; lb_problems[p]; p++) {
+        for (size_t i = 0; i < lb_edge_case_count(lb_problems[p]) + RANDOM_CASES; i++) {
+            lb_case test = lb_case_make(lb_problems[p], i, 1);
             for_each_backend(&test, expect_agreement);
         }
     }
@@ -85,7 +84,6 @@ static void concurrent(void) {
 static void expect_same_floor_on_threads(const lb_backend *backend, lb_case *test) {
     if (!backend->threads_used) return;
     lb_case_solve(test);
-    lb_floor_print expected = test->prints[test->last];
 
     static const uint32_t limits[] = {1, 2, 3, LB_MAX_THREADS};
     for (size_t i = 0; i < LB_COUNT(limits); i++) {
@@ -100,12 +98,9 @@ static void expect_same_floor_on_threads(const lb_backend *backend, lb_case *tes
         expect(used > 1 || limits[i] == 1 || backend->traits & LB_DELEGATES, backend,
                "it used no threads, so they are untested");
 
-        size_t count = backend->result(state).value;
-        lb_tile *tiles = lb_must_have(calloc(count + 1, sizeof *tiles));
-        backend->list_tiles(state, tiles);
-        expect(lb_floor_print_of(tiles, count).hash == expected.hash, backend,
-               "its floor depends on the threads");
-        free(tiles);
+        uint64_t print = 0;
+        test->problem->fingerprint(backend, state, &heap.allocator, &print);
+        expect(print == test->prints[test->last], backend, "its floor depends on the threads");
         backend->destroy(state);
     }
 }
@@ -119,15 +114,16 @@ static void expect_refusals_reported(const lb_backend *backend, lb_case *test) {
     if (!(test->traits & LB_REFUSALS)) return;
     lb_verdict verdict = lb_check(backend, test);
     expect(verdict.outcome == LB_AGREED, backend, verdict.how);
-    /* Going on in another layout is part of what a delegating back end is for. */
+    /* One that delegates may stay in its layout, if there is no memory to move. */
     expect(!verdict.coped || backend->traits & LB_DELEGATES, backend,
            "it hides a failed allocation");
 }
 
 static void allocations(void) {
-    for (size_t p = 0; p < LB_COUNT(PUZZLES); p++) {
-        for (size_t i = 0; i < lb_stress_case_count(PUZZLES[p]); i++) {
-            lb_case test = lb_stress_case_make(PUZZLES[p], i);
+    for (size_t p = 0; lb_problems[p]; p++) {
+        for (size_t i = lb_edge_case_count(lb_problems[p]) + LB_RANDOM_CASES;
+             i < lb_case_count(lb_problems[p]); i++) {
+            lb_case test = lb_case_make(lb_problems[p], i, 0);
             for_each_backend(&test, expect_refusals_reported);
         }
     }

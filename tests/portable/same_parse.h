@@ -2,16 +2,16 @@
 
 #include <string.h>
 
-#include "parse/parse.h"
+#include "core/text/parse.h"
 
 /* Whether Day 24 text gets the same flips or the same error with and without the fast reader. */
 static inline bool readers_agree(const char *text, size_t length) {
     lb_heap memory = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
-    lb_input usual, general;
-    lb_message said, expected;
+    lb_input usual, general = {0};
+    lb_message said, expected = {0};
     lb_status status = lb_parse(LB_DAY24, text, length, &memory.allocator, &usual, &said);
-    bool same =
-        status == lb_parse_general(LB_DAY24, text, length, &memory.allocator, &general, &expected);
+    bool same = status == lb_with_text(lb_problem_of(LB_DAY24), text, length, &memory.allocator,
+                                       &expected, lb_read_items, &general);
 
     same = same && said.line == expected.line && said.column == expected.column &&
            strcmp(said.text, expected.text) == 0 && usual.count == general.count &&

@@ -147,11 +147,10 @@ class WholeProcess:
         spawn: list[str | Path] = [self.micro, "spawn", report, *self.command]
         done = children.run(Call(spawn, self.folder, most_output=MOST_OUTPUT_BYTES), timeout)
         try:
-            code, seconds, peak, faults = _read(report).split()
+            code, seconds, peak, faults, *usage = _read(report).split()
         except ValueError:
             raise _stopped(done, timeout, self.scratch) from None
         self._judge(dataclasses.replace(done, code=int(code)), row, timeout)
-        usage = _read(self.scratch / "spawn.txt.cpu").split()
         if row:
             row.peak_bytes = None if "running" in usage else int(peak)
             row.has_workers = len(usage) > 1

@@ -84,7 +84,7 @@ def read_latency(programs: Programs, largest: int) -> list[Latency]:
 
 def where_reads_land(programs: Programs, job: Job) -> list[Reads]:
     """Empty if there is not enough memory to record the game."""
-    done = children.run([programs.micro, "reads", job.path, str(job.workload.size)], 120)
+    done = children.run([programs.micro, "reads", job.workload.puzzle, job.path, str(job.workload.size)], 120)
     lines = done.out.splitlines() if done.code == 0 else []
     return [Reads(*map(int, line.split())) for line in lines]
 

@@ -104,7 +104,7 @@ class Examiner:
             Case(f"`gen {puzzle} --seed {s}`", ask("gen", puzzle, "--seed", s).encode(), size)
             for s in seeds
         ]
-        listed = (c for c in json.loads(ask("check", "--list-cases")) if c["puzzle"] == puzzle)
+        listed = (c for c in json.loads(ask("check", "--list-cases")) if c["puzzle"] == puzzle and not c["random"])
         edge = [Case(case["name"], case["input"].encode(), case["last"]) for case in listed]
         if not self.program.sized:  # cases that differ only in how long they run are all one to it
             edge = list({case.text: case for case in reversed(edge)}.values())[::-1]

@@ -32,7 +32,7 @@
  */
 #pragma once
 
-#include "support/hex.h"
+#include "day24/support/hex.h"
 
 typedef uint16_t word;
 

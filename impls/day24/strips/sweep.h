@@ -2,7 +2,7 @@
 #pragma once
 
 #include "day24/strips/kernel.h"
-#include "day24/strips/team.h"
+#include "day24/threads/team.h"
 
 typedef struct pass {
     int32_t days;

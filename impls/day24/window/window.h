@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#include "support/hex.h"
+#include "day24/support/hex.h"
 
 /* Rows are worked in whole AVX2 vectors, so that no slow loop is left for their ends. */
 enum { VECTOR_CELLS = 32 / sizeof(cell) };

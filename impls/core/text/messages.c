@@ -1,0 +1,43 @@
+/* Errors and notices, each with its line and column. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/text/scanner.h"
+
+/* Columns count characters, and a character of UTF-8 has one byte that is not 10xxxxxx. */
+static lb_place place_of(const lb_scanner *text, const char *byte) {
+    lb_place place = {1, 1};
+    for (const char *at = text->begin; at < byte; at++) {
+        bool ends_line = *at == '\n' || (*at == '\r' && (at + 1 == text->end || at[1] != '\n'));
+        place.line += ends_line;
+        place.column = ends_line ? 1 : place.column + ((*at & 0xc0) != 0x80);
+    }
+    return place;
+}
+
+bool lb_refuse(lb_scanner *text, const char *place, const char *format, ...) {
+    if (text->status != LB_OK) return false;
+    char cause[sizeof text->message->text];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    text->status = LB_REFUSE(text->message, place_of(text, place), "%s", cause);
+    return false;
+}
+
+bool lb_refuse_character(lb_scanner *text, const char *expected) {
+    unsigned char c = text->at < text->end ? (unsigned char)*text->at : '\n';
+    if (c == '\n' || c == '\r')
+        return lb_refuse(text, text->at, "expected %s, but the line ends", expected);
+    if (c == ' ') return lb_refuse(text, text->at, "expected %s, not a space", expected);
+    if (c > ' ' && c <= '~') return lb_refuse(text, text->at, "expected %s, not '%c'", expected, c);
+    return lb_refuse(text, text->at,
+                     "expected %s, not %s (byte 0x%02x); remove it, or save the file as UTF-8",
+                     expected, c > '~' ? "a character outside ASCII" : "binary data", c);
+}
+
+void lb_give_notice(lb_scanner *text, const char *notice) {
+    if (text->status == LB_OK)
+        lb_message_write(text->message, place_of(text, text->at), "%s", notice);
+}

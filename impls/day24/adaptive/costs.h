@@ -1,0 +1,16 @@
+/* A cost model: what a floor would cost in each kind of layout. */
+#pragma once
+
+#include "day24/support/hex.h"
+
+typedef enum layout { LIST, BLOCKS, GRID, LAYOUTS } layout;
+
+/* Both in nanoseconds. */
+typedef struct cost {
+    double set_up, daily;
+} cost;
+
+/* Fills in a cost for each layout, for a floor whose clusters each grow `spread` tiles wide.
+ * Gives false if memory ran out. */
+bool lb_floor_costs(const lb_input *floor, int64_t spread, uint32_t threads, lb_allocator *memory,
+                    cost costs[LAYOUTS]);
