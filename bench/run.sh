@@ -20,4 +20,4 @@ results=$root/results
 if ! can_write "$results"; then results=$build_dir/results; fi
 
 launch "$python" "$launch_py" bench/run.sh "$root/bench" --bin "$build_dir/bin" \
-    --data "$root/bench/inputs" --results "$results" --source "$root" "$@"
+    --results "$results" --source "$root" "$@"

@@ -2,7 +2,12 @@
 
 import random
 
-from runner.model import Answer, Cache, Latency, Machine, Reads, Row, Run, Sample, Workload
+from runner.model import Answer, Cache, Latency, Machine, Problem, Reads, Row, Run, Sample, Workload
+
+PROBLEMS = [
+    Problem("day15", "Day 15", "the memory game", "turn", "turn"),
+    Problem("day24", "Day 24", "the hex floor", "day", "tile"),
+]
 
 
 def machine():
@@ -39,7 +44,16 @@ def row(of_workload, contender, seconds, rounds=12, **fields):
 
 
 def run(workloads, rows, **fields):
-    return Run("2020-12-25T00:00:00Z", "default", 1, machine(), workloads, rows, **fields)
+    return Run(
+        "2020-12-25T00:00:00Z",
+        "default",
+        1,
+        machine(),
+        workloads,
+        rows,
+        problems=PROBLEMS,
+        **fields,
+    )
 
 
 def _day15(size):
@@ -57,7 +71,6 @@ def _day15(size):
         whole = {"harness": "whole-process"}
         rows += [
             row(w, "flat (small pages)", time * 30, peak_bytes=size * 4, pages="small"),
-            row(w, "flat (again)", time * 20, role="twin", of="flat"),
             row(w, "flat", time * 21, peak_bytes=size * 4, **whole),
             row(w, "mine", time * 300, role="outside", **whole),
             row(w, "cheat", time / 100, role="outside", status="wrong", **whole),

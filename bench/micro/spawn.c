@@ -1,13 +1,15 @@
-/* Runs a command once and writes its exit code, seconds, peak resident bytes and page faults.
+/* Runs a command once, writes what it used, and ends whatever it left running.
  *
  * The kernel starts a child's peak at the size it had before exec, so a child of Python looks as
  * large as Python. A true fork of this small process starts below any real program.
  */
+#include "core/kernel.h"
 #include "micro.h"
 #include "support/clock.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <stdio.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -24,9 +26,10 @@ enum { MAXRSS_UNIT = 1 };
 enum { MAXRSS_UNIT = 1024 };
 #endif
 
+static pid_t parent, child;
+
 static int fail(const char *what) {
-    fprintf(stderr, "cannot %s: %s\n", what, strerror(errno));
-    return EXIT_FAILURE;
+    return FAIL(EXIT_FAILED, "cannot %s: %s", what, strerror(errno));
 }
 
 int64_t peak_resident_bytes(void) {
@@ -39,11 +42,28 @@ static double cpu_seconds(const struct rusage *usage) {
            (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / 1e6;
 }
 
+/* Ends the command when asked to, and also if the parent has died, even by `kill -9`. */
+static void on_signal(int number) {
+    if (child > 0 && (number != SIGALRM || getppid() != parent)) kill(-child, SIGKILL);
+    alarm(1);
+}
+
+/* The time for which the command was ready to run, but had no core. Linux alone tells. */
+static double queued_seconds(void) {
+    char path[64], line[128] = "";
+    snprintf(path, sizeof path, "/proc/%d/schedstat", (int)child);
+    FILE *file = fopen(path, "r");
+    if (!file) return 0;
+    const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    fclose(file);
+    return second ? strtod(second, NULL) / 1e9 : 0;
+}
+
 /* Adds what was used by the workers that the command never waited for, which have become our
- * children. Gives a word for the report if there were any. */
+ * children. Gives a word for the report. */
 static const char *add_workers(struct rusage *total, double *cpu) {
     enum { PATIENCE_MS = 200 };
-    const char *found = "";
+    const char *found = "none";
     for (int waited = 0; waited < PATIENCE_MS;) {
         struct rusage usage;
         pid_t worker = wait4(-1, NULL, WNOHANG, &usage);
@@ -60,29 +80,59 @@ static const char *add_workers(struct rusage *total, double *cpu) {
     return "running";
 }
 
+/* `timeout` and `setsid` leave the process group, but an orphan still becomes our child. Ending one
+ * makes orphans of its own children, so this goes on until none is left. */
+static void end_descendants(void) {
+    kill(-child, SIGKILL);
+    for (bool found = true; found && waitpid(-1, NULL, WNOHANG) >= 0;) {
+        found = false;
+        DIR *processes = opendir("/proc");
+        for (struct dirent *each; processes && (each = readdir(processes));) {
+            char folder[64];
+            pid_t process = (pid_t)strtol(each->d_name, NULL, 10);
+            snprintf(folder, sizeof folder, "/proc/%d", (int)process);
+            if (lb_read_number(folder, "status", "PPid:", 0) != (uint64_t)getpid()) continue;
+            found |= kill(process, SIGKILL) == 0 && waitpid(process, NULL, 0) == process;
+        }
+        if (processes) closedir(processes);
+    }
+}
+
 int spawn_and_measure(const char *report_path, char **command) {
 #ifdef __linux__
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
+    parent = getppid();
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    const int signals[] = {SIGALRM, SIGTERM, SIGINT};
+    for (size_t i = 0; i < LB_COUNT(signals); i++) sigaction(signals[i], &action, NULL);
+
     double start = lb_seconds_now();
-    pid_t child = fork();
-    if (child < 0) return fail("start a process");
+    if ((child = fork()) < 0) return fail("start a process");
+    setpgid(child, child); /* in both, since either may run first */
     if (child == 0) {
         execvp(command[0], command);
         fprintf(stderr, "cannot run %s: %s\n", command[0], strerror(errno));
         _exit(127);
     }
+    alarm(1);
+
+    /* Its file in /proc lasts only until it is reaped. */
+    siginfo_t ended;
+    if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT) != 0) return fail("wait");
+    double seconds = lb_seconds_now() - start, queued = queued_seconds();
     int status = 0;
     struct rusage usage;
-    if (wait4(child, &status, 0, &usage) < 0) return fail("wait for the command");
-    double seconds = lb_seconds_now() - start, cpu = cpu_seconds(&usage);
+    if (wait4(child, &status, 0, &usage) < 0) return fail("wait");
+    double cpu = cpu_seconds(&usage);
     const char *workers = add_workers(&usage, &cpu);
+    end_descendants();
 
     FILE *report = fopen(report_path, "w");
     if (!report) return fail("write the measurements");
-    fprintf(report, "%d %.9f %lld %ld %.6f %s\n",
+    fprintf(report, "%d %.9f %lld %ld %.6f %.9f %ld %ld %s\n",
             WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), seconds,
             (long long)usage.ru_maxrss * MAXRSS_UNIT, usage.ru_minflt + usage.ru_majflt, cpu,
-            workers);
+            queued, usage.ru_inblock, usage.ru_oublock, workers);
     return fclose(report) == 0 ? EXIT_SUCCESS : fail("write the measurements");
 }

@@ -1,4 +1,4 @@
 """Runs the benchmark. Data flows one way, and no folder imports from one after it:
 
-plan -> measure, outside -> run.json (model.py) -> analyse -> report
+plan -> measure -> run.json (model.py) -> analyse -> report
 """

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import sys
+from pathlib import Path
 
 from runner import report, store
 from runner.analyse import analyse
 from runner.benchmark import benchmark
-from runner.errors import exit_code_of
-from runner.measure import folders
-from runner.outside import check
+from runner.errors import Refusal, exit_code_of
+from runner.measure import check, folders
+from runner.measure.programs import Programs
 from runner.plan import options
+from runner.plan.workloads import Puzzle
 
 
 def rebuild_report(chosen: argparse.Namespace) -> int:
@@ -22,7 +25,7 @@ def rebuild_report(chosen: argparse.Namespace) -> int:
         folder = chosen.out
         report.write(runs, folder)
     else:
-        folder = folders.claim(chosen.out, chosen.results, "report")
+        folder = folders.make(chosen.out, chosen.results, "report")
         try:
             report.write(runs, folder)
         finally:
@@ -33,8 +36,15 @@ def rebuild_report(chosen: argparse.Namespace) -> int:
     return 0
 
 
+def known_puzzles(words: list[str]) -> dict[str, Puzzle]:
+    """They bring options of their own. --help and --report work without the programs."""
+    with contextlib.suppress(Refusal, ValueError):
+        return Programs(Path(words[words.index("--bin") + 1])).puzzles
+    return {}
+
+
 def dispatch() -> int:
-    chosen = options.parse(sys.argv[1:])
+    chosen = options.parse(sys.argv[1:], known_puzzles(sys.argv))
     if chosen.report:
         return rebuild_report(chosen)
     return check.run_checks(chosen) if chosen.check else benchmark(chosen)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import io
 import os
 import signal
 import sys
 from collections.abc import Callable
 
 from runner.model import Answer, Status
-from runner.progress import Progress
+from runner.progress import Progress, fit_streams
 from runner.store import RunFileError
 
 EXIT_FAILURE = 1
@@ -34,20 +33,26 @@ class Interrupted(Exception):
 
 
 class Failure(Exception):
-    """One contender gave no right answer. The others carry on."""
+    """One contender gave no right answer. The others carry on.
 
-    def __init__(self, status: Status, detail: str, answers: list[Answer] | None = None) -> None:
+    `detail` is stored and shared, so it holds only our own words. Whatever the contender said goes
+    in `output`, which is for its owner's eyes alone.
+    """
+
+    def __init__(self, status: Status, detail: str, output: str = "") -> None:
         super().__init__(detail)
         self.status: Status = status
-        self.detail = detail
-        self.answers = answers or []
+        self.detail, self.output = detail, output
+        self.answers: list[Answer] = []  # those that a back end gave
         self.found: list[int] = []  # the numbers that an outside program's output came down to
+
+    def __str__(self) -> str:
+        return f"{self.status}: {self.detail}" + f"\n{self.output}" * bool(self.output)
 
 
 def exit_code_of(action: Callable[[], int]) -> int:
     """Turns every expected failure into a message and an exit code."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    fit_streams()
     try:
         return action()
     except Refusal as refusal:

@@ -5,24 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Literal
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 DEFAULT_THRESHOLD = 0.10
 
-Puzzle = Literal["day15", "day24"]
-PUZZLES: tuple[Puzzle, ...] = ("day15", "day24")
-UNIT: dict[Puzzle, str] = {"day15": "turn", "day24": "day"}
-REAL_SIZE: dict[Puzzle, int] = {"day15": 30_000_000, "day24": 100}
+# What stands in place of a puzzle, a workload and a shape when plain commands are raced.
+COMMANDS = "commands"
 
 Harness = Literal["in-process", "whole-process"]
 
 Role = Literal[
     "backend",  # built in, or a plug-in
     "auto",  # whichever back end `auto` chose; shown, not ranked
-    "outside",  # a --vs program, or Golly
+    "outside",  # a command, a --vs program, or a problem's peer
     "parser",  # parsing alone; not ranked
-    "limit",  # Day 15 with no read ever waiting; not a solver, not ranked
-    "twin",  # the row named by `of`, timed again to show the noise floor
-    "baseline",  # the row named by `of`, run with an earlier run's binary
+    "limit",  # a problem's lower bound; not a solver, not ranked
+    "twin",  # the row named by `of`, timed again; only runs of format 1 have these
+    "baseline",  # the row named by `of`, in its earlier version
 ]
 
 Status = Literal[
@@ -66,10 +64,21 @@ class Machine:
 
 
 @dataclass
+class Problem:
+    """What a report must know of a problem; impls/core/problem.h explains the fields."""
+
+    name: str
+    title: str
+    subject: str = ""
+    unit: str = ""
+    work_unit: str = ""
+
+
+@dataclass
 class Backend:
     """What a back end says of itself; layoutbench.h explains the fields."""
 
-    puzzle: Puzzle
+    puzzle: str
     name: str
     summary: str = ""
     skipped: str = ""  # why it can't run here
@@ -93,12 +102,12 @@ class Answer:
 
 @dataclass
 class Workload:
-    puzzle: Puzzle
+    puzzle: str
     name: str  # unique within its puzzle
     summary: str
     shape: str  # workloads of one puzzle and shape form a sweep over `size`
-    size: int  # the last turn or day
-    work: int  # turns, or black tiles summed over the days: the divisor for time per unit
+    size: int  # the last step
+    work: int  # in the problem's work unit: the divisor for time per unit
     input_sha256: str
     answers: list[Answer]
     headline: bool = False  # the puzzle at its real size
@@ -115,7 +124,7 @@ class Workload:
 
 @dataclass
 class Sample:
-    """One round of one row, per solve. Samples of a workload and harness pair up by `round`."""
+    """One round of one row, per solve. Samples pair up by `round`."""
 
     round: int
     seconds: float
@@ -125,11 +134,14 @@ class Sample:
     cache_misses: float | None = None
     branch_misses: float | None = None
     cpu_seconds: float | None = None  # over all threads
+    waiting_seconds: float | None = (
+        None  # neither on a core nor queued for one; threads make it < 0
+    )
 
 
 @dataclass
 class Counts:
-    """What Cachegrind counted, net of start-up, for each turn or tile."""
+    """What Cachegrind counted, net of start-up, for each unit of work."""
 
     instructions: float
     read_misses: float  # of the last-level cache
@@ -141,7 +153,7 @@ class Counts:
 class Simulation:
     """What was counted in place of a workload."""
 
-    puzzle: Puzzle
+    puzzle: str
     workload: str
     size: int
     cache_bytes: int
@@ -149,7 +161,7 @@ class Simulation:
 
 @dataclass
 class Row:
-    puzzle: Puzzle
+    puzzle: str
     workload: str
     harness: Harness
     contender: str  # unique within a workload and harness: "flat", "flat (small pages)"
@@ -157,22 +169,28 @@ class Row:
     role: Role
     status: Status
     summary: str = ""
-    detail: str = ""  # the cause of a status other than "ok", with a program's last output
+    detail: str = ""  # the cause of a status other than "ok", in our words alone
     of: str = ""
     threads: int = 1  # really used
     pages: str = "auto"
-    answers: list[Answer] = field(default_factory=list)  # as given by the contender
+    answers: list[Answer] = field(default_factory=list)  # as given by a back end
     peak_bytes: int | None = None  # in process, held from the allocator; else peak resident
     huge_page_bytes: int | None = None  # really granted
     samples: list[Sample] = field(default_factory=list)
     colour: int = 0  # the one that its back end asks for
     duets: list[Sample] = field(default_factory=list)  # CPU time, on one core with its baseline
     keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
-    shell: str = ""  # the one that starts an outside program, if any
+    first_seconds: float | None = None  # a whole process's first run, unless it waited for the disk
     notes: list[str] = field(default_factory=list)  # on how an outside program was checked
     counts: Counts | None = None
     has_workers: bool = False  # processes that it never waits for
     own_memory: bool = False  # taken from elsewhere than the allocator, so its peak is unknown
+
+    @property
+    def name(self) -> str:
+        if self.puzzle == COMMANDS:
+            return self.contender
+        return f"{self.puzzle}/{self.workload}/{self.contender} ({self.harness})"
 
 
 @dataclass
@@ -183,10 +201,10 @@ class Latency:
 
 @dataclass
 class Reads:
-    """Day 15 reads that land in a flat table below `bytes`, and above the previous entry's."""
+    """Reads that land in a flat table below `bytes`, and above the previous entry's."""
 
     bytes: int
-    seen: int  # found an earlier turn
+    seen: int  # found an entry
     new: int  # found nothing
 
 
@@ -212,8 +230,11 @@ class Run:
     seconds: float = 0.0
     unfinished: str = ""  # why the run ended early
     backends: list[Backend] = field(default_factory=list)
-    start_seconds: dict[str, float] = field(default_factory=dict)  # by `shell`, to do nothing
+    problems: list[Problem] = field(default_factory=list)
     simulations: list[Simulation] = field(default_factory=list)
     counts_missing: str = ""  # why there are none
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
     format_version: int = FORMAT_VERSION
+
+    def problem(self, name: str) -> Problem:
+        return next((each for each in self.problems if each.name == name), Problem(name, name))

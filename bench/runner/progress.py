@@ -2,12 +2,30 @@
 
 from __future__ import annotations
 
+import codecs
 import contextlib
+import io
 import os
 import sys
 import time
 
 LOG_INTERVAL_SECONDS = 10
+IN_ASCII = {"µ": "u", "×": "x", "≈": "~", "–": "-", "→": "->", "±": "+-", "…": "..."}
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return IN_ASCII.get(error.object[error.start], "?"), error.start + 1
+
+
+codecs.register_error("in-ascii", _in_ascii)
+
+
+def fit_streams() -> None:
+    """Spells out any sign that the terminal's encoding lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="in-ascii")
 
 
 def duration(seconds: float) -> str:

@@ -5,20 +5,23 @@ from __future__ import annotations
 import dataclasses
 import functools
 import json
+import math
 import os
 import secrets
 import shutil
 import typing
 from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from runner.model import FORMAT_VERSION, Run
+
+T = TypeVar("T")
 
 FILE_NAME = "run.json"
 
 # Every other number is a count, a size or a time.
-ANY_INTEGER = {"seed", "value"}
+SIGNED = {"seed", "value", "waiting_seconds"}
 LARGEST_NUMBER = 2**64
 
 
@@ -70,12 +73,17 @@ def load(path: Path) -> Run:
     except (RecursionError, ValueError) as error:
         raise RunFileError(f"{file}: damaged: nested too deeply or a number too long") from error
     try:
-        _check_version(data)
-        run: Run = _decode(Run, data, "")
+        run = decode(Run, _migrated(data))
         _check_references(run)
     except RunFileError as error:
         raise RunFileError(f"{file}: {error}") from None
     return run
+
+
+def decode(kind: type[T], value: object) -> T:
+    """Builds a dataclass from parsed JSON. Raises RunFileError."""
+    record: T = _decode(kind, value, "")
+    return record
 
 
 def name_of(path: Path) -> str:
@@ -96,15 +104,17 @@ def _to_json(value: object) -> str:
     return json.dumps(value, default=_present_fields, separators=(",", ":"))
 
 
-def _check_version(data: object) -> None:
+def _migrated(data: object) -> object:
     if not isinstance(data, dict) or "format_version" not in data:
         raise RunFileError("not a layoutbench run: it has no format_version")
-    version = data["format_version"]
-    if version != FORMAT_VERSION:
+    if data["format_version"] == 1:  # it did not describe its problems, which were always the same
+        data |= json.loads(Path(__file__).with_name("format-1-to-2.json").read_bytes())
+    if data["format_version"] != FORMAT_VERSION:
         raise RunFileError(
-            f"format_version is {_describe(version)}, but this layoutbench reads only version "
-            f"{FORMAT_VERSION}; use the release that wrote it"
+            f"format_version is {_describe(data['format_version'])}, but this layoutbench reads "
+            f"only versions 1 to {FORMAT_VERSION}; use the release that wrote it"
         )
+    return data
 
 
 def _describe(value: object) -> str:
@@ -150,8 +160,9 @@ def _decode(kind: Any, value: Any, place: str) -> Any:
 def _decode_number(kind: Any, value: Any, place: str) -> Any:
     expected = "a whole number" if kind is int else "a number"
     _require(type(value) in (int, kind), expected, value, place)
-    if place.rpartition(".")[2] not in ANY_INTEGER:
+    if place.rpartition(".")[2] not in SIGNED:
         _require(0 <= value <= LARGEST_NUMBER, f"{expected} from 0 to 2^64", value, place)
+    _require(kind is int or math.isfinite(value), expected, value, place)
     return kind(value)
 
 

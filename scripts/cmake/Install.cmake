@@ -52,7 +52,7 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
   install(FILES "${templates}/layoutbench-run.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 
   # Only what dpkg-shlibdeps can't see in the binaries.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "hyperfine (>= 1.15), python3 (>= 3.10), python3-matplotlib")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "hyperfine (>= 1.14), python3 (>= 3.10), python3-matplotlib")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "valgrind")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "golly")
 endif()

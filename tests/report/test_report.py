@@ -62,16 +62,18 @@ def test_times_ratios_and_ranks_never_contradict_each_other(seed):
         assert a.against_best.median <= b.against_best.median
         assert b.over(a).verdict != "faster"
     assert all(result.rank or result.time.rounds == 1 for result in ranked)
-    for a, b in itertools.combinations([result for result in ranked if result.rank], 2):
-        assert a.rank <= b.rank
-        assert a.rank == b.rank or a.beats(b)
+    for result in (result for result in ranked if result.rank):
+        assert result.rank == 1 + sum(other.beats(result) for other in ranked)
 
 
-def test_a_row_timed_once_does_not_merge_ranks_that_are_decided():
-    best = row(W, "best", [1, 1, 1, 1, 1, 1.9])
-    race = standing(best, row(W, "slow", [3] * 6), row(W, "once", [3.2]), row(W, "last", [9]))
-    assert [result.rank for result in race.ranked] == [1, 2, None, 3]
-    assert verdict.winner(race).startswith("best has the lowest time, at 1.00 s. It is 3.00×")
+def test_a_beaten_row_is_never_first_though_a_third_is_level_with_both():
+    race = standing(row(W, "best", 1), row(W, "noisy", [0.5, 5] * 6), row(W, "slow", 3.4))
+    assert [result.rank for result in race.ranked] == [1, 1, 2]
+
+
+def test_too_few_rounds_lift_no_row_above_a_faster_one():
+    race = standing(row(W, "a", 1), row(W, "b", 1.3), row(W, "once", [1.5]), row(W, "last", [9]))
+    assert [result.rank for result in race.ranked] == [1, 2, None, 4]
 
 
 def test_level_rows_share_a_rank():
@@ -82,7 +84,7 @@ def test_level_rows_share_a_rank():
 def test_a_stored_row_with_other_answers_is_not_ranked():
     run = made_up.run([W], [row(W, "a", 1), row(W, "b", 0.1, answers=[Answer(1000, 7)])])
     assert [result.name for result in standings_of(run)[0].ranked] == ["a"]
-    assert "b: WRONG ANSWER on real" in printed(run)
+    assert "b: WRONG ANSWER, so it is not ranked" in printed(run)
 
 
 def test_a_back_end_is_left_out_of_the_ranking_that_it_cheats_in():
@@ -90,7 +92,7 @@ def test_a_back_end_is_left_out_of_the_ranking_that_it_cheats_in():
     rows += [row(W, "recalls", 0.1, keeps_answers=True)]
     race = standing(*rows, row(W, "mallocs", 3, peak_bytes=8, own_memory=True))
     assert [result.name for result in race.ranked] == ["fair", "also fair", "mallocs"]
-    assert verdict.leanest(race)[0].startswith("also fair needs the least")
+    assert [result.name for result in race.pareto_front()] == ["fair", "also fair"]
 
 
 def test_harnesses_that_disagree_are_owned_up_to():
@@ -135,7 +137,20 @@ def test_an_outside_program_meets_only_whole_process_times():
     whole = {"harness": "whole-process"}
     rows = [row(W, "flat", [1] * 6), row(W, "flat", [2] * 6, **whole)]
     rows.append(row(W, "mine", [6] * 6, role="outside", **whole))
-    assert "mine takes 6.00 s: it is 3.00× slower than flat" in printed(made_up.run([W], rows))
+    assert standings_of(made_up.run([W], rows))[1].named("mine").against_best.median == 3
+
+
+def test_outside_programs_are_ranked_against_each_other_whatever_their_inputs():
+    owns = [made_up.workload(name, shape="outside", headline=False) for name in "abc"]
+    for own in owns:
+        own.answers = [Answer(1, 1), Answer(1000, 42)]
+    outside = {"role": "outside", "harness": "whole-process"}
+    rows = [
+        row(own, own.name, time, **outside) for own, time in zip(owns, (2, 1, 2.01), strict=True)
+    ]
+    league = analyse(made_up.run(owns, rows)).leagues["day15"]
+    assert {result.name: result.rank for result in league.ranked} == {"b": 1, "a": 2, "c": 2}
+    assert "b is fastest" in printed(made_up.run(owns, rows))
 
 
 @pytest.mark.parametrize(
@@ -169,21 +184,6 @@ def crossovers(times_of_b):
     return [(c.leader, c.after, c.by) for c in sweep_against_a(times_of_b).crossovers()]
 
 
-@pytest.mark.parametrize(
-    ("times_of_b", "story"),
-    [
-        ([2, 2], "a is fastest at every size from 1 to 10 turns."),
-        (
-            [2, 0.98, 2, 2],
-            "a and b each have the lowest time somewhere from 1 to 1,000 turns; a is clearly ahead",
-        ),
-        ([2, 1.02], "a has the lowest time at every size from 1 to 10 turns, with no clear lead"),
-    ],
-)
-def test_a_sweep_without_a_crossover_says_where_the_lead_is_clear(times_of_b, story):
-    assert verdict.story(sweep_against_a(times_of_b))[0].startswith(story)
-
-
 def test_crossovers_need_a_clear_lead():
     assert crossovers([2, 2, 0.5, 0.5, 2]) == [("b", 10, 100), ("a", 1000, 10000)]
     assert crossovers([2, 0.98, 2]) == []
@@ -200,29 +200,22 @@ def test_pareto_front():
 
 def test_auto_is_held_against_the_best_on_as_many_threads():
     rows = [row(W, "a", [2] * 6), row(W, "a (2 threads)", [1] * 6, threads=2)]
-    for threads, ratio in (1, "1.50×"), (2, "3.00×"):
-        auto = row(W, "auto", [3] * 6, role="auto", backend="b", threads=threads)
-        assert f"b on real, is {ratio} slower" in verdict.auto([standing(*rows, auto)])[0]
+    for threads, best in (1, "a"), (2, "a (2 threads)"):
+        race = standing(*rows, row(W, "auto", [3] * 6, role="auto", backend="b", threads=threads))
+        assert race.choice_against_best(race.named("auto"))[1].name == best
 
 
 def test_auto_is_not_blamed_for_noise_when_it_chose_the_best():
     race = standing(row(W, "a", 1), row(W, "auto", 2, role="auto", backend="a"))
-    (sentence,) = verdict.auto([race])
-    assert "in 1 of 1 race" in sentence and "worst" not in sentence
-
-
-def test_auto_is_not_marked_down_for_one_of_two_level_rows():
-    auto = row(W, "auto", 1.3, role="auto", backend="b")
-    (sentence,) = verdict.auto([standing(row(W, "a", 1), row(W, "b", [0.9, 1.5] * 6), auto)])
-    assert "in 1 of 1 race" in sentence and "worst" not in sentence
+    assert race.choice_against_best(race.named("auto")) == (race.named("a"),) * 2
 
 
 @pytest.mark.parametrize(
     ("granted", "words"),
-    [(4 << 20, "granted to flat (4.00 MiB)"), (0, "No huge pages"), (None, "not recorded")],
+    [(4 << 20, "granted to flat (4.00 MiB)"), (0, "granted to no row")],
 )
 def test_huge_pages_are_reported_as_granted(granted, words):
-    flat = row(W, "flat", 1, huge_page_bytes=granted)
+    flat = row(W, "flat", 1, huge_page_bytes=granted, peak_bytes=4 << 20)
     assert words in memory.huge_pages(made_up.run([W], [flat]), [standing(flat)])[0]
 
 
@@ -233,15 +226,12 @@ def test_reads_are_counted_against_the_caches():
     assert "Beyond L2, 75%" in said
 
 
-def test_a_twin_that_claims_a_difference_is_owned_up_to():
+def test_a_stored_row_that_repeats_another_is_shown_without_a_rank():
     race = standing(row(W, "a", [1] * 6), row(W, "again", [1.2] * 6, role="twin", of="a"))
-    assert "up to 20%" in verdict.noise_floor([race])[0]
-    assert "1 of 1 such comparisons claimed" in verdict.noise_floor([race])[1]
+    assert [cell.text for cell in tabular.ranking(race).lines[1].cells[:2]] == ["", "again"]
 
 
-@pytest.mark.parametrize(
-    ("rounds", "words"), [(6, "takes 100% longer"), (3, "too few rounds to judge")]
-)
+@pytest.mark.parametrize(("rounds", "words"), [(6, "changed by +100.0%"), (1, "is undecided")])
 def test_the_baseline_verdict_is_printed(rounds, words):
     rows = [row(W, "a", [2] * rounds), row(W, "old", [1] * rounds, role="baseline", of="a")]
     assert words in printed(made_up.run([W], rows, baseline=Baseline(made_up.machine(), "", 0.1)))
@@ -252,12 +242,10 @@ def test_the_verdict_of_a_whole_run():
     for words in (
         "filtered is fastest",
         "filtered overtakes flat between 100,000 and 1,000,000 turns.",
-        "bitset-avx2 on lobby; tiled on clusters",
         "cheat: WRONG ANSWER",
         "time spread speed-up against best peak memory threads answers",
     ):
         assert words in output
-    assert output.count("No hardware counters") == 1
 
 
 @pytest.mark.parametrize(

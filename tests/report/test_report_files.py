@@ -8,7 +8,7 @@ import made_up
 import pytest
 from made_up import ODD_NAMES, row, workload
 
-from lbrun.report import readme
+import headline as readme
 from runner import report, store
 from runner.analyse import analyse
 from runner.model import Baseline
@@ -43,15 +43,14 @@ def full(tmp_path_factory):
     ("plot", "words"),
     [
         ("headline", ["filtered is fastest", "bitset-avx2 is fastest", "an array", "≈25."]),
-        ("day15-turns-30000000-in-process", ["no read ever waited", "not a solver"]),
+        ("day15-turns-30000000-in-process", ["no read waits", "not a solver"]),
         ("day15-turns-30000000-whole-process", ["mine", "Not ranked: cheat (WRONG ANSWER)"]),
         ("day15-sizes-game-in-process", ["filtered overtakes flat", "L2 512 KiB"]),
         ("day15-memory", ["Pareto front: filtered, flat and hash"]),
         ("day15-reads", ["L3 32 MiB"]),
-        ("day24-shapes", ["tiled on clusters", "too big"]),
+        ("day24-shapes", ["clusters", "too big"]),
         ("day24-threads", ["bitset-avx2 (2 threads)"]),
         ("latency", ["L1d 32 KiB"]),
-        ("noise", ["against itself"]),
     ],
 )
 def test_each_plot_tells_its_own_story(full, plot, words):
@@ -165,7 +164,7 @@ def test_the_baseline_has_its_plot_and_table(tmp_path):
     rows = [row(w, "a", 2), row(w, "a (baseline)", 1, role="baseline", of="a")]
     written(tmp_path, made_up.run([w], rows, baseline=Baseline(old, "", 0.1)))
     page = (tmp_path / "report.md").read_text()
-    assert "| slowdown |" in page and "Older CPU, against Example CPU" in page
+    assert "| **slowdown** |" in page and "Older CPU, against Example CPU" in page
     assert "day15/real/a (in-process): slowdown" in plot_text(tmp_path / "plots" / "baseline.svg")
 
 
@@ -175,7 +174,7 @@ def test_the_baselines_plot_keeps_the_largest_speed_up_among_many_rows(tmp_path)
         rows += [row(w, f"b{i}", now), row(w, f"old{i}", 1, role="baseline", of=f"b{i}")]
     written(tmp_path, made_up.run([w], rows, baseline=Baseline(made_up.machine(), "then", 0.1)))
     assert "day15/real/b0 (in-process): speed-up" in plot_text(tmp_path / "plots" / "baseline.svg")
-    assert "from commit 0123abc" in (tmp_path / "report.md").read_text()
+    assert "commit 0123abc" in (tmp_path / "report.md").read_text()
 
 
 def test_runs_are_named_by_their_folders_and_all_that_differs():

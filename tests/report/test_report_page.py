@@ -58,12 +58,12 @@ def test_tables_sort_by_value_and_rows_without_one_stay_last(browser, reports):
         table.find_element("xpath", f".//button[.='{heading}']").click()
         return [cell.text for cell in table.find_elements("css selector", "td:nth-child(2)")]
 
-    assert order_after_pressing(1, "peak memory")[0] == "hash"  # 57.2 MiB, before 114 MiB
-    assert order_after_pressing(1, "peak memory")[:2] == ["naive", "filtered"]
-    assert order_after_pressing(1, "time")[-2:] == ["hash", "naive"]  # seconds, after milliseconds
-    assert order_after_pressing(2, "time") == ["flat", "mine", "cheat", "fragile"]
-    assert order_after_pressing(2, "time") == ["mine", "flat", "cheat", "fragile"]
-    assert order_after_pressing(2, "contender") == ["cheat", "flat", "fragile", "mine"]
+    assert order_after_pressing(0, "peak memory")[0] == "hash"  # 57.2 MiB, before 114 MiB
+    assert order_after_pressing(0, "peak memory")[:2] == ["naive", "filtered"]
+    assert order_after_pressing(0, "time")[-2:] == ["hash", "naive"]  # seconds, after milliseconds
+    assert order_after_pressing(1, "time") == ["flat", "mine", "cheat", "fragile"]
+    assert order_after_pressing(1, "time") == ["mine", "flat", "cheat", "fragile"]
+    assert order_after_pressing(1, "contender") == ["cheat", "flat", "fragile", "mine"]
 
 
 @pytest.mark.parametrize("name", ["full", "odd"])

@@ -15,7 +15,7 @@ import pytest
 from runner import __main__ as entry
 from runner import report, store
 from runner.errors import exit_code_of
-from runner.measure import rounds
+from runner.measure import harness, rounds
 from runner.plan import tiers
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,8 +37,7 @@ def bin_dir(require):
 @pytest.fixture
 def places(bin_dir, tmp_path):
     """The options that a launcher gives."""
-    data, results = ROOT / "bench/inputs", tmp_path / "results"
-    return ["--bin", str(bin_dir), "--data", str(data), "--results", str(results)]
+    return ["--bin", str(bin_dir), "--results", str(tmp_path / "results")]
 
 
 @pytest.fixture
@@ -46,10 +45,11 @@ def drive(places, tmp_path, monkeypatch, capsys):
     """Runs the driver in this process, with few rounds and, unless asked, no plots."""
     for name in ("QUICK", "DEFAULT"):
         brief = {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
-        brief |= {"check_counts_over": 60, "seconds": 600, "gate_seconds": 0, "most_rounds": 6}
+        brief |= {"close_rounds": 6, "seconds": 600, "gate_seconds": 0, "most_rounds": 6}
         brief |= {"explains": False}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
     monkeypatch.setattr(rounds, "DUET_SECONDS", 1e-6)
+    monkeypatch.setenv("COLUMNS", "200")
     write = report.write
 
     def run(*arguments, plots=False, rounds=2):
@@ -63,10 +63,27 @@ def drive(places, tmp_path, monkeypatch, capsys):
         result = SimpleNamespace(code=code, out=out, err=err, run=None)
         for file in set(tmp_path.rglob("run.json")) - before:
             result.run, result.folder = store.load(file), file.parent
+            log = file.with_name("failures.log")
+            result.log = log.read_text() if log.exists() else ""
             result.rows = {(r.workload, r.harness, r.contender): r for r in result.run.rows}
         return result
 
     return run
+
+
+@pytest.fixture
+def takes(monkeypatch):
+    """Solves are real, but `times(entry)` makes up their seconds: on the CPU, and waiting."""
+
+    def plant(times):
+        def read(self, entry, *arguments, real=harness.Harness._read):
+            cpu, waiting = times(entry)
+            made_up = {"seconds": cpu + waiting, "cpu_seconds": cpu, "waiting_seconds": waiting}
+            return dataclasses.replace(real(self, entry, *arguments), **made_up)
+
+        monkeypatch.setattr(harness.Harness, "_read", read)
+
+    return plant
 
 
 @pytest.fixture

@@ -10,7 +10,23 @@
 #define NAME "sound"
 #endif
 
-enum { NONE, WRONG, WRONG_LATER, CRASH, HANG, LEAK, GREEDY, REMEMBERS, MALLOC, STATIC };
+enum {
+    NONE,
+    WRONG,
+    WRONG_LATER,
+    CRASH,
+    HANG,
+    LEAK,
+    GREEDY,
+    REMEMBERS,
+    MALLOC,
+    STATIC,
+    CONSTANT,
+    HELPED
+};
+
+/* For HELPED, in a library of the plug-in's own. */
+__attribute__((weak)) int planted_error(void);
 
 typedef struct {
     const lb_input *in;
@@ -67,6 +83,8 @@ static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
 
 static lb_answer result(const void *state) {
     const game *g = state;
+    if (FAULT == CONSTANT) return (lb_answer){g->turn, 942};
+    if (FAULT == HELPED) return (lb_answer){g->turn, g->said + planted_error()};
     return (lb_answer){g->turn,
                        g->said + (FAULT == WRONG || (FAULT == WRONG_LATER && solves == 3))};
 }

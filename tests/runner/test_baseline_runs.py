@@ -1,11 +1,13 @@
 """Whole runs with --baseline. The solves are real; their times are made up."""
 
 import dataclasses
+import re
 import shutil
+import subprocess
 
 import pytest
 
-from runner.measure import children, harness
+from runner.measure import children
 from runner.plan import tiers
 
 IN = "in-process"
@@ -23,17 +25,11 @@ def earlier(drive, mine):
 
 
 @pytest.fixture
-def now_takes(monkeypatch):
-    """The earlier build takes a tenth of a second, and the new one these multiples of that."""
+def now_takes(takes):
+    """The earlier build takes a twentieth of a second, and the new one these multiples of that."""
 
     def plant(wall, cpu):
-        def read(timer, *arguments, real=harness.InProcess.read):
-            factors = (1, 1) if timer.solver.folder.name == "old" else (wall, cpu)
-            seconds, cpu_seconds = (factor / 10 for factor in factors)
-            sample = real(timer, *arguments)
-            return dataclasses.replace(sample, seconds=seconds, cpu_seconds=cpu_seconds)
-
-        monkeypatch.setattr(harness.InProcess, "read", read)
+        takes(lambda entry: (0.05, 0) if entry.row.of else (cpu / 20, (wall - cpu) / 20))
 
     return plant
 
@@ -43,10 +39,12 @@ def test_the_baseline_is_raced_afresh(drive, mine, earlier, now_takes):
     again = (*mine, "--baseline", earlier)
     later = drive(*again)
     old = later.rows["game-2020", IN, "mine (baseline)"]
-    assert old.of == "mine" and bool(old.duets) == children.CAN_PIN
-    assert later.code == 1 and "50% longer" in later.err
+    assert old.of == "mine"
+    assert later.code == 1 and "changed by +50.0% (+50.0% to +50.0%)" in later.err
     assert f"The baseline is the run {earlier.name}," in " ".join(later.out.split())
-    assert drive(*again, "--threshold", 60).code == 0
+    passed = drive(*again, "--threshold", 60)
+    assert passed.code == 0 and "+50.0% (+50.0% to +50.0%)" in passed.out
+    assert bool(passed.run.rows[0].duets) == children.CAN_PIN
 
     shutil.rmtree(earlier / "bin")
     refused = drive(*again)
@@ -56,16 +54,16 @@ def test_the_baseline_is_raced_afresh(drive, mine, earlier, now_takes):
 @pytest.mark.parametrize(("wall", "cpu"), [(1.3, 1), (100, 100), (19_000, 19_000)])
 def test_a_sleep_or_a_huge_slowdown_fails(drive, mine, earlier, now_takes, monkeypatch, wall, cpu):
     now_takes(wall, cpu)
-    brief = dataclasses.replace(tiers.DEFAULT, once_over=2, check_counts_over=0)
+    brief = dataclasses.replace(tiers.DEFAULT, once_over=2)
     monkeypatch.setattr(tiers, "DEFAULT", brief)
     later = drive(*mine, "--baseline", earlier)
-    assert later.code == 1 and "day15/game-2020/mine (in-process) takes" in later.err
+    assert later.code == 1 and "day15/game-2020/mine (in-process) is slower" in later.err
 
 
 def test_a_speed_up_is_said(drive, mine, earlier, now_takes):
     now_takes(0.5, 0.5)
     later = drive(*mine, "--baseline", earlier)
-    assert later.code == 0 and "mine (in-process) is 2.00× faster" in later.out
+    assert later.code == 0 and re.search(r"mine \(in-process\) +speed-up +-50.0%", later.out)
 
 
 def test_a_row_that_now_goes_over_time_fails(drive, earlier, faulty_plugin, monkeypatch):
@@ -86,3 +84,49 @@ def test_runs_that_share_no_row_are_bad_usage(drive, earlier, faulty_plugin):
     other = ("--filter", "game-2020/other", "--plugin", faulty_plugin("NONE", "other"))
     later = drive(*other, "--baseline", earlier)
     assert later.code == 2 and "share no row" in later.err
+
+
+def test_programs_that_lost_their_execute_bits_are_still_the_old_side(
+    drive, mine, earlier, now_takes
+):
+    now_takes(1, 1)
+    for file in (earlier / "bin").iterdir():
+        file.chmod(0o644)
+    later = drive(*mine, "--baseline", earlier)
+    assert later.code == 0 and "Rebuilding" not in later.err
+
+
+@pytest.mark.parametrize(("tags", "code"), [("enable", 1), ("disable", 2)])
+def test_a_plug_ins_own_library_is_the_old_one_or_nothing_is_passed(
+    drive, root, tmp_path, require, tags, code
+):
+    require(shutil.which("ldd"), "ldd")
+
+    def build(error):
+        (tmp_path / "help.c").write_text(f"int planted_error(void) {{ return {error}; }}")
+        subprocess.run(
+            ["cc", "-shared", "-fPIC", "help.c", "-o", "libhelp.so"], cwd=tmp_path, check=True
+        )
+
+    build(0)
+    command = ["cc", "-shared", "-fPIC", f"-I{root}/impls", "-DFAULT=HELPED", '-DNAME="mine"']
+    command += [
+        root / "tests/runner/faulty_plugin.c",
+        "-Wl,--no-as-needed",
+        "-L.",
+        "-lhelp",
+        "-o",
+        "mine.so",
+    ]
+    subprocess.run(
+        [*command, f"-Wl,-rpath,{tmp_path},--{tags}-new-dtags"], cwd=tmp_path, check=True
+    )
+    options = (*ONLY, "--plugin", tmp_path / "mine.so")
+    earlier = drive(*options).folder
+    build(1)
+    later = drive(*options, "--baseline", earlier)
+    assert later.code == code
+    if later.run:
+        assert [row.status for row in later.run.rows] == ["wrong", "missing"]
+    else:
+        assert "would load today's" in later.err

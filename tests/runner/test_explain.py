@@ -34,14 +34,13 @@ def test_counts_repeat_and_reach_the_report(drive, valgrind, faulty_plugin):
     assert "From flat, the nearest built-in back end here, to mine" in page
     assert (first.folder / "plots/day15-steps.svg").exists()
     lines = list(csv.DictReader((first.folder / "results.csv").read_text().splitlines()))
-    assert list(lines[0])[-4:-2] == ["sim_instructions", "sim_read_misses"]
     assert sum(bool(line["sim_instructions"]) for line in lines) == 4
 
 
 def test_a_baseline_shows_the_change_in_counts(drive, valgrind):
     options = (*SMALL, "--filter", "day15/.*/flat$", "--threshold", 1e6)
     later = drive(*options, "--baseline", drive(*options).folder)
-    assert "baseline's time, and has about as many instructions" in " ".join(later.out.split())
+    assert "flat (in-process) has about as many instructions" in " ".join(later.out.split())
 
 
 def test_without_valgrind_one_line_says_so(drive, monkeypatch):

@@ -3,8 +3,8 @@
 import pytest
 
 from runner.errors import Failure
+from runner.measure import judge
 from runner.model import Answer
-from runner.outside import judge
 
 
 def parts(first, second):
@@ -111,6 +111,7 @@ def verdict(template, expected=BOTH, part=None):
         "Parts 1 and 2: 527 4241",
         "527 is the answer to part 1\n4241 is the answer to part 2",
         "Part 2: 4241\nPart 1: 527",
+        "part 1: 527\npart 1: 4241",
     ],
 )
 def test_right_programs_pass(output):
@@ -133,6 +134,8 @@ def test_right_programs_pass(output):
         "Part 1: 527\nPart 2: 4000 (expected 4241)",
         "527\n4000, but should be 4241",
         "527\n4000 (4241)",
+        "Part 1: 527\nDay 100: 4241\nPart 2: None",
+        "part 1: 527\npart 1: 4000",
         "Part 1: 4241\nPart 2: 527\n4241",
         "527 4241\nPart 2: 4000",
         "Part 1: 527\nPart 2: 4241\nPart 2: 4000",
@@ -146,12 +149,12 @@ def test_the_right_numbers_somewhere_are_not_enough(output):
 def test_a_wrong_program_is_shown_with_the_answers_that_it_gave():
     with pytest.raises(Failure) as caught:
         judge.require("Day 0: 527\nDay 100: 4241\nPart 1: 527\nPart 2: 9", BOTH)
-    assert caught.value.answers == [Answer(0, 527), Answer(100, 9)]
+    assert caught.value.output == "It gave 527, 9." and "9" not in caught.value.detail
 
 
 @pytest.mark.parametrize("output", ["527\n4241\n153", "527\nBlack: 4241\nBlack: 4300"])
 def test_an_ambiguous_output_gets_advice(output):
-    with pytest.raises(Failure, match="can't tell.*Part 1:") as caught:
+    with pytest.raises(Failure, match="perhaps not.*Part 1:") as caught:
         judge.require(output, BOTH)
     assert caught.value.status == "unclear"
 

@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from runner.measure.programs import Programs
-from runner.plan.workloads import Catalogue
 
 
 @pytest.fixture
@@ -41,7 +40,7 @@ def time_game(micro, tmp_path):
 )
 def test_it_walks_the_registry(time_game, bin_dir, start, answers):
     code, rows = time_game(start, "--iterations", 2, *(w for a in answers for w in ("--expect", a)))
-    names = {backend.name for backend in Programs(bin_dir).build.built_in("day15")}
+    names = {each.name for each in Programs(bin_dir).build.of("day15") if not each.skipped}
     assert code == 0
     assert set(rows) == names | {"auto", "+parse", "+limit"}
     assert rows["auto"]["label"] in names
@@ -72,14 +71,14 @@ def test_reads_match_a_plain_count(micro, tmp_path):
         band = expected.setdefault(max(64, 1 << (4 * number).bit_length()), [0, 0])
         band[number not in spoken_on] += 1
         spoken_on[number], number = turn, turn - spoken_on.get(number, turn)
-    lines = micro("reads", tmp_path / "game.txt", 5000).stdout.splitlines()
+    lines = micro("reads", "day15", tmp_path / "game.txt", 5000).stdout.splitlines()
     assert {int(b): [int(s), int(n)] for b, s, n in map(str.split, lines)} == expected
 
 
 def test_peak_memory_is_the_childs_own(micro, tmp_path):
     def measure(*command):
         micro("spawn", tmp_path / "out", *command)
-        code, _, peak, _ = (tmp_path / "out").read_text().split()
+        code, _, peak, *_ = (tmp_path / "out").read_text().split()
         return int(code), int(peak) >> 20
 
     ballast = b"x" * (200 << 20)
@@ -88,13 +87,16 @@ def test_peak_memory_is_the_childs_own(micro, tmp_path):
     assert 100 <= measure(sys.executable, "-c", "b'x' * (100 << 20)")[1] < 150
 
 
-def test_inputs_are_what_gen_makes_and_answers_were_agreed(root, bin_dir):
-    folder = root / "bench/inputs"
-    data = json.loads((folder / "workloads.json").read_text())
-    for name, source in data["inputs"].items():
-        if "gen" in source:
-            made = Programs(bin_dir).ask("gen", source["puzzle"], *source["gen"])
-            assert made == (folder / name).read_text()
-    assert all(len(set(item["agreed_by"])) >= 2 for item in data["workloads"])
-    names = [job.name for _, job in Catalogue(folder).by_tier]
-    assert len(names) == len(set(names))
+def test_the_shipped_inputs_are_those_of_the_workloads(root, bin_dir):
+    programs = Programs(bin_dir)
+    for name, puzzle in programs.puzzles.items():
+        assert len({each.name for each in puzzle.workloads}) == len(puzzle.workloads)
+        for each in puzzle.workloads:
+            file = (
+                root
+                / f"bench/inputs/{name}-{'second' if each.tier == 'second' else each.shape}.txt"
+            )
+            assert (
+                programs.ask("gen", name, f"--shape={each.shape}", f"--seed={each.seed}")
+                == file.read_text()
+            )

@@ -1,14 +1,11 @@
 """Outside programs with the habits of real solvers."""
 
 import csv
-import dataclasses
 import shlex
 import shutil
 import sys
 
 import pytest
-
-from runner.measure import harness
 
 WHOLE = "whole-process"
 FLOOR = ("--quick", "--filter", "day24/.*/dense")
@@ -47,21 +44,16 @@ def test_programs_on_different_inputs_meet_in_one_table(drive, cli, home):
     rows = outside_rows(result)
     assert [answer.value for answer in rows["own"].answers] == [10, 2208]
     assert [answer.value for answer in rows["second"].answers] == [2208]
-    for row in rows.values():
-        beside = [r for r in result.run.rows if (r.workload, r.harness) == (row.workload, WHOLE)]
-        assert any(r.role == "backend" and len(r.samples) == 2 for r in beside)
-    assert "Each of own and second was checked on one input only" in said(result)
+    assert "own was checked on one input only" in said(result)
     summary = (result.folder / "summary.md").read_text()
-    table = summary.partition("Day 24")[2]
-    assert all(name in table for name in ("own", "slow", "second", "part 1 only"))
+    table = summary.partition("outside programs")[2]
+    assert all(name in table for name in ("own", "slow", "second")) and "| first |" not in table
     assert result.run.machine.cpu in summary and "](" not in summary
     assert [(p.name, p.stat().st_mtime_ns) for p in home.iterdir()] == [("input.txt", before)]
 
     lines = list(csv.DictReader((result.folder / "results.csv").read_text().splitlines()))
-    assert list(lines[0])[-1] == "cpu_seconds"
     (slow,) = (line for line in lines if line["contender"] == "slow")
     assert slow["threads"] == "" and float(slow["cpu_seconds"]) > 0
-    assert result.run.start_seconds.keys() == {"", "sh"}
 
 
 def test_a_program_that_reads_its_own_input_is_told_so(drive, cli, home):
@@ -123,7 +115,7 @@ def test_habits_that_are_no_faults(drive, cli, home):
     assert "newline is right only without a final newline" in said(result)
     if sys.platform == "linux":
         assert rows["workers"].peak_bytes > 100 << 20
-        assert rows["lingers"].peak_bytes is None and "are unknown" in said(result)
+        assert rows["lingers"].peak_bytes is None and "still running" in said(result)
 
 
 def test_failures_show_their_cause(drive, cli, home):
@@ -138,22 +130,20 @@ def test_failures_show_their_cause(drive, cli, home):
     result = drive(*FLOOR, *(f"--vs=day24:{name}={each[0]}" for name, each in programs.items()))
     rows = outside_rows(result)
     for name, (_, status, words) in programs.items():
-        assert (rows[name].status, words in rows[name].detail) == (status, True), name
+        assert (rows[name].status, words in result.log) == (status, True), name
     assert "in round 1" in rows["tires"].detail and "signal 11" in rows["tires"].detail
 
 
 @pytest.mark.parametrize(("factor", "code"), [(1.05, 1), (1, 0)])
-def test_was_gates_your_own_program(drive, cli, monkeypatch, factor, code):
-    def read(timer, *arguments, real=harness.WholeProcess.read):
-        seconds = factor if "hash" in timer.command else 1
-        return dataclasses.replace(real(timer, *arguments), seconds=seconds, cpu_seconds=seconds)
-
-    monkeypatch.setattr(harness.WholeProcess, "read", read)
+def test_was_gates_your_own_program(drive, cli, takes, factor, code):
+    takes(lambda entry: (1 if entry.row.of else factor, 0))
     solve = f"{cli} day24 {{input}} --backend"
     options = ("--vs", f"day24:mine={solve} hash", "--was", f"{solve} tiled", "--threshold", 2)
     result = drive(*FLOOR, *options)
     assert result.code == code
-    assert ("mine (whole-process) takes 5.0% longer" in result.err) == bool(code)
+    assert (
+        "mine (whole-process) is slower than its baseline: its time changed by +5.0%" in result.err
+    ) == bool(code)
 
 
 def test_a_baseline_says_that_it_passes_over_a_program_without_was(drive, cli):
@@ -177,3 +167,63 @@ def test_check_reports_puzzle_like_inputs_apart(drive, cli):
 def test_check_fails_a_true_log_with_a_wrong_answer(drive, cli):
     command = f"day24:mine={cli} day24 {{input}} --history; echo Part 2: 7"
     assert drive("--check", "--vs", command, "--filter", "seed 2020").code == 1
+
+
+def counted(home, runs_that_fail, solve):
+    """A command that counts its runs, and gives nonsense in those that match a shell pattern."""
+    count = shlex.quote(str(home / "count"))
+    choice = f"case $(($(wc -l <{count}))) in {runs_that_fail}) echo 1 2;; *) {solve};; esac"
+    return f"echo >>{count}; {choice}"
+
+
+@pytest.mark.parametrize("runs", ["1", "*[13579]", "*[02468]", "1|4|7", "4", "6"])
+def test_one_wrong_answer_is_final(drive, cli, home, runs):
+    result = drive(
+        *FLOOR, "--vs", f"day24:mine={counted(home, runs, f'{cli} day24 {{input}}')}", rounds=4
+    )
+    assert (result.code, outside_rows(result)["mine"].status) == (1, "wrong")
+
+
+def test_check_forgives_no_wrong_run_either(drive, cli, home):
+    command = counted(home, "*[02468]", f"{cli} day24 {{input}}")
+    assert drive("--check", "--filter", "seed 202[01]", "--vs", f"day24:mine={command}").code == 1
+
+
+def test_a_cache_on_disk_is_named_and_wins_nothing(drive, cli, home):
+    solve = f"{cli} day24 {{input}}"
+    cached = f"[ -e seen ] || sleep 1; : >>seen; {solve}"
+    result = drive(*FLOOR, "--vs", f"day24:mine={cached}", "--was", f"sleep 0.1; {solve}")
+    assert "may keep a cache on disk" in said(result) and "speed-up  -" not in result.out
+    (line,) = (line for line in result.out.splitlines() if "mine (slow first run)" in line)
+    assert line.startswith(" ")
+
+
+def test_advice_fits_the_failure(drive, cli, home):
+    result = drive(
+        *FLOOR,
+        *("--vs", f"day24:module={sys.executable} -c 'import absent' {{input}}"),
+        *("--vs", "day24:own=echo 1 2", "--own-input", home / "input.txt"),
+    )
+    rows = outside_rows(result)
+    assert "No module named" in result.err and "--own-input" not in rows["module"].detail
+    assert "final newline" in rows["own"].detail
+
+
+def test_what_is_shared_holds_nothing_that_a_program_printed(drive, home):
+    (home / "game.txt").write_text("171717,181818,191919")
+    programs = (
+        "--vs=day15:echoes=cat {input}",
+        "--vs=day15:dies=echo some-user >&2; cat {input}; exit 1",
+    )
+    result = drive(
+        "--quick", "--filter", "day15/.*/zoned", "--day15", home / "game.txt", *programs, plots=True
+    )
+    for secret in ("181818", "some-user"):
+        holding = [f.name for f in result.folder.rglob("*.*") if secret.encode() in f.read_bytes()]
+        assert holding == ["failures.log"] and secret in result.err
+
+
+def test_was_that_is_the_same_command_is_pointed_out(drive, cli, takes):
+    takes(lambda entry: (1, 0))
+    solve = f"{cli} day24 {{input}}"
+    assert "very same command" in said(drive(*FLOOR, "--vs", f"day24:mine={solve}", "--was", solve))

@@ -5,6 +5,7 @@ import errno
 import hashlib
 import io
 import itertools
+import json
 import os
 import random
 import shlex
@@ -18,11 +19,11 @@ import tempfile
 import made_up
 import pytest
 
-from lbrun import proof
 from runner import store
-from runner.measure import children, harness, recorder
+from runner.analyse import analyse
+from runner.measure import children, recorder
 from runner.measure.programs import Programs
-from runner.model import Answer, Sample
+from runner.model import Answer
 from runner.plan import tiers
 
 IN, WHOLE = "in-process", "whole-process"
@@ -48,7 +49,7 @@ def test_a_run_times_every_back_end_and_writes_every_file(drive, bin_dir, root, 
                     assert [sample.round for sample in row.samples] == [0, 1]
                     assert row.answers == result.run.workloads[0].answers
                     assert row.peak_bytes > 0 and row.threads == 1
-    assert {row.role for row in result.run.rows} == {"backend", "auto", "parser", "twin"}
+    assert {row.role for row in result.run.rows} == {"backend", "auto", "parser"}
     assert not result.run.unfinished and result.run.machine.tools["C library"]
     for name in ("results.csv", "report.md", "report.html", "bin/layoutbench-micro"):
         assert (result.folder / name).stat().st_size > 0
@@ -80,9 +81,10 @@ def test_a_back_end_over_its_time_budget_is_shown_at_every_size(drive, faulty_pl
     assert result.run.rows[1].detail.startswith("not run")
 
 
-def test_a_slow_solve_runs_once_and_a_check_can_be_the_first_round(drive, monkeypatch):
+def test_a_slow_solve_runs_once_and_a_first_run_can_be_the_first_round(drive, monkeypatch, takes):
+    takes(lambda entry: (1, 0))
     for once_over, expected in ((0, [0]), (60, [0, 1])):
-        tier = dataclasses.replace(tiers.DEFAULT, once_over=once_over, check_counts_over=0)
+        tier = dataclasses.replace(tiers.DEFAULT, once_over=once_over)
         monkeypatch.setattr(tiers, "DEFAULT", tier)
         (row,) = drive(*GAME).run.rows
         assert (row.status, [sample.round for sample in row.samples]) == ("ok", expected)
@@ -98,18 +100,90 @@ def test_rounds_are_exactly_as_many_as_asked(drive):
     assert {len(row.samples) for row in drive(*FLOOR, rounds=7).run.rows} == {7}
 
 
-def test_only_rows_whose_order_is_open_get_more_rounds(drive, monkeypatch):
-    calls = itertools.count()
-
-    def read(timer, *arguments, real=harness.InProcess.read):
-        seconds = 50 if timer.solver.case == "hash" else random.Random(next(calls)).uniform(1, 2)
-        return dataclasses.replace(real(timer, *arguments), seconds=seconds)
-
-    monkeypatch.setattr(harness.InProcess, "read", read)
+def test_only_rows_whose_order_is_open_get_more_rounds(drive, monkeypatch, takes):
+    noise = (random.Random(seed).uniform(0.02, 0.04) for seed in itertools.count())
+    takes(lambda entry: (0.09 if entry.row.backend == "hash" else next(noise), 0))
     monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, most_rounds=9))
     result = drive("--filter", "game-2020/(hash|flat|filtered)", rounds=None)
     counts = {row.contender: len(row.samples) for row in result.run.rows}
     assert counts == {"hash": 6, "flat": 9, "filtered": 9}
+
+
+def test_rows_near_the_best_get_the_tiers_rounds_and_short_ones_get_precise(
+    drive, monkeypatch, takes
+):
+    noise = (random.Random(seed).gauss(1, 0.03) for seed in itertools.count())
+    times = {"dense": 1e-4, "tiled": 1.25e-4, "bitrows": 3e-4, "hash": 0.02}
+    takes(
+        lambda entry: (
+            times[entry.row.backend] * (next(noise) if entry.row.backend == "bitrows" else 1),
+            0,
+        )
+    )
+    monkeypatch.setattr(
+        tiers, "QUICK", dataclasses.replace(tiers.QUICK, close_rounds=15, most_rounds=24)
+    )
+    run = drive("--quick", "--filter", "day24/.*/(dense|tiled|bitrows|hash)", rounds=None).run
+    results = {result.name: result for result in analyse(run).standings[0].ranked}
+    assert (results["tiled"].time.rounds, results["hash"].time.rounds) == (15, 6)
+    ratio = results["bitrows"].against_best
+    assert ratio.rounds > 6 and 0.97 < ratio.low / ratio.median < ratio.high / ratio.median < 1.03
+
+
+def test_a_back_end_that_knows_only_the_first_answers_fails_the_second_input(drive, faulty_plugin):
+    result = drive(*GAME, "--plugin", faulty_plugin("CONSTANT"))
+    row = result.rows["game-2020", IN, "is-constant"]
+    assert (result.code, row.status) == (1, "wrong") and "second, different input" in row.detail
+
+
+def test_the_kept_programs_name_no_folder_of_the_checkout(drive, root):
+    kept = list((drive(*GAME).folder / "bin").iterdir())
+    assert kept and not any(f"{root}/impls".encode() in file.read_bytes() for file in kept)
+
+
+def test_a_report_replaces_only_its_own_files(drive):
+    folder = drive(*GAME, plots=True).folder
+    assert drive("--report", folder, "--out", folder, plots=True).code == 0
+    (folder / "summary.md").write_text("# My notes\n")
+    again = drive("--report", folder, "--out", folder, plots=True)
+    assert again.code == 2 and "summary.md" in again.err
+    assert (folder / "summary.md").read_text() == "# My notes\n"
+
+
+def test_ctrl_c_during_the_report_names_the_folder(drive, monkeypatch, tmp_path):
+    def interrupt(runs):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("runner.report.spreadsheet.render", interrupt)
+    result = drive(*GAME, "--out", tmp_path / "kept", plots=True)
+    assert result.code == 130 and f"safe in {tmp_path / 'kept'}" in result.err
+
+
+@pytest.mark.parametrize(("version", "code"), [("1.12.0", 2), ("2.0.0", 0)])
+def test_hyperfine_2_is_read_and_one_too_old_is_refused(
+    drive, tmp_path, monkeypatch, version, code
+):
+    summary = {
+        "time_wall_clock": {"median": 0.25},
+        "time_user": {"mean": 0.1},
+        "time_system": {"mean": 0.1},
+    }
+    report = {
+        "schema_version": 2,
+        "results": [{"summary": summary, "measurements": [{"exit_code": 0}]}],
+    }
+    (tmp_path / "hyperfine").write_text(
+        f"#!/bin/sh\necho hyperfine {version}\nfor word; do case $word in\n"
+        f"--export-json=*) echo '{json.dumps(report)}' >${{word#*=}};; esac; done\n"
+    )
+    (tmp_path / "hyperfine").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    result = drive("true")
+    assert result.code == code
+    if code:
+        assert f"hyperfine {version} is too old" in result.err
+    else:
+        assert [(s.seconds, s.cpu_seconds) for s in result.run.rows[0].samples] == [(0.25, 0.2)] * 2
 
 
 def test_memory_is_warmed_before_every_large_sample(drive, monkeypatch):
@@ -122,7 +196,7 @@ def test_memory_is_warmed_before_every_large_sample(drive, monkeypatch):
     monkeypatch.setattr(children, "run", run)
     assert drive("--filter", "game-3m/filtered").code == 0
     before = [a for a, b in itertools.pairwise(commands) if b == "['time']"]
-    assert before[0] == before[-2] == before[-1] == "['touch']"
+    assert before[0] == before[-1] == "['touch']"
 
 
 def test_back_ends_that_break_the_rules_are_noticed(drive, faulty_plugin):
@@ -171,6 +245,7 @@ def test_turns_and_days_size_the_workload_yours(drive, root):
     [
         ("game-30k/flat", ["game-30k"]),
         ("lobby-(10|30)/dense", ["lobby-10", "lobby-30"]),
+        ("lobby-(30|100)/dense", ["lobby-100"]),
         ("lobby-100.*/dense", ["lobby-100"]),
         (r"lobby-\d+/dense", ["lobby-100"]),
     ],
@@ -183,13 +258,14 @@ def test_check_hands_its_seed_and_filter_to_the_back_ends(drive, monkeypatch):
     checks = []
 
     def run(call, timeout, real=children.run):
-        checks.extend([call[2:]] if call[1] == "check" else [])
+        words = getattr(call, "command", call)
+        checks.extend([words[2:]] if words[1] == "check" else [])
         return real(call, timeout)
 
     monkeypatch.setattr(children, "run", run)
     result = drive("--check", "--seed", 77, "--filter", "day24/.*/tiled")
     assert result.code == 0 and "tiled" in result.out
-    assert checks == [["--backend", "tiled", "--seed", "77"]]
+    assert checks == [["--seed=77", "--backend=tiled"]]
 
 
 def test_day15_has_page_variants_and_the_limit(drive):
@@ -233,7 +309,7 @@ def test_outside_programs_are_judged(drive, cli, bin_dir, root):
     }
     assert {row.harness for row in rows.values()} == {WHOLE}
     assert "second, different input" in rows["ignores its input"].detail
-    assert "oh no" in rows["crashes"].detail and "thinking" in rows["hangs"].detail
+    assert all(words in result.log and words in result.err for words in ("oh no", "thinking"))
 
 
 def test_a_program_that_goes_wrong_while_timed_is_not_ranked(drive, cli, tmp_path):
@@ -290,6 +366,13 @@ def test_your_input_is_read_in_any_form_and_only_its_hash_kept(drive, root, monk
         (["--vs", "day15:flat=true"], "already taken"),
         (["--vs", "day15:a=true", "--vs", "day15:a=true"], "already taken"),
         (["--check", "--out", "x"], "no effect"),
+        (["--check", "--quick"], "no effect"),
+        (["--vs", "day25:a=true"], "one of day15, day24"),
+        (["true", "--filter", "x"], "--filter has no effect with commands"),
+        (["true", "--part", "1"], "for a puzzle's solver"),
+        (["true", "--name", "a", "false", "--name", "a"], "already taken"),
+        (["--prepare", "true"], "are for commands"),
+        (["'open"], "no closing quotation"),
     ],
 )
 def test_bad_usage_is_refused_before_anything_is_written(
@@ -305,7 +388,7 @@ def test_bad_usage_is_refused_before_anything_is_written(
 
 def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
     def save(run, folder, real=store.save):
-        if folder.name == "full" and sum(len(row.samples) for row in run.rows) > 2:
+        if folder.name == "full" and sum(len(row.samples) for row in run.rows) > 1:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         real(run, folder)
 
@@ -316,8 +399,8 @@ def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
     (rescued,) = tmp_path.glob("layoutbench-rescued-*")
     last_good, everything = store.load(tmp_path / "full"), store.load(rescued)
     assert last_good.unfinished and "No space" in everything.unfinished
-    assert sum(len(row.samples) for row in last_good.rows) == 2
-    assert [len(row.samples) for row in everything.rows] == [1, 1, 1, 1]
+    assert sum(len(row.samples) for row in last_good.rows) == 1
+    assert [len(row.samples) for row in everything.rows] == [1, 1]
 
 
 def _rescuing_to(folder, mkdtemp):
@@ -365,7 +448,7 @@ def test_check_shrinks_a_failing_input(drive, cli):
     )
     result = drive("--check", "--vs", f"day15:mine={command}")
     assert result.code == 1
-    assert "on turn 1:\n100\nwrong: expected 100, but found 77777" in result.out
+    assert "on turn 1:\n100\nwrong: did not give 100\n77777" in result.out
 
 
 @pytest.mark.parametrize(
@@ -382,30 +465,3 @@ def test_a_baseline_that_cannot_be_rebuilt_says_why(drive, tmp_path, commit, rea
     store.save(earlier, tmp_path)
     result = drive(*GAME, "--baseline", tmp_path, "--source", tmp_path)
     assert result.code == 2 and reason in result.err
-
-
-def test_the_proof_plants_a_quarter_more_work():
-    class Steady:
-        solves = 0
-
-        def call(self, iterations, warm_up):
-            self.solves += iterations
-            return ["true"]
-
-        def read(self, done, timeout):
-            return Sample(0, 0.001)
-
-    same, planted = Steady(), Steady()
-    assert proof.compare(same, 0.001, False, "seed").verdict == "tie"
-    assert proof.compare(planted, 0.001, True, "seed").median == pytest.approx(1.25)
-    assert planted.solves == same.solves * 2.25 / 2
-
-
-@pytest.mark.usefixtures("drive")
-def test_the_gate_is_proved_without_matplotlib(bin_dir, root, monkeypatch, capsys):
-    for module in ("matplotlib", "runner.report.outline"):  # another test may have loaded both
-        monkeypatch.setitem(sys.modules, module, None)
-    words = ["--bin", bin_dir, "--data", root / "bench/inputs", "--only", "day24"]
-    monkeypatch.setattr(sys, "argv", ["proof", *map(str, words), "--comparisons", "1"])
-    proof.main()
-    assert "Planted 5% slowdown: " in capsys.readouterr().out

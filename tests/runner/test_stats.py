@@ -9,7 +9,7 @@ import pytest
 from made_up import samples
 
 from runner.analyse import stats
-from runner.analyse.standings import open_rows, standings_of
+from runner.analyse.standings import standings_of
 from runner.model import Sample
 
 # Each gives the factor by which one measurement is off.
@@ -62,9 +62,9 @@ def stopped_early(rng, truth):
         drift = rng.uniform(1, 1.5)
         a.samples.append(Sample(number, drift * disturbed(rng)))
         b.samples.append(Sample(number, drift * disturbed(rng) * truth))
-        if number >= 5 and not open_rows(workload, [a, b]):
+        (standing,) = standings_of(made_up.run([workload], [a, b]))
+        if number >= 5 and standing.ranked[1].against_best.verdict != "undecided":
             break
-    (standing,) = standings_of(made_up.run([workload], [a, b]))
     return [leader.name for leader in standing.leaders], len(a.samples)
 
 

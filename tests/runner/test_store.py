@@ -73,8 +73,8 @@ def test_a_rewrite_keeps_the_mode_and_a_link(tmp_path):
         (b"[]", "not a layoutbench run"),
         (b'{"benchmarks": []}', "not a layoutbench run"),
         (
-            b'{"format_version": 2}',
-            "format_version is 2, but this layoutbench reads only version 1",
+            b'{"format_version": 3}',
+            "format_version is 3, but this layoutbench reads only versions 1 to 2",
         ),
         (b'{"format_version": "1"}', 'format_version is "1"'),
         (b'{"format_version": 1}', "started: missing"),

@@ -2,7 +2,7 @@
 
 import re
 
-ORDER = ["plan", "measure", "outside", "analyse", "report"]
+ORDER = ["plan", "measure", "analyse", "report"]
 
 
 def test_no_folder_imports_from_one_after_it(root):
@@ -11,3 +11,13 @@ def test_no_folder_imports_from_one_after_it(root):
         imported = set(re.findall(r"from runner\.(\w+)", text))
         assert "model" in imported
         assert imported.isdisjoint(ORDER[place + 1 :]), folder
+
+
+def test_only_a_puzzles_folder_and_the_simulator_name_it(root):
+    knowing = ("impls/day", "impls/layoutbench.h", "bench/simulator", "bench/inputs")
+    sources = [file for top in ("impls", "bench") for file in (root / top).rglob("*.[chp]*")]
+    sources = [file for file in sources if file.suffix in (".c", ".h", ".py")]
+    naming = [
+        str(f.relative_to(root)) for f in sources if re.search(r"(?i)day ?(15|24)", f.read_text())
+    ]
+    assert naming and [name for name in naming if not name.startswith(knowing)] == []

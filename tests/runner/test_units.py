@@ -7,21 +7,25 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import made_up
 import pytest
 
 from runner.errors import Refusal
-from runner.measure import children, folders, machine, privacy
-from runner.outside import calling
-from runner.plan import contenders, schedule
-from runner.plan.lineup import thread_counts
-from runner.plan.schedule import Claim
+from runner.measure import calling, children, folders, machine
+from runner.plan import contenders, order
+from runner.plan.needs import Need, Urgency, share_out
+from runner.plan.rows import Entry, thread_counts
+from runner.plan.workloads import Job, Puzzle
+
+UNITS = {"day15": "turn", "day24": "day"}
+JOB = Job(Puzzle("day15", "Day 15", unit="turn"), made_up.workload(size=7), Path())
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("python3 solve.py", "PUZZLE:NAME=COMMAND"),
-        ("day16:a=b", "day15 or day24"),
+        ("day16:a=b", "one of day15, day24"),
         ("day15:=b", "name"),
         ("day15:a\x1b=b", "printable"),
         ("day15:a= ", "empty"),
@@ -31,13 +35,13 @@ from runner.plan.schedule import Claim
 )
 def test_a_bad_vs_is_refused(text, cause):
     with pytest.raises(Refusal) as caught:
-        contenders.parse_vs(text)
+        contenders.checked([contenders.parse_vs(text)], UNITS)
     assert cause in str(caught.value)
 
 
 def test_a_shell_is_used_only_when_needed():
     def command(template):
-        return calling.command(contenders.parse_vs(f"day15:a={template}"), Path("/tmp/in"), 7)
+        return calling.words_for(contenders.parse_vs(f"day15:a={template}"), JOB, Path("/tmp/in"))
 
     assert command("cat 'a (b)' \"{input}\" n={turns}") == ["cat", "a (b)", "/tmp/in", "n=7"]
     for template in ("cat {input} | wc", "A=1 cat {input}", 'cat "$A" {input}', "cat"):
@@ -46,24 +50,34 @@ def test_a_shell_is_used_only_when_needed():
 
 @pytest.mark.parametrize("count", range(1, 9))
 def test_rounds_balance_places_and_neighbours(count):
-    orders = [schedule.balanced_order(count, number, "seed") for number in range(2 * count)]
-    places = Counter(pair for order in orders for pair in enumerate(order))
-    neighbours = Counter(pair for order in orders for pair in itertools.pairwise(order))
+    orders = [order.balanced_order(count, number, "seed") for number in range(2 * count)]
+    places = Counter(pair for each in orders for pair in enumerate(each))
+    neighbours = Counter(pair for each in orders for pair in itertools.pairwise(each))
     assert places == dict.fromkeys(itertools.product(range(count), repeat=2), 2)
     assert neighbours == dict.fromkeys(itertools.permutations(range(count), 2), 2)
 
 
 def test_the_seed_decides_the_order():
-    assert schedule.balanced_order(9, 0, "a") == schedule.balanced_order(9, 0, "a")
-    assert schedule.balanced_order(9, 0, "a") != schedule.balanced_order(9, 0, "b")
+    assert order.balanced_order(9, 0, "a") == order.balanced_order(9, 0, "a")
+    assert order.balanced_order(9, 0, "a") != order.balanced_order(9, 0, "b")
 
 
-def test_spare_time_goes_to_cheap_ranked_rows_and_the_least_rounds_always_hold():
-    claims = [Claim(0.1, 0, 1), Claim(0.5, 1, 1, weight=8), Claim(1, 1, 1), Claim(2, 1, 3)]
-    assert schedule.first_rounds(claims, -5) == [1, 1, 1, 3]
-    assert schedule.first_rounds(claims, 10) == [6, 1, 6, 3]
-    assert schedule.first_rounds(claims, 13) == [6, 6, 6, 3]
-    assert schedule.first_rounds(claims, 1000) == [6, 6, 6, 6]
+def test_time_goes_to_the_urgent_and_then_the_cheap_and_an_interval_is_all_or_nothing():
+    entries = [
+        Entry(made_up.row(JOB.workload, "a", []), JOB, None, None, 1, cost)
+        for cost in (1, 0.1, 2, 1)
+    ]
+    urgencies = Urgency.INTERVAL, Urgency.INTERVAL, Urgency.ALWAYS, Urgency.SPARE
+    needs = [Need([e.row], 5, urgency) for e, urgency in zip(entries, urgencies, strict=True)]
+
+    def rounds(seconds):
+        granted = share_out(needs, entries, seconds, 0)
+        return [granted.get(entry, 0) for entry in entries]
+
+    assert rounds(-5) == [0, 0, 5, 0]
+    assert rounds(4) == [0, 5, 5, 3]
+    assert rounds(6) == [5, 5, 5, 0]
+    assert rounds(1000) == [5, 5, 5, 5]
 
 
 def test_children_of_a_duet_share_one_core(require):
@@ -93,29 +107,35 @@ def test_thread_counts_double_up_to_every_core():
     assert [thread_counts(n) for n in (1, 2, 12)] == [[], [2], [2, 4, 8, 12]]
 
 
-def test_a_hung_child_is_ended_with_its_children(wait_until, is_running):
+@pytest.fixture
+def supervised(bin_dir, tmp_path):
+    with children.supervised(bin_dir / "layoutbench-micro", tmp_path):
+        yield
+
+
+def test_a_hung_child_is_ended_with_its_children(supervised, wait_until, is_running):
     done = children.run(["sh", "-c", "sleep 600 & echo $!; wait"], timeout=1)
     assert done.code is None
     wait_until(lambda: not is_running(int(done.out)))
 
 
-def test_what_a_child_leaves_behind_is_ended(wait_until, is_running):
+def test_what_a_child_leaves_behind_is_ended(supervised, wait_until, is_running):
     done = children.run(["sh", "-c", "sleep 600 & echo $!"], timeout=600)
     assert done.code == 0
     wait_until(lambda: not is_running(int(done.out)))
 
 
-def test_a_flood_of_output_keeps_both_ends(monkeypatch):
+def test_a_flood_of_output_keeps_its_end(monkeypatch):
     monkeypatch.setattr(children, "KEPT_BYTES", 1000)
     done = children.run([sys.executable, "-c", "print('first' + ' ' * 10**7 + 'last')"], 60)
-    assert done.out.split() == ["first", "last"]
+    assert done.out.split() == ["last"]
     assert len(done.out) < 10**5
 
 
 def test_two_runs_never_share_a_folder(tmp_path):
     def claim(out):
         try:
-            return folders.claim(out, tmp_path, "quick")
+            return folders.make(out, tmp_path, "quick")
         except Refusal:
             return None
 
@@ -124,11 +144,8 @@ def test_two_runs_never_share_a_folder(tmp_path):
         assert list(pool.map(claim, [tmp_path / "out"] * 8)).count(tmp_path / "out") == 1
 
 
-def test_quoted_output_gives_away_no_folder_or_input(tmp_path):
-    path = tmp_path / "input.txt"
-    path.write_text("9,8,7,6\n")
-    text = "File \"/home/someone/solve.py\": bad '9,8,7,6' in 3/4\x07 \x1b[31m!"
-    assert privacy.scrub(text, path) == "File \"solve.py\": bad '<input>' in 3/4  !"
+def test_quoted_output_cannot_steer_the_terminal():
+    assert children.Finished(1, "a\x07 \x1b[31m!").last_output() == "a  !"
 
 
 def test_an_error_line_is_shown_though_it_names_its_kind_last():

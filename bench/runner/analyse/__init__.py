@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from runner.analyse import gate
-from runner.analyse.league import Place, league
-from runner.analyse.standings import Standing, by_puzzle, headlines, standings_of
+from runner.analyse.standings import Standing, by_puzzle, headlines, league, standings_of
 from runner.analyse.steps import Lesson, lesson
 from runner.model import Run
 
@@ -18,8 +17,8 @@ class Analysis:
     run: Run
     standings: list[Standing]
     changes: list[gate.Change]
-    leagues: dict[str, list[Place]] = field(default_factory=dict)  # by puzzle
-    lessons: dict[str, Lesson] = field(default_factory=dict)
+    leagues: dict[str, Standing | None]  # by puzzle
+    lessons: dict[str, Lesson]
     name: str = ""  # of its folder
 
 
@@ -28,5 +27,5 @@ def analyse(run: Run, name: str = "") -> Analysis:
     leagues = {puzzle: league(group) for puzzle, group in by_puzzle(every).items()}
     main = headlines(standing for standing in every if standing.harness == "in-process")
     counted = [s for s in every if any(result.row.counts for result in s.ranked)]
-    lessons: dict[str, Lesson] = {s.workload.puzzle: lesson(run, s) for s in main + counted}
+    lessons = {s.workload.puzzle: lesson(run, s) for s in main + counted}
     return Analysis(run, every, gate.changes(run), leagues, lessons, name)

@@ -1,74 +1,55 @@
 """Judges each row against its earlier version, which was raced beside it.
 
-Three measures can fail a row. CPU time in duets is sharp, but blind to sleeping and to threads.
-The wall time spent for each second of CPU time shows exactly those two, and hardly varies. Plain
-wall time is noisy, and misses nothing.
+One figure decides: the change in mean time. A time is CPU time plus waiting. Duets show the change
+in CPU time sharply, and ordinary rounds show the change in waiting.
 """
 
 from __future__ import annotations
 
+import math
 import statistics
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Literal
 
-from runner.analyse import stats
-from runner.analyse.significance import holm, slower_p_value
-from runner.analyse.standings import held_to_answers
+from runner.analyse.standings import has_slow_first_run, held_to_answers
+from runner.analyse.stats import SHORTEST_SECONDS, Ratio
 from runner.model import DEFAULT_THRESHOLD, FAULTS, Row, Run, Sample
-from runner.plan.schedule import Doubt
-from runner.plan.tiers import MIN_DUETS, MIN_ROUNDS
+from runner.plan.needs import Need, Urgency
+from runner.plan.tiers import MIN_ROUNDS
 
-# For the whole run, however many rows it has. The trimmed test is too eager in its far tail, and
-# is looked at more than once, so it is held well under the 5% of false alarms that is promised.
-SIGNIFICANCE = 0.02
-SURE = 0.002  # while there is time, a row is measured until it is this sure
-# A solve that is this many times slower, by this many seconds, needs no second opinion.
-GROSS_RATIO, GROSS_SECONDS = 3, 2
+# A slowdown may show only in one run of several, so a pass takes this many runs of each version.
+# Long runs are let off with a few, once those have taken some seconds.
+LEAST_RUNS, LEAST_PAIRS, LONG_SECONDS = 12, 3, 4
 
 Outcome = Literal[
     "slowdown",
-    "not compared",  # a side has no time, or there were too few rounds
-    "suspect",  # over the threshold, but not significant
+    "undecided",  # its interval reaches both sides of the threshold
+    "not compared",  # a side has no time
     "no slowdown",
     "speed-up",
     "no baseline time",  # the earlier version was over a budget, so nothing can have been lost
 ]
-FAILING: tuple[Outcome, ...] = ("slowdown", "not compared")
-Kind = Literal["CPU time", "waiting", "wall time"]
+FAILING: tuple[Outcome, ...] = ("slowdown", "undecided", "not compared")
+
+Pairs = list[tuple[Sample, Sample]]
 
 
-@dataclass
-class Measure:
-    kind: Kind
-    ratios: list[float]  # now over then
-    slower: float = 1.0  # p-values, corrected for the number of rows
-    faster: float = 1.0
+@dataclass(frozen=True)
+class Part:
+    """A change, as a share of the earlier version's mean time."""
 
-    @property
-    def median(self) -> float:
-        return statistics.median(self.ratios)
-
-    @property
-    def is_testable(self) -> bool:
-        return len(self.ratios) >= (MIN_ROUNDS if self.kind == "wall time" else MIN_DUETS)
+    change: float
+    margin: float  # half its interval
 
 
 @dataclass
 class Change:
     row: Row
     old: Row
-    measures: list[Measure] = field(default_factory=list)  # the sharpest first
-    outcome: Outcome = "not compared"
-    shown: Measure | None = None  # the one that decided
-
-    @property
-    def name(self) -> str:
-        return f"{self.row.puzzle}/{self.row.workload}/{self.row.contender} ({self.row.harness})"
-
-    @property
-    def ratio(self) -> stats.Ratio | None:
-        return stats.ratio_of(self.shown.ratios) if self.shown else None
+    outcome: Outcome
+    ratio: Ratio | None = None  # of the mean times, now over then
+    duets: int = 0  # that it rests on, besides its rounds
 
 
 def threshold(run: Run) -> float:
@@ -80,85 +61,115 @@ def changes(run: Run) -> list[Change]:
     workloads = {(workload.puzzle, workload.name): workload for workload in run.workloads}
     rows = [held_to_answers(row, workloads[row.puzzle, row.workload]) for row in run.rows]
     current = {(row.puzzle, row.workload, row.harness, row.contender): row for row in rows}
-    found = [
-        Change(new, old, _measures(new, old))
+    return [
+        judge(new, old, threshold(run))
         for old in rows
         if old.role == "baseline"
         if (new := current.get((old.puzzle, old.workload, old.harness, old.of)))
     ]
-    tested = [measure for change in found for measure in change.measures if measure.is_testable]
-    p_values = [slower_p_value(measure.ratios) for measure in tested]
-    corrected = zip(holm(p_values), holm([1 - p for p in p_values]), strict=True)
-    for measure, (slower, faster) in zip(tested, corrected, strict=True):
-        measure.slower, measure.faster = slower, faster
-    for change in found:
-        change.outcome, change.shown = _judge(change, 1 + threshold(run))
-    return found
 
 
-def doubts(run: Run) -> list[Doubt]:
-    """The rows that are neither surely over the threshold nor surely under it."""
-    found, limit = [], 1 + threshold(run)
-    for change in (change for change in changes(run) if change.shown):
-        assert change.shown
-        if change.outcome == "slowdown":
-            sure = change.shown.slower <= SURE or _is_gross(change)
-        else:
-            headroom = [limit / ratio for ratio in change.shown.ratios]
-            sure = change.shown.is_testable and slower_p_value(headroom) <= SIGNIFICANCE
-        if not sure:
-            suspect = change.outcome in ("suspect", "not compared")
-            found.append(Doubt(change.row, change.shown.kind == "CPU time", suspect))
-    return found
+def judge(new: Row, old: Row, limit: float) -> Change:
+    rounds, duets = _paired(new.samples, old.samples), _paired(new.duets, old.duets)
+    if new.status != "ok" or old.status != "ok" or not rounds:
+        excused = old.status in ("over-time", "over-memory")
+        excused &= new.status not in (*FAULTS, "skipped", "missing")
+        return Change(new, old, "no baseline time" if excused else "not compared")
+
+    parts = _parts(rounds, duets)
+    change, margin = sum(p.change for p in parts), math.hypot(*(p.margin for p in parts))
+    is_sure = _is_enough(rounds, MIN_ROUNDS) and _is_enough(duets or rounds, LEAST_RUNS)
+    outcome: Outcome = "undecided"
+    if change - margin > limit and (len(rounds) >= LEAST_PAIRS or change - margin > 1):
+        outcome = "slowdown"
+    elif change + margin < limit and is_sure:
+        gains = change + margin < 0 and 1 + change < 1 / (1 + limit)
+        outcome = "speed-up" if gains and not has_slow_first_run(new) else "no slowdown"
+    middle, low, high = (max(SHORTEST_SECONDS, 1 + change + d) for d in (0, -margin, margin))
+    ratio = (
+        Ratio(middle, low, high, len(rounds)) if margin < math.inf else Ratio(middle, None, None, 1)
+    )
+    return Change(new, old, outcome, ratio, len(duets) * (len(parts) > 1))
 
 
-def _measures(new: Row, old: Row) -> list[Measure]:
-    wall = stats.round_ratios(new.samples, old.samples)
-    if new.status != "ok" or old.status != "ok" or not wall:
-        return []
-    duets = stats.round_ratios(new.duets, old.duets)
-    cpu = duets or stats.round_ratios(_cpu(new.samples), _cpu(old.samples))
-    # Waiting as long as before, with less to compute, is no slowdown.
-    saved = min(1, statistics.median(cpu)) if cpu else 1
-    waiting = stats.round_ratios(_wall_per_cpu(new.samples), _wall_per_cpu(old.samples))
-    measures = [
-        Measure("CPU time", duets),
-        Measure("wall time", wall),
-        Measure("waiting", [ratio * saved for ratio in waiting]),
+def need(limit: float, new: Row, old: Row, can_duet: bool) -> Need | None:
+    """What to sample next, until the outcome is clear: whichever part is less sure."""
+    rounds, duets = _paired(new.samples, old.samples), _paired(new.duets, old.duets)
+    change = judge(new, old, limit)
+    is_gross = change.ratio and (change.ratio.low or 0) > 2
+    if not is_gross and not _is_enough(rounds, MIN_ROUNDS):
+        return Need([new], 1, Urgency.ALWAYS)
+    if change.outcome == "slowdown":
+        return None
+
+    # On one core, a program that uses several would seem no faster than one that doesn't.
+    can_duet &= all(0 < (s.cpu_seconds or 0) < 1.02 * s.seconds for pair in rounds for s in pair)
+    if can_duet and not _is_enough(duets, LEAST_RUNS):
+        return Need([new], 1, Urgency.ALWAYS, is_duet=True)
+    if change.outcome != "undecided":
+        return None
+    first, *rest = _parts(rounds, duets)
+    return Need([new], 1, Urgency.ALWAYS, can_duet and any(first.margin > p.margin for p in rest))
+
+
+def _paired(new: Sequence[Sample], old: Sequence[Sample]) -> Pairs:
+    then = {sample.round: sample for sample in old if sample.seconds >= SHORTEST_SECONDS}
+    return [(sample, then[sample.round]) for sample in new if sample.round in then]
+
+
+def _is_enough(pairs: Pairs, least_runs: int) -> bool:
+    runs, seconds = sum(s.iterations for s, _ in pairs), sum(s.seconds for s, _ in pairs)
+    is_many = len(pairs) >= MIN_ROUNDS and runs >= least_runs
+    return is_many or (len(pairs) >= LEAST_PAIRS and seconds >= LONG_SECONDS)
+
+
+def _waiting(sample: Sample) -> float:
+    if sample.waiting_seconds is None:
+        return sample.seconds - (sample.cpu_seconds or 0)
+    return sample.waiting_seconds
+
+
+def _time(sample: Sample) -> float:
+    """Without what it spent queued behind other programs."""
+    return max(SHORTEST_SECONDS, (sample.cpu_seconds or 0) + _waiting(sample))
+
+
+def _parts(rounds: Pairs, duets: Pairs) -> list[Part]:
+    """CPU time and then waiting; or, from the rounds alone, both in one.
+
+    The two sides of a duet share caches, so duets are set aside if the rounds contradict them.
+    """
+    whole = _relative(rounds, _time)
+    if len(duets) < 2:
+        return [whole]
+    then = statistics.fmean(_time(old) for _, old in rounds)
+    share = statistics.fmean(old.cpu_seconds or 0 for _, old in rounds) / then
+    cpu = _relative(duets, lambda sample: sample.seconds)
+    waits = [(_waiting(new) - _waiting(old)) / then for new, old in rounds]
+    parts = [
+        Part(share * cpu.change, share * cpu.margin),
+        Part(statistics.fmean(waits), _margin(waits)),
     ]
-    return [measure for measure in measures if measure.ratios]
+    gap = abs(whole.change - sum(part.change for part in parts))
+    return parts if gap <= whole.margin + sum(part.margin for part in parts) else [whole]
 
 
-def _cpu(samples: Sequence[Sample]) -> list[Sample]:
-    return [Sample(s.round, s.cpu_seconds) for s in samples if s.cpu_seconds]
+def _relative(pairs: Pairs, value: Callable[[Sample], float]) -> Part:
+    """The ratio of two means, less 1. Drift slows both sides of a pair alike, and cancels."""
+    now, then = (statistics.fmean(map(value, side)) for side in zip(*pairs, strict=True))
+    errors = [(value(new) - now / then * value(old)) / then for new, old in pairs]
+    return Part(now / then - 1, _margin(errors))
 
 
-def _wall_per_cpu(samples: Sequence[Sample]) -> list[Sample]:
-    return [Sample(s.round, s.seconds / s.cpu_seconds) for s in samples if s.cpu_seconds]
+def _margin(values: list[float]) -> float:
+    """Student's interval at 99.8%, which leaves 95% after looking at it again with every sample."""
+    if len(values) < 2:
+        return math.inf
+    return t_quantile(len(values) - 1) * statistics.stdev(values) / math.sqrt(len(values))
 
 
-def _is_gross(change: Change) -> bool:
-    now = min(sample.seconds for sample in change.row.samples)
-    then = max(sample.seconds for sample in change.old.samples)
-    return now >= max(GROSS_RATIO * then, then + GROSS_SECONDS)
-
-
-def _judge(change: Change, limit: float) -> tuple[Outcome, Measure | None]:
-    if not change.measures:
-        excused = change.old.status in ("over-time", "over-memory")
-        excused &= change.row.status not in (*FAULTS, "skipped", "missing")
-        return "no baseline time" if excused else "not compared", None
-    sharpest = change.measures[0]
-    wall = next(measure for measure in change.measures if measure.kind == "wall time")
-    if _is_gross(change):
-        return "slowdown", wall
-    over = [measure for measure in change.measures if measure.median > limit]
-    if sure := [measure for measure in over if measure.slower <= SIGNIFICANCE]:
-        return "slowdown", sure[0]
-    if not sharpest.is_testable:
-        return "not compared", sharpest
-    # Where duets and waiting both clear a row, a high wall time is noise.
-    if suspects := [measure for measure in over if measure is not wall or wall is sharpest]:
-        return "suspect", suspects[0]
-    gained = sharpest.median < 1 / limit and sharpest.faster <= SIGNIFICANCE and wall.median < 1
-    return "speed-up" if gained else "no slowdown", sharpest
+def t_quantile(freedom: int) -> float:
+    """Of 0.999: from the tables, and then a fit to them that is good to 1%."""
+    if freedom <= 5:
+        return (318.3, 22.33, 10.21, 7.173, 5.893)[freedom - 1]
+    return 3.09 + 8.2 / freedom + 26 / freedom**2

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
+import math
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 from runner.analyse import stats
-from runner.model import FAULTS, Harness, Row, Run, Workload
-from runner.plan.tiers import MIN_ROUNDS
-
-T = TypeVar("T")
+from runner.model import COMMANDS, FAULTS, Harness, Problem, Row, Run, Workload
 
 PLAIN_GAP = 2  # with too few rounds for an interval, a smaller gap could be noise
+CACHED_RATIO, CACHED_SECONDS = 3, 0.05  # how much slower than any other a first run must be
+LEAGUE = "outside programs"
 
 
 @dataclass(eq=False)
@@ -57,7 +56,8 @@ class Result:
     def beats(self, other: Result) -> bool:
         verdict = other.over(self).verdict
         if verdict == "too few rounds":
-            return PLAIN_GAP * max(self.seconds) <= min(other.seconds)
+            slowest = self.time.median if self.time.low else max(self.seconds)
+            return PLAIN_GAP * slowest <= (other.time.low or min(other.seconds))
         return verdict == "slower"
 
     def is_level_with(self, other: Result) -> bool:
@@ -73,6 +73,7 @@ class Result:
 class Standing:
     """One workload under one harness."""
 
+    problem: Problem
     workload: Workload
     harness: Harness
     timed: list[Result]  # fastest first
@@ -82,7 +83,7 @@ class Standing:
     def solvers(self) -> list[Result]:
         """An outside program pays for starting up, so it meets only others that do."""
         roles = ("backend", "outside") if self.harness == "whole-process" else ("backend",)
-        return [result for result in self.with_role(*roles) if not result.row.keeps_answers]
+        return [result for result in self.with_role(*roles) if not remembers(result.row)]
 
     @property
     def ranked(self) -> list[Result]:
@@ -96,12 +97,11 @@ class Standing:
     def unranked_rows(self) -> list[Row]:
         """Contenders that have no time here, other than those this machine can't run at all."""
         shown = (row for row in self.untimed if row.status != "skipped")
-        return [r for r in shown if r.role not in ("twin", "baseline") or r.status in FAULTS]
+        return [r for r in shown if r.role != "baseline" or r.status in FAULTS]
 
     @property
     def leaders(self) -> list[Result]:
-        """The row with the lowest time, and those of its rank that can't be told from it."""
-        return [r for r in self.ranked if r.rank == 1 and r.is_level_with(self.ranked[0])]
+        return [result for result in self.ranked if result.rank == 1]
 
     def with_role(self, *roles: str) -> list[Result]:
         return [result for result in self.timed if result.row.role in roles]
@@ -110,7 +110,7 @@ class Standing:
         return next((result for result in self.timed if result.name == contender), None)
 
     def per_unit(self, result: Result, value: float | None) -> float | None:
-        """`value` per turn or tile, of which the parser has none."""
+        """`value` for each unit of work, of which the parser has none."""
         if value is None or result.row.role == "parser" or not self.workload.work:
             return None
         return value / self.workload.work
@@ -121,11 +121,6 @@ class Standing:
         rivals = [rival for rival in rivals if rival.row.threads <= auto.row.threads]
         same = (rival for rival in rivals if rival.row.backend == auto.row.backend)
         return (next(same, auto), rivals[0]) if rivals else None
-
-    def twins(self) -> list[tuple[Result, Result]]:
-        """Each row that repeats another, with that other."""
-        pairs = ((twin, self.named(twin.row.of)) for twin in self.with_role("twin"))
-        return [(twin, original) for twin, original in pairs if original]
 
     def threaded_against_single(self) -> list[tuple[Result, Result]]:
         """Each row on several threads, with its own back end on one."""
@@ -150,14 +145,14 @@ def standings_of(run: Run) -> list[Standing]:
         groups[row.puzzle, row.workload, row.harness].append(row)
     harnesses: tuple[Harness, ...] = ("in-process", "whole-process")
     return [
-        _standing(workload, rows)
+        _standing(run.problem(workload.puzzle), workload, rows)
         for workload in run.workloads
         for harness in harnesses
         if (rows := groups[workload.puzzle, workload.name, harness])
     ]
 
 
-def _standing(workload: Workload, rows: list[Row]) -> Standing:
+def _standing(problem: Problem, workload: Workload, rows: list[Row]) -> Standing:
     timed, untimed = [], []
     for row in (held_to_answers(row, workload) for row in rows):
         seconds = list(stats.seconds_by_round(row.samples).values())
@@ -165,47 +160,48 @@ def _standing(workload: Workload, rows: list[Row]) -> Standing:
             timed.append(Result(row, seconds))
         else:
             untimed.append(row)
-    timed.sort(key=lambda result: result.time.median)
-    standing = Standing(workload, rows[0].harness, timed, untimed)
+    return _ranked(Standing(problem, workload, rows[0].harness, timed, untimed))
+
+
+def _ranked(standing: Standing) -> Standing:
+    """A row's rank is one more than the number of rows shown to be faster."""
+    standing.timed.sort(key=lambda result: result.time.median)
     ranked = standing.ranked
-    placed = _placeable(ranked)
-    for result, rank in zip(placed, shared_ranks(placed, Result.beats), strict=True):
-        result.rank = rank
+    for place, result in enumerate(ranked):
+        rank = 1 + sum(other.beats(result) for other in ranked[:place])
+        # Too few rounds show little, which must not lift a row above one that is faster.
+        is_lifted = any(rank < (other.rank or 0) for other in ranked[:place])
+        result.rank = None if is_lifted and result.time.low is None else rank
     for result in standing.solvers + standing.with_role("auto", "limit") if ranked else []:
         result.against_best, result.speed_up = result.over(ranked[0]), ranked[-1].over(result)
     return standing
 
 
-def _placeable(ordered: list[Result]) -> list[Result]:
-    """Leaves out a row with too few rounds that is level with two ranks, as it would merge them."""
-    measured = [result for result in ordered if result.time.rounds >= MIN_ROUNDS]
-    ranks = dict(zip(measured, shared_ranks(measured, Result.beats), strict=True))
+def league(group: list[Standing]) -> Standing | None:
+    """A puzzle's outside programs against each other, whatever input each had, at the real size."""
+    real = [s for s in group if len(s.workload.answers) == 2 and s.problem.name != COMMANDS]
+    results = [Result(r.row, r.seconds) for s in real for r in s.with_role("outside")]
+    if len(results) < 2:
+        return None
+    workload = dataclasses.replace(real[0].workload, name=LEAGUE, work=0, headline=True)
+    return _ranked(Standing(real[0].problem, workload, "whole-process", results, []))
 
-    def straddles(result: Result) -> bool:
-        return len({rank for other, rank in ranks.items() if result.is_level_with(other)}) > 1
 
-    return ordered[:1] + [r for r in ordered[1:] if r in ranks or not straddles(r)]
+def has_slow_first_run(row: Row) -> bool:
+    """As a program has that keeps its results on disk."""
+    slowest = max((sample.seconds for sample in row.samples), default=math.inf)
+    return (row.first_seconds or 0) > CACHED_RATIO * slowest + CACHED_SECONDS
+
+
+def remembers(row: Row) -> bool:
+    """Then its time is not that of the work, and it is not ranked."""
+    return row.keeps_answers or has_slow_first_run(row)
 
 
 def held_to_answers(row: Row, workload: Workload) -> Row:
     """A stored row is not taken at its word."""
     differs = any(answer not in workload.answers for answer in row.answers)
     return dataclasses.replace(row, status="wrong") if row.status == "ok" and differs else row
-
-
-def shared_ranks(ordered: Sequence[T], beats: Callable[[T, T], bool]) -> list[int]:
-    """A new rank starts only where every row above is known to beat every row below."""
-    ranks: list[int] = []
-    for place in range(len(ordered)):
-        apart = all(beats(a, b) for a in reversed(ordered[:place]) for b in ordered[place:])
-        ranks.append(place + 1 if apart else ranks[-1])
-    return ranks
-
-
-def open_rows(workload: Workload, rows: list[Row]) -> list[Row]:
-    """The ranked rows whose order against another is neither decided nor a tie."""
-    pairs = itertools.combinations(_standing(workload, rows).ranked, 2)
-    return [r.row for a, b in pairs if b.over(a).verdict == "undecided" for r in (a, b)]
 
 
 def by_puzzle(every: Iterable[Standing]) -> dict[str, list[Standing]]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import takewhile
 
 from runner.analyse.standings import Standing
 
@@ -36,22 +35,10 @@ class Sweep:
                     break
         return found
 
-    def clear_lead(self) -> list[Standing]:
-        """The largest sizes at which the last leader is clearly ahead, largest first."""
-        leader = self.steps[-1].ranked[0].row.backend
-        return list(takewhile(lambda step: _leads_clearly(step, leader), reversed(self.steps)))
-
 
 def _decides(step: Standing, winner: str, loser: str) -> bool:
     a, b = step.named(winner), step.named(loser)
     return bool(a and b and a.row.backend != b.row.backend and b.over(a).verdict == "slower")
-
-
-def _leads_clearly(step: Standing, backend: str) -> bool:
-    best = step.ranked[0]
-    rivals = [result for result in step.ranked if result.row.backend != backend]
-    decided = all(_decides(step, best.name, rival.name) for rival in rivals[:1])
-    return best.row.backend == backend and decided and all(map(best.beats, rivals))
 
 
 def sweeps(every: list[Standing]) -> list[Sweep]:

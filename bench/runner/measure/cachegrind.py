@@ -10,19 +10,18 @@ import os
 import re
 import shutil
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from runner.measure import children
 from runner.measure.children import Call
-from runner.measure.lanes import Lane, Track
-from runner.measure.programs import CLI, plugin_options, size_option
-from runner.model import PUZZLES, Counts, Puzzle, Simulation
+from runner.measure.programs import CLI, our_call
+from runner.measure.session import Session
+from runner.model import COMMANDS, Counts, Simulation
 from runner.plan.contenders import Solver
+from runner.plan.rows import Entry
 from runner.plan.workloads import Job
 
-# The simulation is some 40 times slower than the CPU, so a larger job is scaled down to these.
-LARGEST: dict[Puzzle, int] = {"day15": 3_000_000, "day24": 100}
 CACHE_BYTES, SMALLEST_CACHE = 10 << 20, 256 << 10  # a core's share of a last-level cache
 STEADY_INSTRUCTIONS = 20_000_000  # a shorter solve is repeated, to drown what start-up varies by
 TIMEOUT_SECONDS = 90
@@ -30,102 +29,126 @@ TIMEOUT_SECONDS = 90
 Events = Counter[str]
 
 
-def count_all(track: Track, lanes: list[Lane], scratch: Path) -> None:
-    """Fills in the counts of each back end, and of its baseline, on each puzzle's main workload."""
-    run, valgrind = track.recorder.run, shutil.which("valgrind")
-    if not valgrind:
+def count_all(session: Session) -> None:
+    """Fills in the counts of each layout or command, on each puzzle's main workload."""
+    run = session.recorder.run
+    if not shutil.which("valgrind"):
         run.counts_missing = "Valgrind is not installed"
         return
-    subjects: list[_Subject] = []
-    for puzzle in PUZZLES:
-        able = [lane for lane in lanes if lane.row.puzzle == puzzle and _is_layout(lane)]
-        if not able:
-            continue
-        job = max((lane.entrant.job for lane in able), key=_importance)
-        simulation = _scaled_down(job)
-        work = max(1, track.programs.work(puzzle, job.path, simulation.size))
-        run.simulations.append(simulation)
-        for lane in (each for x in able if x.entrant.job is job for each in x.with_baseline):
-            subjects.append(
-                _Subject(lane, valgrind, simulation, work, scratch / f"cg{len(subjects):03}")
+    session.progress.show("Counting with Cachegrind")
+    for problem in run.problems:
+        able = [e for e in session.entries if e.row.puzzle == problem.name and _is_counted(e)]
+        if able:
+            job = max(
+                (e.job for e in able), key=lambda j: (j.workload.is_featured, j.workload.size)
             )
-
-    # The slowest first, so that those that run together take about as long.
-    subjects.sort(key=lambda subject: -subject.expected_seconds)
-    track.progress.show("Counting with Cachegrind")
-    once = _run_all({subject: ["--repeat", "1"] for subject in subjects}, run.machine.cores)
-    repeats = {
-        s: 2 ** max(0, round(math.log2(STEADY_INSTRUCTIONS / e["Ir"])))
-        for s, e in once.items()
-        if e["Ir"] < STEADY_INSTRUCTIONS
-    }
-    # A short solve is the difference that repeats make. A long one is all but the start-up.
-    others = {s: ["--repeat", str(1 + repeats[s])] if s in repeats else ["--version"] for s in once}
-    for subject, events in _run_all(others, run.machine.cores).items():
-        net = events - once[subject] if subject in repeats else once[subject] - events
-        per = subject.work * repeats.get(subject, 1)
-        figures = net["Ir"], net["DLmr"], net["DLmw"], net["Bcm"] + net["Bim"]
-        subject.lane.row.counts = Counts(*(figure / per for figure in figures))
+            run.simulations.append(_scaled_down(job))
+            entries = [each for entry in able if entry.job is job for each in entry.versions]
+            count = _count_commands if problem.name == COMMANDS else _count_layouts
+            count(session, entries, run.simulations[-1])
 
 
-def _is_layout(lane: Lane) -> bool:
-    row = lane.row
+def _is_counted(entry: Entry) -> bool:
+    row = entry.row
     plain = row.role == "backend" and row.contender == row.backend and row.harness == "in-process"
-    return plain and lane.is_running and not row.keeps_answers
-
-
-def _importance(job: Job) -> tuple[bool, int]:
-    return job.workload.is_featured, job.workload.size
+    return (plain or row.puzzle == COMMANDS) and entry.is_running and not row.keeps_answers
 
 
 def _scaled_down(job: Job) -> Simulation:
-    """The cache shrinks as the data does: with the turns, or with the square of the days."""
-    puzzle, full = job.workload.puzzle, job.workload.size
-    size = min(full, LARGEST[puzzle])
-    share = (size / full) ** (1 if puzzle == "day15" else 2) if full else 1
+    """The simulation is some 40 times slower than the CPU. The cache shrinks as the data does."""
+    full, size = job.workload.size, min(job.workload.size, job.puzzle.most_counted)
+    share = (size / full) ** job.puzzle.dimensions if full else 1
     cache = 2 ** int(math.log2(max(SMALLEST_CACHE, CACHE_BYTES * share)))
-    return Simulation(puzzle, job.workload.name, size, cache)
+    return Simulation(job.puzzle.name, job.workload.name, size, cache)
 
 
-@dataclass(eq=False)
-class _Subject:
-    lane: Lane
-    valgrind: str
-    simulation: Simulation
-    work: int
-    report: Path
+def _count_commands(session: Session, entries: list[Entry], simulation: Simulation) -> None:
+    """One at a time, since they may want the same files."""
+    for entry in reversed(entries):
+        call = session.harness.call(entry, 1, session.timeout)
+        for events in _run_all(session, {entry: call}, simulation).values():
+            entry.row.counts = _counts(events, 1)
 
-    @property
-    def expected_seconds(self) -> float:
-        full = self.lane.entrant.job.workload.size
-        return self.lane.solve_seconds * (self.simulation.size / full if full else 1)
 
-    def call(self, options: list[str]) -> Call:
-        solver, simulation = self.lane.entrant.contender, self.simulation
+def _count_layouts(session: Session, entries: list[Entry], simulation: Simulation) -> None:
+    job = entries[0].job
+    work = max(1, session.harness.programs.work(job.puzzle, job.path, simulation.size))
+
+    def call(entry: Entry, option: str) -> Call:
+        solver = entry.contender
         assert isinstance(solver, Solver)
-        # Fixed caches, so that the counts are the same on every machine.
-        command = [self.valgrind, "--tool=cachegrind", "--cache-sim=yes", "--branch-sim=yes"]
-        command += ["--I1=32768,8,64", "--D1=32768,8,64", f"--LL={simulation.cache_bytes},16,64"]
-        command += [f"--cachegrind-out-file={self.report}", str(solver.folder / CLI)]
-        command += [simulation.puzzle, str(self.lane.entrant.job.path), "--backend", solver.case]
-        command += size_option(simulation.puzzle, simulation.size) + plugin_options([solver.plugin])
-        command += ["--threads", "1"] if simulation.puzzle == "day24" else []
+        words = [job.puzzle.name, str(job.path), *job.puzzle.size_option(simulation.size), option]
+        words += [f"--backend={solver.case}", *["--threads=1"] * solver.is_threaded]
+        usual = our_call([solver.folder / CLI, *words], [solver.plugin])
         # The size of the environment would move the stack, and with it the misses.
         needed = ("LAYOUTBENCH_ISA", "LD_LIBRARY_PATH", "VALGRIND_LIB")
-        environment = {name: os.environ[name] for name in needed if name in os.environ}
-        return Call(command + options, environment=environment | {"PATH": os.defpath})
+        few = {name: value for name, value in (usual.environment or {}).items() if name in needed}
+        return replace(usual, environment=few | {"PATH": os.defpath})
 
-    def events(self) -> Events:
-        text = self.report.read_text(errors="replace")
-        names, totals = (re.findall(rf"(?m)^{key}:(.*)", text)[0] for key in ("events", "summary"))
-        return Counter(dict(zip(names.split(), map(int, totals.split()), strict=True)))
+    # The slowest first, so that those that run together take about as long.
+    entries = sorted(entries, key=lambda entry: -entry.solve_seconds)
+    once = _run_all(session, {entry: call(entry, "--repeat=1") for entry in entries}, simulation)
+    repeats = {
+        entry: 2 ** max(0, round(math.log2(STEADY_INSTRUCTIONS / events["Ir"])))
+        for entry, events in once.items()
+        if events["Ir"] < STEADY_INSTRUCTIONS
+    }
+    # A short solve is the difference that repeats make. A long one is all but the start-up.
+    others = {
+        e: call(e, f"--repeat={1 + repeats[e]}" if e in repeats else "--version") for e in once
+    }
+    for entry, events in _run_all(session, others, simulation).items():
+        net = events - once[entry] if entry in repeats else once[entry] - events
+        entry.row.counts = _counts(net, work * repeats.get(entry, 1))
 
 
-def _run_all(options: dict[_Subject, list[str]], at_once: int) -> dict[_Subject, Events]:
+def _counts(events: Events, per: int) -> Counts:
+    figures = events["Ir"], events["DLmr"], events["DLmw"], events["Bcm"] + events["Bim"]
+    return Counts(*(figure / per for figure in figures))
+
+
+def _run_all(
+    session: Session, calls: dict[Entry, Call], simulation: Simulation
+) -> dict[Entry, Events]:
     """Leaves out any that Valgrind can't run, as with AVX-512, or that takes too long."""
-    subjects, found = list(options), dict[_Subject, Events]()
-    for start in range(0, len(subjects), at_once):
-        batch = subjects[start : start + at_once]
-        finished = children.run_together([s.call(options[s]) for s in batch], TIMEOUT_SECONDS)
-        found |= {s: s.events() for s, done in zip(batch, finished, strict=True) if done.code == 0}
+    # Fixed caches, so that the counts are the same on every machine.
+    tool = [
+        shutil.which("valgrind") or "",
+        "--tool=cachegrind",
+        "--cache-sim=yes",
+        "--branch-sim=yes",
+    ]
+    tool += ["--I1=32768,8,64", "--D1=32768,8,64", f"--LL={simulation.cache_bytes},16,64"]
+    entries, at_once = list(calls), session.recorder.run.machine.cores
+    found: dict[Entry, Events] = {}
+    for start in range(0, len(entries), at_once):
+        batch = {
+            e: session.harness.scratch / f"counts-{i}"
+            for i, e in enumerate(entries[start:][:at_once])
+        }
+        simulated = [
+            replace(
+                calls[e],
+                command=[
+                    *tool,
+                    "--trace-children=yes",
+                    f"--cachegrind-out-file={stem}.%p",
+                    *calls[e].command,
+                ],
+            )
+            for e, stem in batch.items()
+        ]
+        for (entry, stem), done in zip(
+            batch.items(), children.run_together(simulated, TIMEOUT_SECONDS), strict=True
+        ):
+            events = sum(map(_take_events, stem.parent.glob(f"{stem.name}.*")), Events())
+            found |= {entry: events} if done.code == 0 else {}
     return found
+
+
+def _take_events(report: Path) -> Events:
+    """Of one process."""
+    lines = dict(re.findall(r"(?m)^(events|summary):(.*)", report.read_text(errors="replace")))
+    report.unlink()
+    totals = map(int, lines.get("summary", "").split())
+    return Counter(dict(zip(lines.get("events", "").split(), totals, strict=False)))

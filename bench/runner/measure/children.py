@@ -1,8 +1,12 @@
-"""Runs child processes, so that none outlives its time limit or this process."""
+"""Runs child processes, so that none outlives its time limit or this process.
+
+Each runs under `layoutbench-micro spawn`, which measures it and ends all its descendants.
+"""
 
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import math
 import os
 import re
@@ -12,21 +16,18 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from runner.errors import Interrupted
 
-KEPT_BYTES = 16 << 20  # from each end of a stream: a program may print without end
+KEPT_BYTES = 16 << 20  # of the end of a stream: a program may print without end
 POLL_SECONDS = 0.05
 CAN_PIN = sys.platform == "linux"
 COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-
-# Outlives us by a moment, to end the current children's process groups even after `kill -9`.
-GUARD = 'while read -r line; do all=$line; done; for one in $all; do kill -s KILL -- "-$one"; done'
 ERROR_LINE = re.compile(r"^(?!\s|note:).*(error|exception|panic|fatal|fault)", re.IGNORECASE)
 
-_guard: subprocess.Popen[bytes] | None = None
+_spawn: list[Path] = []  # layoutbench-micro, and a folder for its reports
 _signals: list[int] = []
 
 
@@ -36,13 +37,34 @@ class Call:
     folder: Path | None = None
     environment: dict[str, str] | None = None
     most_output: float = math.inf  # bytes of standard output, past which it is ended
+    keeps_output: bool = True
+
+
+@dataclass(frozen=True)
+class Usage:
+    """As `layoutbench-micro spawn` writes it."""
+
+    workers: str  # "none", "counted" or "running"
+    seconds: float
+    peak_bytes: float
+    page_faults: float
+    cpu_seconds: float
+    queued_seconds: float
+    blocks_read: float
+    blocks_written: float
+
+    @property
+    def waiting_seconds(self) -> float:
+        return self.seconds - self.cpu_seconds - self.queued_seconds
 
 
 @dataclass(frozen=True)
 class Finished:
     code: int | None  # negative for a signal; None if a limit ended it
-    out: str
-    err: str
+    out: str = ""
+    err: str = ""
+    usage: Usage | None = None
+    digest: bytes = b""  # of all its standard output
     flooded: bool = False
 
     def ending(self) -> str:
@@ -60,7 +82,8 @@ class Finished:
         lines = self.err[-(1 << 20) :].splitlines()
         named = [i for i, line in enumerate(lines) if ERROR_LINE.match(line)]
         cause = lines[named[-1] : named[-1] + 2] if named else []
-        return "\n".join([*out, *(line[:200] for line in cause if line not in err), *err])
+        text = "\n".join([*out, *(line[:200] for line in cause if line not in err), *err])
+        return "".join(c if c == "\n" or c.isprintable() else " " for c in COLOUR.sub("", text))
 
 
 def _signal_name(number: int) -> str:
@@ -68,59 +91,48 @@ def _signal_name(number: int) -> str:
 
 
 @contextlib.contextmanager
-def supervised() -> Iterator[None]:
+def supervised(micro: Path, scratch: Path) -> Iterator[None]:
     """Within this, a signal only takes effect in `run`, where no result is half recorded."""
-    global _guard
     numbers = [signal.SIGINT, signal.SIGTERM]
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as nohup leaves it
         numbers.append(signal.SIGHUP)
     before = {n: signal.signal(n, lambda number, _: _signals.append(number)) for n in numbers}
+    _spawn[:] = micro, scratch
     try:
-        with subprocess.Popen(
-            ["/bin/sh", "-c", GUARD],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        ) as _guard:
-            yield
+        yield
     finally:
-        _guard = None
+        _spawn.clear()
         _signals.clear()
         for number, handler in before.items():
             signal.signal(number, handler)
 
 
 def run(command: Sequence[str | Path] | Call, timeout: float) -> Finished:
-    """Run a command with empty input, then end whatever is left of its process group."""
+    """Runs a command with empty input."""
     return run_together([command if isinstance(command, Call) else Call(command)], timeout)[0]
 
 
 def run_together(calls: Sequence[Call], timeout: float) -> list[Finished]:
     _raise_if_interrupted()
-    with contextlib.ExitStack() as stack:
-        stack.callback(_tell_guard, "")
-        started = []
-        for call in calls:
-            try:
-                child = subprocess.Popen(
-                    call.command,
-                    cwd=call.folder,
-                    env=call.environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.PIPE,
-                    start_new_session=True,
-                )
-            except OSError as error:
-                why = f"cannot run {call.command[0]}: {error.strerror}"
-                return [Finished(127, "", why)] * len(calls)
-            stack.enter_context(child)
-            stack.callback(_kill_group, child)
-            started.append(_Child(child, _Stream(call.most_output), _Stream(math.inf)))
-            _tell_guard(" ".join(str(each.process.pid) for each in started))
-        return _collect(started, time.monotonic() + timeout)
+    deadline = time.monotonic() + timeout
+    with contextlib.ExitStack() as stack, selectors.DefaultSelector() as pipes:
+        try:
+            started = [_Child(call, number, stack, pipes) for number, call in enumerate(calls)]
+        except OSError as error:
+            return [Finished(127, err=f"cannot run {error.filename}: {error.strerror}")] * len(
+                calls
+            )
+        while pipes.get_map() and time.monotonic() < deadline:
+            _raise_if_interrupted()
+            ready = pipes.select(POLL_SECONDS)
+            for pipe, _ in ready:
+                if not pipe.data.add(os.read(pipe.fd, 1 << 16)):
+                    pipes.unregister(pipe.fileobj)
+            # A flood ends it, and so does a process that is out of our reach and holds a pipe open.
+            has_ended = not ready and all(child.process.poll() is not None for child in started)
+            if has_ended or any(child.out.room < 0 for child in started):
+                break
+        return [child.finish(0 if pipes.get_map() else 1) for child in started]
 
 
 @contextlib.contextmanager
@@ -136,74 +148,52 @@ def on_one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
+@dataclass
 class _Stream:
-    def __init__(self, limit: float) -> None:
-        self.head, self.tail, self.room = bytearray(), bytearray(), limit
+    room: float = math.inf
+    kept: bytearray = field(default_factory=bytearray)
+    hash: hashlib._Hash = field(default_factory=hashlib.sha256)
 
-    def add(self, data: bytes) -> None:
-        (self.head if len(self.head) < KEPT_BYTES else self.tail).extend(data)
-        del self.tail[:-KEPT_BYTES]
+    def add(self, data: bytes) -> bool:
+        self.kept += data
+        del self.kept[:-KEPT_BYTES]
+        self.hash.update(data)
         self.room -= len(data)
-
-    def text(self) -> str:
-        return (self.head + self.tail).decode(errors="replace")
+        return bool(data)
 
 
-@dataclass(frozen=True)
 class _Child:
-    process: subprocess.Popen[bytes]
-    out: _Stream
-    err: _Stream
+    def __init__(
+        self, call: Call, number: int, stack: contextlib.ExitStack, pipes: selectors.BaseSelector
+    ) -> None:
+        self.out, self.err = _Stream(call.most_output), _Stream()
+        self.report = _spawn[1] / f"usage-{number}.txt" if _spawn else None
+        if self.report:
+            self.report.unlink(missing_ok=True)
+        self.process = subprocess.Popen(
+            [_spawn[0], "spawn", self.report, *call.command] if self.report else call.command,
+            cwd=call.folder,
+            env=call.environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE if call.keeps_output else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        )
+        stack.enter_context(self.process)
+        stack.callback(self.process.terminate)
+        for pipe, stream in (self.process.stdout, self.out), (self.process.stderr, self.err):
+            if pipe:
+                pipes.register(pipe, selectors.EVENT_READ, stream)
 
-
-def _collect(children: list[_Child], deadline: float) -> list[Finished]:
-    with selectors.DefaultSelector() as pipes:
-        for child in children:
-            assert child.process.stdout and child.process.stderr
-            pipes.register(child.process.stdout, selectors.EVENT_READ, child.out)
-            pipes.register(child.process.stderr, selectors.EVENT_READ, child.err)
-        while time.monotonic() < deadline:
-            running = [c.process for c in children if c.process.poll() is None and c.out.room >= 0]
-            if not running:
-                break
-            _raise_if_interrupted()
-            if pipes.get_map():
-                _read_ready(pipes, POLL_SECONDS)
-            else:
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    running[0].wait(POLL_SECONDS)
-        codes = [child.process.poll() for child in children]
-        # What one left in the background would keep the pipes open.
-        for child in children:
-            _kill_group(child.process)
-        give_up = time.monotonic() + 1
-        while _read_ready(pipes, 0) and time.monotonic() < give_up:
-            pass
-    return [
-        Finished(code, child.out.text(), child.err.text(), flooded=child.out.room < 0)
-        for code, child in zip(codes, children, strict=True)
-    ]
-
-
-def _read_ready(pipes: selectors.BaseSelector, wait: float) -> bool:
-    ready = pipes.select(wait)
-    for pipe, _ in ready:
-        if data := os.read(pipe.fd, 1 << 16):
-            pipe.data.add(data)
-        else:
-            pipes.unregister(pipe.fileobj)
-    return bool(ready)
-
-
-def _kill_group(child: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGKILL)
-
-
-def _tell_guard(group: str) -> None:
-    if _guard and _guard.stdin:
-        with contextlib.suppress(BrokenPipeError):
-            _guard.stdin.write(f"{group}\n".encode())
+    def finish(self, patience: float) -> Finished:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
+        code, usage = self.process.returncode, None
+        if code == 0 and self.report:
+            status, *figures, workers = self.report.read_text().split()
+            code, usage = int(status), Usage(workers, *map(float, figures))
+        out, err = (stream.kept.decode(errors="replace") for stream in (self.out, self.err))
+        return Finished(code, out, err, usage, self.out.hash.digest(), self.out.room < 0)
 
 
 def _raise_if_interrupted() -> None:

@@ -1,4 +1,4 @@
-"""The two ways to time a contender: in process, and as a whole process.
+"""Takes a sample of a row, in process or as a whole process, and judges its output.
 
 Google Benchmark and hyperfine can both exit 0 on a broken run, so nothing here relies on their
 exit codes: a sample exists only if the tool wrote it and the answers were right.
@@ -6,30 +6,25 @@ exit codes: a sample exists only if the tool wrote it and the answers were right
 
 from __future__ import annotations
 
-import dataclasses
 import json
 import math
-import os
 import re
 import shlex
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from runner.errors import EXIT_TOO_BIG, Failure
-from runner.measure import children
+from runner.measure import calling, children, judge
 from runner.measure.children import Call, Finished
-from runner.measure.programs import CLI, MICRO, plugin_options, size_option
-from runner.model import UNIT, Answer, Row, Sample
-from runner.plan.contenders import Solver
-from runner.plan.workloads import Job, answers_in
+from runner.measure.programs import CLI, MICRO, Programs, answers_in, our_call
+from runner.model import COMMANDS, Answer, Sample
+from runner.plan.contenders import Program, Solver
+from runner.plan.rows import Entry
 
-CALIBRATION_SECONDS = 0.005
-INPUT = "input.txt"
-MOST_OUTPUT_BYTES = 8 << 20  # from one run
-SEPARATOR = "\036\036"  # printed before each of hyperfine's runs, to tell their outputs apart
-JUDGED_RUNS = 3  # the last of a sample
+MOST_OUTPUT_BYTES = 8 << 20  # from one run of a solver
+WARM_UP_UNDER_SECONDS = 0.01  # a longer solve warms itself
+INPUT, REPORT = "input.txt", "report.json"
 
 # What Google Benchmark says about the machine is no part of a back end's last output.
 PREAMBLE = re.compile(
@@ -37,200 +32,214 @@ PREAMBLE = re.compile(
     re.MULTILINE,
 )
 SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
+COUNTERS = ("page_faults", "cycles", "cache_misses", "branch_misses")
 
 
-class Timer(Protocol):
-    """A sample is taken in two steps, so that two can be under way at once."""
-
-    def probe(self, row: Row, timeout: float) -> Sample:
-        """A first solve, which fills in the row's answers, memory and threads. Raises Failure."""
-
-    def call(self, iterations: int, warm_up: bool) -> Call:
-        """What to run for a sample."""
-
-    def read(self, done: Finished, timeout: float) -> Sample:
-        """The time of one solve, from that run. Raises Failure unless the answers were right."""
-
-
-def sample(timer: Timer, iterations: int, warm_up: bool, timeout: float) -> Sample:
-    return timer.read(children.run(timer.call(iterations, warm_up), timeout), timeout)
-
-
-def solver_options(solver: Solver, job: Job) -> list[str]:
-    words = [*plugin_options([solver.plugin]), "--pages", solver.pages]
-    if job.workload.puzzle == "day24":
-        words += ["--threads", str(solver.threads)]
-    return words + (["--max-memory", str(job.max_memory)] if job.max_memory else [])
-
-
-@dataclass(frozen=True)
-class InProcess:
-    solver: Solver
-    job: Job
+@dataclass
+class Harness:
+    programs: Programs
     scratch: Path
+    prepare: str | None = None
+    same_output: bool = False
+    first_output: bytes | None = None  # the digest that --same-output holds commands to
+    newline_changed: dict[Program, bool] = field(default_factory=dict)  # once that is known
 
-    def probe(self, row: Row, timeout: float) -> Sample:
-        result = self._result(children.run(self.call(1, False), timeout), timeout)
-        row.answers = [] if self.solver.case == "+parse" else self.job.workload.answers
-        row.peak_bytes = int(result["peak_bytes"])
-        row.threads = int(result["threads_used"])
+    def sample(
+        self, entry: Entry, fill: float, timeout: float, by_hyperfine: bool = False
+    ) -> Sample:
+        """In process, solves are repeated to fill that many seconds. A whole process runs once.
+
+        Raises Failure unless every answer was right.
+        """
+        call = self.call(entry, _iterations(entry, fill), timeout)
+        if not by_hyperfine or entry.row.harness == "in-process":
+            return self._read(entry, children.run(call, timeout), timeout)
+        words = ["hyperfine", "--shell=none", "--style=none", "--ignore-failure", "--runs=1"]
+        words += ["--output=inherit", f"--export-json={self._folder(entry) / REPORT}"]
+        call = replace(call, command=[*words, shlex.join(map(str, call.command))])
+        done = children.run(call, timeout)
+        code, sample = _hyperfine_result(self._report(entry))
+        self._judge(entry, replace(done, code=code) if sample else done, timeout)
+        if not sample:
+            raise _stopped(done, timeout, self.scratch)
+        return replace(sample, cpu_seconds=None) if entry.row.has_workers else sample
+
+    def duet(self, pair: list[Entry], fill: float, timeout: float) -> list[Sample | Failure]:
+        """Runs two versions at once on one core, so that both meet the same noise."""
+        iterations = min(_iterations(entry, fill) for entry in pair)
+        calls = [self.call(entry, iterations, timeout) for entry in pair]
+        with children.on_one_core():
+            finished = children.run_together(calls, timeout)
+        results: list[Sample | Failure] = []
+        for entry, done in zip(pair, finished, strict=True):
+            try:
+                results.append(self._read(entry, done, timeout))
+            except Failure as failure:
+                results.append(failure)
+        return results
+
+    def call(self, entry: Entry, iterations: int, timeout: float) -> Call:
+        """Gets all ready for one run. A program's input is a fresh copy, which it may spoil."""
+        contender, job, folder = entry.contender, entry.job, self._folder(entry)
+        for name in INPUT, REPORT:
+            (folder / name).unlink(missing_ok=True)
+        if isinstance(contender, Solver):
+            return _solver_call(entry, contender, iterations, folder / REPORT)
+        words = calling.words_for(contender, job, folder / INPUT)
+        if contender.puzzle != COMMANDS:
+            (folder / INPUT).write_bytes(self._input(entry, contender))
+            return Call(words, contender.folder, most_output=MOST_OUTPUT_BYTES)
+        if self.prepare:
+            preparing = Call(calling.words_of(self.prepare, contender.folder), contender.folder)
+            if (done := children.run(preparing, timeout)).code != 0:
+                raise Failure("crashed", f"--prepare {done.ending()}", done.last_output())
+        return Call(words, contender.folder, keeps_output=self.same_output)
+
+    def _input(self, entry: Entry, program: Program) -> bytes:
+        job = entry.job
+        if program.printer:
+            return self.programs.ask(job.puzzle.name, job.path, program.printer).encode()
+        text = job.path.read_bytes()
+        if not self.newline_changed.get(program):
+            return text
+        return text.rstrip(b"\r\n") if text.endswith(b"\n") else text + b"\n"
+
+    def _folder(self, entry: Entry) -> Path:
+        """Two versions may run at once, so each has its own files."""
+        folder = self.scratch / ("then" if entry.row.role == "baseline" else "this")
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def _report(self, entry: Entry) -> dict[str, Any]:
+        try:
+            return dict(json.loads((self._folder(entry) / REPORT).read_bytes()))
+        except (FileNotFoundError, ValueError):
+            return {}
+
+    def _read(self, entry: Entry, done: Finished, timeout: float) -> Sample:
+        row, usage = entry.row, done.usage
+        if row.harness == "in-process":
+            return self._read_in_process(entry, done, timeout)
+        self._judge(entry, done, timeout)
+        assert usage
+        row.has_workers |= usage.workers != "none"
+        # CPU time misses such workers, and two commands that write files may want the same one.
+        entry.can_duet &= not row.has_workers and not (row.samples and usage.blocks_written)
+        if not entry.solve_seconds and not usage.blocks_read:
+            row.first_seconds = usage.seconds
+        sample = Sample(0, usage.seconds, page_faults=usage.page_faults)
+        if usage.workers != "running":
+            row.peak_bytes = max(row.peak_bytes or 0, int(usage.peak_bytes))
+            sample.cpu_seconds, sample.waiting_seconds = usage.cpu_seconds, usage.waiting_seconds
+        return sample
+
+    def _read_in_process(self, entry: Entry, done: Finished, timeout: float) -> Sample:
+        results = self._report(entry).get("benchmarks", [])
+        result = next((each for each in results if each["run_type"] == "iteration"), None)
+        if result and result.get("error_occurred"):
+            status, _, detail = result["error_message"].partition(": ")
+            given = [Answer(int(at), int(n)) for at, n in re.findall(r"(\d+)=(\d+)", detail)]
+            failure = Failure("over-memory" if status == "over-memory" else "crashed", detail)
+            raise _wrong(given, entry) if status == "wrong" else failure
+        if not result or done.code != 0 or not done.usage:
+            raise _stopped(
+                Finished(done.code, err=PREAMBLE.sub("", done.err)), timeout, self.scratch
+            )
+
+        row, unit, iterations = entry.row, SECONDS_IN[result["time_unit"]], result["iterations"]
+        row.answers = entry.job.workload.answers if "label" in result or row.role == "limit" else []
+        row.peak_bytes, row.threads = int(result["peak_bytes"]), int(result["threads_used"])
+        row.backend = result["label"] if row.role == "auto" else row.backend
         if "huge_page_bytes" in result:
             row.huge_page_bytes = int(result["huge_page_bytes"])
-        if row.role == "auto":
-            row.backend = result["label"]
-        cold = self._sample(result)
-        repeats = math.floor(CALIBRATION_SECONDS / cold.seconds)
-        return sample(self, repeats, True, timeout) if repeats else cold
+        sample = Sample(0, result["real_time"] * unit, iterations, *map(result.get, COUNTERS))
+        sample.cpu_seconds = result["cpu_time"] * unit
+        sample.waiting_seconds = done.usage.waiting_seconds / (iterations + _warms_up(entry))
+        return sample
 
-    def call(self, iterations: int, warm_up: bool) -> Call:
-        workload, report = self.job.workload, _fresh(self.scratch / "benchmark.json")
-        command = [str(self.solver.folder / MICRO), "time", workload.puzzle, str(self.job.path)]
-        for answer in workload.answers:
-            command += ["--expect", f"{answer.at}={answer.value}"]
-        command += ["--case", self.solver.case, *solver_options(self.solver, self.job)]
-        command += ["--iterations", str(iterations), *(["--warm-up"] if warm_up else [])]
-        command += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
-        # Google Benchmark would take any of its flags from these.
-        clean = {name: value for name, value in os.environ.items() if name[:10] != "BENCHMARK_"}
-        return Call(command, environment=clean)
-
-    def read(self, done: Finished, timeout: float) -> Sample:
-        return self._sample(self._result(done, timeout))
-
-    def _result(self, done: Finished, timeout: float) -> dict[str, Any]:
-        done = Finished(done.code, "", PREAMBLE.sub("", done.err))
-        try:
-            rows = json.loads(_read(self.scratch / "benchmark.json"))["benchmarks"]
-            (result,) = (row for row in rows if row["run_type"] == "iteration")
-        except (ValueError, KeyError):
-            raise _stopped(done, timeout, self.scratch) from None
-        if result.get("error_occurred"):
-            raise self._failure(result["error_message"])
-        if done.code != 0:
-            raise _stopped(done, timeout, self.scratch)
-        return dict(result)
-
-    def _failure(self, message: str) -> Failure:
-        status, _, detail = message.partition(": ")
-        if status == "wrong":
-            given = [Answer(int(at), int(n)) for at, n in re.findall(r"(\d+)=(\d+)", detail)]
-            return _wrong(given, self.job)
-        return Failure("over-memory" if status == "over-memory" else "crashed", detail)
-
-    @staticmethod
-    def _sample(result: dict[str, Any]) -> Sample:
-        return Sample(
-            round=0,
-            seconds=result["real_time"] * SECONDS_IN[result["time_unit"]],
-            iterations=result["iterations"],
-            page_faults=result.get("page_faults"),
-            cycles=result.get("cycles"),
-            cache_misses=result.get("cache_misses"),
-            branch_misses=result.get("branch_misses"),
-            cpu_seconds=result["cpu_time"] * SECONDS_IN[result["time_unit"]],
-        )
-
-
-@dataclass(frozen=True)
-class WholeProcess:
-    command: list[str]
-    check: Callable[[str, Row | None], None]  # reads the output, and fills in the row if given
-    micro: Path
-    scratch: Path
-    ours: bool = False  # then exit 3 means that it declined for want of memory
-    input_text: Callable[[], bytes] | None = None  # an outside program's, copied for each run
-    folder: Path | None = None
-
-    def probe(self, row: Row | None, timeout: float) -> Sample:
-        self._write_input(INPUT)
-        report = _fresh(self.scratch / "spawn.txt")
-        spawn: list[str | Path] = [self.micro, "spawn", report, *self.command]
-        done = children.run(Call(spawn, self.folder, most_output=MOST_OUTPUT_BYTES), timeout)
-        try:
-            code, seconds, peak, faults, *usage = _read(report).split()
-        except ValueError:
-            raise _stopped(done, timeout, self.scratch) from None
-        self._judge(dataclasses.replace(done, code=int(code)), row, timeout)
-        if row:
-            row.peak_bytes = None if "running" in usage else int(peak)
-            row.has_workers = len(usage) > 1
-        cpu = None if "running" in usage else float(usage[0])
-        return Sample(0, float(seconds), page_faults=float(faults), cpu_seconds=cpu)
-
-    def call(self, iterations: int, warm_up: bool) -> Call:
-        # The program writes to our pipes: a file could fill the disk, and /dev/stdout empties it.
-        prepare = f"printf {SEPARATOR}; printf {SEPARATOR} >&2"
-        if self.input_text:
-            copy = ["cp", "-f", str(self._write_input("original.txt")), str(self.scratch / INPUT)]
-            prepare += f"; {shlex.join(copy)}"
-        command = ["hyperfine", "--shell=none", "--style=none", "--ignore-failure"]
-        command += [f"--runs={iterations}", f"--warmup={int(warm_up)}", "--output=inherit"]
-        command += [f"--prepare={shlex.join(['/bin/sh', '-c', prepare])}"]
-        command += [f"--export-json={_fresh(self.scratch / 'hyperfine.json')}"]
-        most = (MOST_OUTPUT_BYTES + len(SEPARATOR)) * (iterations + warm_up)
-        return Call([*command, "--", shlex.join(self.command)], self.folder, most_output=most)
-
-    def read(self, done: Finished, timeout: float) -> Sample:
-        outs, errs = done.out.split(SEPARATOR), done.err.split(SEPARATOR)
-        try:
-            (result,) = json.loads(_read(self.scratch / "hyperfine.json"))["results"]
-        except (ValueError, KeyError):
-            last = dataclasses.replace(done, out=outs[-1], err=errs[-1])
-            raise _stopped(last, timeout, self.scratch) from None
-        # hyperfine may write null for a run that a signal ended.
-        codes = [128 if code is None else code for code in result["exit_codes"]]
-        runs = list(map(Finished, reversed(codes), reversed(outs), reversed(errs)))
-        failed = [run for run in runs if run.code] or [Finished(c, "", "") for c in codes if c]
-        for run in failed or dict.fromkeys(runs[:JUDGED_RUNS]):
-            self._judge(run, None, timeout)
-        busy = (result["user"] + result["system"]) / result["mean"]
-        return Sample(0, result["median"], len(codes), cpu_seconds=busy * result["median"])
-
-    def _write_input(self, name: str) -> Path:
-        path = _fresh(self.scratch / name)
-        if self.input_text:
-            path.write_bytes(self.input_text())
-        return path
-
-    def _judge(self, done: Finished, row: Row | None, timeout: float) -> None:
-        if self.ours and done.code == EXIT_TOO_BIG:
+    def _judge(self, entry: Entry, done: Finished, timeout: float) -> None:
+        contender, row, answers = entry.contender, entry.row, entry.job.workload.answers
+        if isinstance(contender, Solver) and done.code == EXIT_TOO_BIG:
             raise Failure("over-memory", done.err.strip().removeprefix("layoutbench: "))
         if done.code != 0 or done.flooded:
             raise _stopped(done, timeout, self.scratch)
         try:
-            self.check(done.out, row)
+            if isinstance(contender, Solver):
+                _judge_solver(entry, done.out)
+            elif contender.puzzle != COMMANDS:
+                sized = contender.is_sized(entry.job.puzzle.unit)
+                row.answers = answers[-1:] if sized or contender.part else answers
+                judge.require(done.out, row.answers, None if sized else contender.part)
+            elif self.same_output:
+                self.first_output = self.first_output or done.digest
+                if done.digest != self.first_output:
+                    raise Failure("wrong", "its output differs from the first command's")
         except Failure as failure:
             _require_space(self.scratch)
-            failure.detail = failure.detail if self.ours else _with_output(failure.detail, done)
+            failure.output = f"{done.last_output()}\n{failure.output}".strip()
             raise
 
 
-def our_process(solver: Solver, job: Job, micro: Path, scratch: Path) -> WholeProcess:
-    workload = job.workload
-
-    def check(output: str, row: Row | None) -> None:
-        try:
-            result = json.loads(output)
-        except ValueError:
-            raise Failure("crashed", "printed something other than its answers") from None
-        if answers_in(result) != workload.answers:
-            raise _wrong(answers_in(result), job)
-        if row:
-            row.answers, row.threads = workload.answers, result.get("threads", 1)
-            row.backend = result["backend"]
-
-    command = [str(solver.folder / CLI), workload.puzzle, str(job.path), "--json"]
-    command += ["--backend", solver.case, *size_option(workload.puzzle, job.size_asked)]
-    return WholeProcess(command + solver_options(solver, job), check, micro, scratch, ours=True)
+def _iterations(entry: Entry, fill: float) -> int:
+    is_repeated = entry.row.harness == "in-process" and entry.solve_seconds
+    return max(1, math.ceil(fill / entry.solve_seconds)) if is_repeated else 1
 
 
-def _wrong(given: list[Answer], job: Job) -> Failure:
+def _warms_up(entry: Entry) -> bool:
+    return 0 < entry.solve_seconds < WARM_UP_UNDER_SECONDS
+
+
+def _solver_call(entry: Entry, solver: Solver, iterations: int, report: Path) -> Call:
+    job, answers = entry.job, entry.job.workload.answers
+    words = [job.puzzle.name, str(job.path), f"--pages={solver.pages}"]
+    words += [f"--max-memory={job.max_memory}"] * bool(job.max_memory)
+    words += [f"--threads={solver.threads}"] * solver.is_threaded
+    if entry.row.harness == "whole-process":
+        words += job.puzzle.size_option(None if len(answers) == 2 else job.workload.size)
+        words += ["--json", f"--backend={solver.case}"]
+        return our_call([solver.folder / CLI, *words], [solver.plugin])
+    words += [f"--expect={answer.at}={answer.value}" for answer in answers]
+    words += [f"--case={solver.case}", f"--iterations={iterations}"]
+    words += ["--warm-up"] * _warms_up(entry)
+    words += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
+    return our_call([solver.folder / MICRO, "time", *words], [solver.plugin])
+
+
+def _judge_solver(entry: Entry, output: str) -> None:
+    row, answers = entry.row, entry.job.workload.answers
+    try:
+        if answers_in(output) != answers:
+            raise _wrong(answers_in(output), entry)
+    except ValueError:
+        raise Failure("crashed", "printed something other than its answers") from None
+    result = json.loads(output)
+    row.answers, row.threads, row.backend = answers, result.get("threads", 1), result["backend"]
+
+
+def _hyperfine_result(report: dict[str, Any]) -> tuple[int, Sample | None]:
+    """The exit code of its one run, which is null if a signal ended it, and the sample."""
+    if not report.get("results"):
+        return 0, None
+    (result,) = report["results"]
+    if report.get("schema_version", 1) == 1:
+        code, seconds = result["exit_codes"][0], result["median"]
+        cpu = result["user"] + result["system"]
+    else:
+        code, summary = result["measurements"][0]["exit_code"], result["summary"]
+        seconds = summary["time_wall_clock"]["median"]
+        cpu = summary["time_user"]["mean"] + summary["time_system"]["mean"]
+    return 128 if code is None else code, Sample(0, seconds, cpu_seconds=cpu)
+
+
+def _wrong(given: list[Answer], entry: Entry) -> Failure:
     faults = [
-        f"gave {answer.value} on {UNIT[job.workload.puzzle]} {right.at:,}, not {right.value}"
-        for answer, right in zip(given, job.workload.answers, strict=False)
+        f"gave {answer.value} on {entry.job.puzzle.unit} {right.at:,}, not {right.value}"
+        for answer, right in zip(given, entry.job.workload.answers, strict=False)
         if answer != right
     ]
-    return Failure("wrong", "; ".join(faults), given)
+    failure = Failure("wrong", "; ".join(faults))
+    failure.answers = given
+    return failure
 
 
 def _stopped(done: Finished, timeout: float, scratch: Path) -> Failure:
@@ -239,12 +248,8 @@ def _stopped(done: Finished, timeout: float, scratch: Path) -> Failure:
         limit = f"{MOST_OUTPUT_BYTES >> 20} MiB"
         return Failure("flooded", f"printed more than the limit of {limit}; end it with `| tail`")
     if done.code is None:
-        return Failure("timed-out", _with_output(f"stopped after {timeout:.3g} s", done))
-    return Failure("crashed", _with_output(done.ending(), done))
-
-
-def _with_output(detail: str, done: Finished) -> str:
-    return f"{detail}. Last output:\n{done.last_output()}" if done.last_output() else detail
+        return Failure("timed-out", f"stopped after {timeout:.3g} s", done.last_output())
+    return Failure("crashed", done.ending(), done.last_output())
 
 
 def _require_space(scratch: Path) -> None:
@@ -254,13 +259,3 @@ def _require_space(scratch: Path) -> None:
         test.write_bytes(bytes(1 << 16))
     finally:
         test.unlink(missing_ok=True)
-
-
-def _fresh(path: Path) -> Path:
-    """So that an earlier contender's file is never read as this one's."""
-    path.unlink(missing_ok=True)
-    return path
-
-
-def _read(path: Path) -> str:
-    return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""

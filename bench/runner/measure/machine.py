@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import json
 import os
 import platform
 import re
-import shlex
-import shutil
 from pathlib import Path
 
+from runner.errors import Refusal
 from runner.measure import children
-from runner.measure.programs import Programs
+from runner.measure.programs import Programs, output_of
 from runner.model import Cache, Latency, Machine, Reads
 from runner.plan.workloads import Job
 
 CPU = Path("/sys/devices/system/cpu/cpu0")
 UNKNOWN = "unknown"
+OLDEST_HYPERFINE = (1, 14)  # the first with --output
 
 
 def describe(programs: Programs, source: Path | None) -> Machine:
@@ -25,11 +24,12 @@ def describe(programs: Programs, source: Path | None) -> Machine:
         "layoutbench": about["version"],
         "Google Benchmark": about["benchmark"],
         "hyperfine": _version(["hyperfine", "--version"]),
-        "Golly": _version(["bgolly"]),
         "C library": about.get("libc", ""),
         "Valgrind": _version(["valgrind", "--version"]),
         "Python": platform.python_version(),
     }
+    for peer in filter(None, (puzzle.peer for puzzle in programs.puzzles.values())):
+        tools[peer.name] = _version(peer.command.split()[:1])
     huge_pages = re.search(r"\[(\w+)\]", _read(Path("/sys/kernel/mm/transparent_hugepage/enabled")))
     return Machine(
         cpu=_cpu_name(),
@@ -49,6 +49,15 @@ def describe(programs: Programs, source: Path | None) -> Machine:
     )
 
 
+def require_hyperfine(machine: Machine) -> None:
+    version = machine.tools.get("hyperfine")
+    if not version:
+        raise Refusal("hyperfine is missing; apt, Homebrew and conda all have it by that name")
+    if tuple(map(int, version.split("."))) < OLDEST_HYPERFINE:
+        oldest = ".".join(map(str, OLDEST_HYPERFINE))
+        raise Refusal(f"hyperfine {version} is too old; install {oldest} or later, as conda has")
+
+
 class OthersMeter:
     """The share of the machine's CPU time that has gone to programs other than ours."""
 
@@ -66,25 +75,16 @@ class OthersMeter:
         return busy * tick - sum(os.times()[:4]), sum(ticks) * tick
 
 
-def start_seconds(shells: set[str], scratch: Path) -> dict[str, float]:
-    """What a process that does nothing takes, started directly ("") and by each shell."""
-    nothing, report, found = shutil.which("true") or "true", scratch / "start.json", {}
-    for shell in sorted(shells):
-        command = shlex.join([shell, "-c", nothing] if shell else [nothing])
-        timing = ["hyperfine", "--shell=none", "--style=none", "--warmup=3", "--runs=30"]
-        if children.run([*timing, f"--export-json={report}", command], 60).code == 0:
-            found[shell] = json.loads(_read(report))["results"][0]["median"]
-    return found
-
-
 def read_latency(programs: Programs, largest: int) -> list[Latency]:
-    lines = programs.ask_micro("latency", str(largest)).splitlines()
+    lines = output_of(children.Call([programs.micro, "latency", str(largest)])).splitlines()
     return [Latency(int(size), float(time)) for size, time in map(str.split, lines)]
 
 
 def where_reads_land(programs: Programs, job: Job) -> list[Reads]:
-    """Empty if there is not enough memory to record the game."""
-    done = children.run([programs.micro, "reads", job.workload.puzzle, job.path, str(job.workload.size)], 120)
+    """Empty if there is not enough memory to record the solve."""
+    done = children.run(
+        [programs.micro, "reads", job.workload.puzzle, job.path, str(job.workload.size)], 120
+    )
     lines = done.out.splitlines() if done.code == 0 else []
     return [Reads(*map(int, line.split())) for line in lines]
 

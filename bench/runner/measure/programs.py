@@ -2,29 +2,54 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from runner import store
 from runner.errors import EXIT_FAILURE, EXIT_TOO_BIG, EXIT_USAGE, Refusal
 from runner.measure import children
-from runner.model import UNIT, Answer, Backend, Puzzle
+from runner.measure.children import Call
+from runner.model import Answer, Backend
 from runner.plan.contenders import Build
-from runner.plan.workloads import answers_in
+from runner.plan.workloads import Puzzle
 
 PATIENCE_SECONDS = 300  # for calls that are not being timed
 CLI, MICRO = "layoutbench", "layoutbench-micro"
 
 
-def size_option(puzzle: Puzzle, size: int | str | None) -> list[str]:
-    """None asks for the puzzle's own two parts."""
-    return [] if size is None else [f"--{UNIT[puzzle]}s", str(size)]
+def libraries_of(plugin: Path) -> Path:
+    """The folder for the copies of a plug-in's own shared libraries."""
+    return plugin.with_suffix(".libs")
 
 
-def plugin_options(plugins: Sequence[Path | None]) -> list[str]:
-    return [word for plugin in plugins if plugin for word in ("--plugin", str(plugin))]
+def our_call(command: Sequence[str | Path], plugins: Sequence[Path | None] = ()) -> Call:
+    """A call of one of our programs, with plug-ins."""
+    # Google Benchmark would take any of its flags from these.
+    environment = {name: value for name, value in os.environ.items() if name[:10] != "BENCHMARK_"}
+    files = [plugin for plugin in plugins if plugin]
+    if folders := [str(libraries_of(file)) for file in files if libraries_of(file).is_dir()]:
+        folders += filter(None, [environment.get("LD_LIBRARY_PATH")])
+        environment["LD_LIBRARY_PATH"] = ":".join(folders)
+    return Call([*command, *(f"--plugin={file}" for file in files)], environment=environment)
+
+
+def answers_in(output: str) -> list[Answer]:
+    return [Answer(answer["at"], answer["value"]) for answer in json.loads(output)["answers"]]
+
+
+def output_of(call: Call) -> str:
+    """A program's standard output. Its own refusals pass on to the user as they are."""
+    done = children.run(call, PATIENCE_SECONDS)
+    if done.code == 0:
+        return done.out
+    if done.code in (EXIT_USAGE, EXIT_TOO_BIG) and done.err.strip():
+        raise Refusal(done.err.strip(), done.code, placed=True)
+    name = Path(call.command[0]).name
+    raise Refusal(f"{name} {done.ending()}: {done.last_output()}", EXIT_FAILURE)
 
 
 class Programs:
@@ -34,65 +59,55 @@ class Programs:
         self.plugins = [plugin.absolute() for plugin in plugins]
 
     def ask(self, *arguments: str | Path) -> str:
-        return output_of([self.cli, *arguments])
-
-    def ask_micro(self, *arguments: str | Path) -> str:
-        return output_of([self.micro, *arguments])
+        return output_of(Call([self.cli, *arguments]))
 
     @functools.cached_property
     def about(self) -> dict[str, str]:
-        lines = (line.partition(":") for line in self.ask_micro("about").splitlines())
+        lines = (
+            line.partition(":") for line in output_of(Call([self.micro, "about"])).splitlines()
+        )
         return {key: value.strip() for key, _, value in lines}
+
+    @functools.cached_property
+    def listed(self) -> list[dict[str, Any]]:
+        return list(json.loads(output_of(our_call([self.cli, "list", "--json"], self.plugins))))
+
+    @functools.cached_property
+    def puzzles(self) -> dict[str, Puzzle]:
+        described = (each["problem"] for each in self.listed if "problem" in each)
+        return {each["name"]: store.decode(Puzzle, each) for each in described}
 
     @functools.cached_property
     def build(self) -> Build:
         """Plug-ins come last, in the order in which they were given."""
-        backends = self._listed(self.plugins)
-        added = backends[len(backends) - len(self.plugins) :]
-        for backend in added:
-            backend.plugin = True
-        files = {(b.puzzle, b.name): file for b, file in zip(added, self.plugins, strict=True)}
+        backends = [store.decode(Backend, each) for each in self.listed]
+        files = {}
+        for backend, file in zip(reversed(backends), reversed(self.plugins), strict=False):
+            backend.plugin, files[backend.puzzle, backend.name] = True, file
         return Build(self.cli.parent, backends, files, int(self.about["cores"]))
-
-    def _listed(self, plugins: Sequence[Path]) -> list[Backend]:
-        """An earlier release's program says less of each back end."""
-        names = {field.name for field in dataclasses.fields(Backend)}
-        listed = json.loads(self.ask("list", "--json", *plugin_options(plugins)))
-        return [Backend(**{name: said[name] for name in names & said.keys()}) for said in listed]
 
     def agreed_answers(self, puzzle: Puzzle, path: Path, size: int | str | None) -> list[Answer]:
         """The answers to an input that has none on record: the first that two families give."""
-        solve = [self.cli, puzzle, str(path), "--json", *size_option(puzzle, size)]
-        first = json.loads(output_of(solve))
-        backends = sorted(self.build.built_in(puzzle), key=lambda backend: -backend.preference)
-        given = [(b.family, answers_in(first)) for b in backends if b.name == first["backend"]]
-        for backend in backends:
-            if backend.family in (family for family, _ in given):
-                continue
-            done = children.run([*solve, "--backend", backend.name], PATIENCE_SECONDS)
-            if done.code == 0:
-                answers = answers_in(json.loads(done.out))
-                if answers in (earlier for _, earlier in given):
-                    return answers
-                given.append((backend.family, answers))
+        solve = [puzzle.name, str(path), "--json", *puzzle.size_option(size)]
+        first = self.ask(*solve)
+        backends = [b for b in self.build.of(puzzle.name) if not b.skipped and not b.plugin]
+        chosen = json.loads(first)["backend"]
+        given = {b.family: answers_in(first) for b in backends if b.name == chosen}
+        for backend in sorted(backends, key=lambda backend: -backend.preference):
+            if backend.family not in given:
+                done = children.run([self.cli, *solve, "--backend", backend.name], PATIENCE_SECONDS)
+                if done.code == 0 and answers_in(done.out) in given.values():
+                    return answers_in(done.out)
+                given |= {backend.family: answers_in(done.out)} if done.code == 0 else {}
         raise Refusal(
-            f"no two {puzzle} back ends agree on this input, so it has no answer to check against",
+            f"no two {puzzle.name} back ends agree on this input, so it has no answer to check "
+            "against; `layoutbench check` shows which is wrong",
             EXIT_FAILURE,
         )
 
     def work(self, puzzle: Puzzle, path: Path, size: int) -> int:
-        """Turns, or black tiles summed over the days."""
-        if puzzle == "day15":
+        """The steps, or the sum of their values."""
+        if not puzzle.work_printer:
             return size
-        history = self.ask(puzzle, path, "--days", str(size), "--history")
-        return sum(int(line.split()[1]) for line in history.splitlines())
-
-
-def output_of(command: Sequence[str | Path]) -> str:
-    """A program's standard output. Its own refusals pass on to the user as they are."""
-    done = children.run(command, PATIENCE_SECONDS)
-    if done.code == 0:
-        return done.out
-    if done.code in (EXIT_USAGE, EXIT_TOO_BIG) and done.err.strip():
-        raise Refusal(done.err.strip(), done.code, placed=True)
-    raise Refusal(f"{Path(command[0]).name} {done.ending()}: {done.last_output()}", EXIT_FAILURE)
+        lines = self.ask(puzzle.name, path, *puzzle.size_option(size), puzzle.work_printer)
+        return sum(int(line.split()[-1]) for line in lines.splitlines())

@@ -14,6 +14,7 @@ from runner.model import Run
 from runner.progress import Progress
 
 SAVE_INTERVAL_SECONDS = 1
+LOG = "failures.log"
 
 
 class Recorder:
@@ -24,6 +25,11 @@ class Recorder:
     def checkpoint(self) -> None:
         if time.monotonic() >= self.next_save:
             self.save()
+
+    def log(self, text: str) -> None:
+        """What a contender printed may be private, so it has a file of its own."""
+        with (self.folder / LOG).open("a", encoding="utf-8", errors="replace") as file:
+            print(text, end="\n\n", file=file)
 
     def save(self) -> None:
         # Only now is it known which back end `auto` stands for.

@@ -2,47 +2,47 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from pathlib import Path
-
 from runner.measure import children
-from runner.measure.programs import MICRO, plugin_options
-from runner.model import Puzzle
+from runner.measure.programs import MICRO, our_call
 from runner.plan.contenders import Solver
+from runner.plan.rows import Entry
+from runner.plan.workloads import Job
 
-# The larger size is for a back end so fast that its first solve would be mostly page faults.
-SIZES: dict[Puzzle, tuple[int, ...]] = {"day15": (300_000, 3_000_000), "day24": (100, 1000)}
 TELLING_SECONDS = 0.001
 REMEMBERED = 20  # warm caches never make a solve of that length this many times faster
 TRIES = 3
 TIMEOUT_SECONDS = 20
 
 
-@dataclass(frozen=True)
-class Habits:
-    keeps_answers: bool = False
-    own_memory: bool = False
+def note_habits(entries: list[Entry]) -> None:
+    found: dict[tuple[str, str], tuple[bool, bool]] = {}
+    for entry in (entry for entry in entries if entry.is_running):
+        row, solver = entry.row, entry.contender
+        if row.role == "backend" and row.harness == "in-process" and isinstance(solver, Solver):
+            if (row.puzzle, row.backend) not in found:
+                found[row.puzzle, row.backend] = _habits(solver, entry.job)
+            row.keeps_answers, row.own_memory = found[row.puzzle, row.backend]
 
 
-def habits(solver: Solver, puzzle: Puzzle, path: Path, scratch: Path) -> Habits:
-    """Where a back end fails this job, nothing is known, and so nothing is held against it."""
-    # Through `spawn`, because a child of Python starts with Python's peak resident size.
-    micro = solver.folder / MICRO
-    command: list[str | Path] = [micro, "spawn", scratch / "vet.txt", micro, "vet", puzzle, path]
-    options = ["--case", solver.case, *plugin_options([solver.plugin])]
+def _habits(solver: Solver, job: Job) -> tuple[bool, bool]:
+    """Whether it keeps its answers, and whether it takes memory of its own. Where it fails this
+    job, nothing is known, and so nothing is held against it."""
+    command = [str(solver.folder / MICRO), "vet", job.puzzle.name, str(job.path)]
     own_memory = False
-    for size in SIZES[puzzle]:
+    # The larger sizes are for a back end so fast that its first solve would be mostly page faults.
+    for size in (max(1, job.puzzle.most_counted // 10) * factor for factor in (1, 10, 100)):
+        call = our_call([*command, str(size), "--case", solver.case], [solver.plugin])
         for _ in range(TRIES):  # a first solve can be slow by chance, but not every time
-            done = children.run([*command, str(size), *options], TIMEOUT_SECONDS)
             try:
-                first, again, stray_bytes = map(float, done.out.split()[-3:])
+                figures = children.run(call, TIMEOUT_SECONDS).out.split()[-3:]
+                first, again, stray_bytes = map(float, figures)
             except ValueError:
-                return Habits(own_memory=own_memory)
+                return False, own_memory
             own_memory |= stray_bytes > 0
             if first < REMEMBERED * again:
-                return Habits(own_memory=own_memory)
+                return False, own_memory
             if first < TELLING_SECONDS:
                 break
         else:
-            return Habits(keeps_answers=True, own_memory=own_memory)
-    return Habits(own_memory=own_memory)
+            return True, own_memory
+    return False, own_memory

@@ -1,4 +1,4 @@
-"""The two kinds of contender: a case of our own programs, and an outside program."""
+"""The two kinds of contender: a case of our own programs, and any other program."""
 
 from __future__ import annotations
 
@@ -8,32 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from runner.errors import Refusal
-from runner.model import PUZZLES, UNIT, Backend, Puzzle
+from runner.model import COMMANDS, Backend
 
-EXAMPLE = "--vs 'day15:mine=python3 solve.py {input}'"
 LONGEST_NAME = 60
-
-
-@dataclass(frozen=True)
-class Build:
-    """A folder with our two programs, and the back ends that they have."""
-
-    folder: Path
-    backends: list[Backend]
-    plugins: dict[tuple[Puzzle, str], Path]  # the file of each back end that is not built in
-    cores: int
-
-    def of(self, puzzle: Puzzle) -> list[Backend]:
-        """One that delegates has no layout to rank and no vote to give; `auto` stands for it."""
-        return [b for b in self.backends if b.puzzle == puzzle and not b.delegates]
-
-    def built_in(self, puzzle: Puzzle) -> list[Backend]:
-        """Those that can run here."""
-        able = (backend for backend in self.of(puzzle) if not backend.skipped)
-        return [backend for backend in able if not backend.plugin]
-
-    def solver(self, puzzle: Puzzle, case: str) -> Solver:
-        return Solver(self.folder, case, self.plugins.get((puzzle, case)))
+SIZE_PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)s\}")
 
 
 @dataclass(frozen=True)
@@ -43,63 +21,103 @@ class Solver:
     folder: Path
     case: str
     plugin: Path | None = None
+    is_threaded: bool = False
     threads: int = 1
     pages: str = "auto"
 
 
 @dataclass(frozen=True)
-class OutsideProgram:
-    puzzle: Puzzle
+class Build:
+    """A folder with our two programs, and the back ends that they have."""
+
+    folder: Path
+    backends: list[Backend]
+    plugins: dict[tuple[str, str], Path]  # the file of each back end that is not built in
+    cores: int
+
+    def of(self, puzzle: str) -> list[Backend]:
+        """One that delegates has no layout to rank and no vote to give; `auto` stands for it."""
+        return [b for b in self.backends if b.puzzle == puzzle and not b.delegates]
+
+    def solver(self, puzzle: str, case: str) -> Solver:
+        is_threaded = any(b.threaded for b in self.of(puzzle) if case in (b.name, "auto"))
+        return Solver(self.folder, case, self.plugins.get((puzzle, case)), is_threaded)
+
+
+@dataclass(frozen=True)
+class Program:
+    """A plain command, a --vs program or a problem's peer."""
+
+    puzzle: str
     name: str
-    template: str
+    command: str
     folder: Path | None = None  # --in
     own_input: str | None = None
     part: int | None = None
     was: str | None = None
+    printer: str = ""  # a peer's: the option of `layoutbench` that writes its input
+    summary: str = ""
 
     @property
-    def earlier(self) -> OutsideProgram | None:
-        return None if self.was is None else replace(self, template=self.was, was=None)
+    def earlier(self) -> Program | None:
+        return None if self.was is None else replace(self, command=self.was, was=None)
 
-    @property
-    def size_placeholder(self) -> str:
-        return f"{{{UNIT[self.puzzle]}s}}"
-
-    @property
-    def sized(self) -> bool:
-        """Whether it can be told how many turns or days to play."""
-        return self.size_placeholder in self.template
+    def is_sized(self, unit: str) -> bool:
+        """Whether it can be told how many steps to play."""
+        return unit in SIZE_PLACEHOLDER.findall(self.command)
 
 
-GOLLY = OutsideProgram("day24", "golly", "bgolly -a QuickLife -m {days} -i {days} {input}")
-
-
-def parse_vs(text: str) -> OutsideProgram:
-    def refuse(cause: str) -> Refusal:
-        return Refusal(f"--vs {text!r}: {cause}; for example, {EXAMPLE}")
-
+def parse_vs(text: str) -> Program:
     match = re.fullmatch(r"([^:=]*):([^=]*)=(.*)", text, re.DOTALL)
     if not match:
-        raise refuse("expected PUZZLE:NAME=COMMAND")
-    puzzle_name, name, template = (part.strip() for part in match.groups())
-    puzzle = next((p for p in PUZZLES if p == puzzle_name.lower()), None)
-    if puzzle is None:
-        raise refuse("the puzzle must be day15 or day24")
-    if not name or not name.isprintable() or len(name) > LONGEST_NAME:
-        raise refuse(f"the name must be 1 to {LONGEST_NAME} printable characters")
-    program = OutsideProgram(puzzle, name, template)
-    if cause := fault_in_command(program):
-        raise refuse(cause)
-    return program
+        raise Refusal(f"--vs {text!r}: expected PUZZLE:NAME=COMMAND")
+    puzzle, name, command = (part.strip() for part in match.groups())
+    return Program(puzzle.lower(), name, command, summary="an outside program")
 
 
-def fault_in_command(program: OutsideProgram) -> str:
+def checked(programs: list[Program], units: dict[str, str]) -> list[Program]:
+    """Refuses what can't be run, and names each command that has no name after its program.
+
+    `units` has the word for a step of each puzzle.
+    """
+    found: list[Program] = []
+    for program in programs:
+        if cause := _fault(program, units):
+            raise Refusal(f"{program.name or program.command!r}: {cause}")
+        taken = {other.name for other in found + programs}
+        stem = name = program.name or _program_name(program.command)
+        for number in range(2, len(programs) + 2):
+            name = f"{stem} {number}" if name in taken and not program.name else name
+        found.append(replace(program, name=name))
+    return found
+
+
+def _program_name(command: str) -> str:
+    """The rest of a command may be private, and so may the folder that its program is in."""
+    words = re.split(r"[;&|<>()]", command.lstrip("( "))[0]
     try:
-        if not shlex.split(program.template, comments=True):
-            return "the command is empty"
-    except ValueError as error:
-        return f"the command has {str(error).lower()}"
-    for placeholder in ("{turns}", "{days}"):
-        if placeholder in program.template and placeholder != program.size_placeholder:
-            return f"{program.puzzle} takes {program.size_placeholder}, not {placeholder}"
+        first = next(word for word in shlex.split(words) if not re.match(r"\w+=", word))
+    except (ValueError, StopIteration):
+        return "command"
+    name = Path(first).name
+    return name if re.fullmatch(r"[\w.+ -]{1,40}", name) else "command"
+
+
+def _fault(program: Program, units: dict[str, str]) -> str:
+    is_command, unit = program.puzzle == COMMANDS, units.get(program.puzzle, "")
+    if not is_command and not unit:
+        return f"the puzzle must be one of {', '.join(units)}"
+    name = program.name
+    if not (name or is_command) or not name.isprintable() or len(name) > LONGEST_NAME:
+        return f"the name must be 1 to {LONGEST_NAME} printable characters"
+    for version in filter(None, [program, program.earlier]):
+        try:
+            if not shlex.split(version.command, comments=True):
+                return "the command is empty"
+        except ValueError as error:
+            return f"the command has {str(error).lower()}"
+        if unit and (wrong := [u for u in units.values() if u != unit and version.is_sized(u)]):
+            return f"{program.puzzle} takes {{{unit}s}}, not {{{wrong[0]}s}}"
+        if version.is_sized(unit) != program.is_sized(unit):
+            return f"both commands or neither must hold {{{unit}s}}"
     return ""

@@ -44,7 +44,7 @@ def _read(name: str) -> list[tuple[str, str]]:
 
 
 def _split(line: str) -> list[str]:
-    """shlex would start a comment within a word too, as in `day24:c#=./solve`."""
+    """shlex would start a comment within a word too, as in the name of `puzzle:c#=./solve`."""
     stream, words = io.StringIO(line), []
     lexer = shlex.shlex(stream, posix=True)
     lexer.whitespace_split, lexer.commenters = True, ""

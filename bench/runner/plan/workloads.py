@@ -1,150 +1,101 @@
-"""The workloads of a run: those in the data file, and those made from a user's input."""
+"""The problems, as `layoutbench list --json` describes them, and the jobs made from them."""
 
 from __future__ import annotations
 
-import dataclasses
-import hashlib
-import json
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
-from runner.errors import Refusal
-from runner.model import UNIT, Answer, Puzzle, Workload
+from runner.model import COMMANDS, Problem, Workload
 from runner.plan.tiers import Tier
 
-FILE_NAME = "workloads.json"
-SECOND_INPUT = "second-input"
-YOURS, FOR_OUTSIDE = "yours", "outside"
+YOURS, FOR_OUTSIDE, SECOND = "yours", "outside", "second"
+
+
+@dataclass
+class Recipe:
+    """A workload of the problem's own; impls/core/problem.h explains the fields."""
+
+    name: str
+    tier: str
+    shape: str
+    seed: int
+    last: int = 0
+    values: list[int] = field(default_factory=list)
+    work: int = 0
+    is_long: bool = False
+    max_memory: int = 0
+
+
+@dataclass
+class Peer:
+    name: str
+    summary: str
+    command: str
+    printer: str
+
+
+@dataclass
+class Puzzle(Problem):
+    """A problem, with all that it takes to run it."""
+
+    parts: list[int] = field(default_factory=list)
+    work_printer: str = ""
+    limit_name: str = ""
+    is_one_line: bool = False
+    has_reads: bool = False
+    most_counted: int = 0
+    dimensions: int = 0
+    peer: Peer | None = None
+    shapes: dict[str, str] = field(default_factory=dict)
+    workloads: list[Recipe] = field(default_factory=list)
+
+    @property
+    def headline(self) -> Recipe:
+        """The puzzle itself: both parts, on an input like a real one."""
+        real = (each for each in self.workloads if not each.last and each.tier != SECOND)
+        return next(real, Recipe("real", "quick", next(iter(self.shapes)), 1))
+
+    @property
+    def second(self) -> Recipe:
+        """Another such input, which catches a solver that suits only the first."""
+        other = replace(self.headline, seed=self.headline.seed + 1, work=0)
+        return next((each for each in self.workloads if each.tier == SECOND), other)
+
+    def recipes(self, tier: Tier, pattern: re.Pattern[str]) -> list[Recipe]:
+        """Those of the tier, and any other that the filter spells out."""
+        spelt = re.findall(r"[\w-]+", pattern.pattern)
+        timed = (each for each in self.workloads if each.tier != SECOND)
+        return [each for each in timed if each.tier in tier.includes or each.name in spelt]
+
+    def size_option(self, size: int | str | None) -> list[str]:
+        """None asks for the puzzle's own two parts."""
+        return [] if size is None else [f"--{self.unit}s", str(size)]
 
 
 @dataclass(frozen=True)
 class Job:
     """A workload, with what it takes to run it."""
 
+    puzzle: Puzzle
     workload: Workload
     path: Path
-    long: bool = False  # long enough for threads to help, and for Golly to join
-    max_memory: int | None = None
+    is_long: bool = False  # long enough for threads to help, and for the peer to join
+    max_memory: int = 0
 
     @property
     def name(self) -> str:
         return f"{self.workload.puzzle}/{self.workload.name}"
 
-    @property
-    def size_asked(self) -> int | None:
-        """None for the puzzle's own two parts."""
-        return None if len(self.workload.answers) == 2 else self.workload.size
+    def for_outside(self, name: str, part: int | None = None) -> Job:
+        """The same input apart from the other workloads, and perhaps only its part 1."""
+        answers = self.workload.answers[: 1 if part == 1 else 2]
+        workload = replace(self.workload, name=name, shape=FOR_OUTSIDE, headline=False)
+        work = workload.work if part != 1 else 0
+        workload = replace(workload, size=answers[-1].at, work=work, answers=answers)
+        return Job(self.puzzle, workload, self.path)
 
 
-class Catalogue:
-    """The workloads file, and the inputs beside it."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.absolute()
-        file = self.folder / FILE_NAME
-        try:
-            data = json.loads(file.read_text(encoding="utf-8"))
-            self.by_tier = [(item["tier"], self._job(item, data)) for item in data["workloads"]]
-        except json.JSONDecodeError as error:
-            place = f"{file}:{error.lineno}:{error.colno}"
-            raise Refusal(f"{place}: {error.msg}", placed=True) from error
-        except KeyError as error:
-            raise Refusal(f"{file}: {error} is missing") from error
-        except (TypeError, ValueError, IndexError) as error:
-            raise Refusal(f"{file}: {error}") from error
-
-    def _job(self, item: dict[str, Any], data: dict[str, Any]) -> Job:
-        source = data["inputs"][item["input"]]
-        path = self.folder / item["input"]
-        if _sha256(path.read_bytes()) != source["sha256"]:
-            raise Refusal(f"{path}: has changed since its answers were recorded in {FILE_NAME}")
-        answers = answers_in(item)
-        puzzle, size = source["puzzle"], answers[-1].at
-        workload = Workload(
-            puzzle=puzzle,
-            name=item["name"],
-            summary=_summary(source["summary"], puzzle, size),
-            shape=source["shape"],
-            size=size,
-            work=item["work"],
-            input_sha256=source["sha256"],
-            answers=answers,
-            headline=len(answers) == 2,
-        )
-        return Job(workload, path, item.get("long", False), item.get("max_memory"))
-
-    def jobs(self, tier: Tier, yours: list[Job], is_named: Callable[[Job], bool]) -> list[Job]:
-        """A user's job becomes the headline; the one it displaces stays in its sweep, if any."""
-        jobs, displaced = list(yours), {job.workload.puzzle for job in yours}
-        for tier_name, job in self.by_tier:
-            named = tier_name != SECOND_INPUT and is_named(job)
-            if tier_name not in tier.includes and not named:
-                continue
-            if job.workload.headline and job.workload.puzzle in displaced:
-                if tier.includes == (tier_name,) and not named:
-                    continue
-                last = job.workload.answers[-1:]
-                point = dataclasses.replace(job.workload, headline=False, answers=last)
-                job = dataclasses.replace(job, workload=point)
-            jobs.append(job)
-        return jobs
-
-    def headlines(self, yours: list[Job]) -> dict[Puzzle, Job]:
-        shipped = [job for tier, job in self.by_tier if tier == "quick"]
-        return {job.workload.puzzle: job for job in shipped + yours if job.workload.headline}
-
-    def second_input(self, first: Workload) -> Job:
-        """A real-size input on which an outside program can't give the same answers again."""
-        return next(
-            job
-            for _, job in sorted(self.by_tier, key=lambda pair: pair[0] != SECOND_INPUT)
-            if job.workload.puzzle == first.puzzle
-            and job.workload.headline
-            and job.workload.answers != first.answers
-        )
-
-
-def answers_in(result: dict[str, list[dict[str, int]]]) -> list[Answer]:
-    return [Answer(answer["at"], answer["value"]) for answer in result["answers"]]
-
-
-def job_for(puzzle: Puzzle, path: Path, answers: list[Answer], work: int = 0) -> Job:
-    size = answers[-1].at
-    workload = Workload(
-        puzzle=puzzle,
-        name=YOURS,
-        summary=_summary("your input", puzzle, size),
-        shape=YOURS,
-        size=size,
-        work=work,
-        input_sha256=_sha256(path.read_bytes()),
-        answers=answers,
-        headline=len(answers) == 2,
-    )
-    return Job(workload, path)
-
-
-def for_outside(job: Job, name: str, summary: str, part: int | None) -> Job:
-    """The puzzle on the same input, apart from the other workloads, and perhaps only its part 1."""
-    answers = job.workload.answers[:1] if part == 1 else job.workload.answers
-    workload = dataclasses.replace(
-        job.workload,
-        name=name,
-        summary=_summary(summary, job.workload.puzzle, answers[-1].at),
-        shape=FOR_OUTSIDE,
-        size=answers[-1].at,
-        work=job.workload.work if part != 1 else 0,
-        answers=answers,
-        headline=False,
-    )
-    return Job(workload, job.path)
-
-
-def _summary(what: str, puzzle: Puzzle, size: int) -> str:
-    return f"{what}, {size:,} {UNIT[puzzle]}s"
-
-
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+def commands_job() -> Job:
+    workload = Workload(COMMANDS, COMMANDS, "", COMMANDS, 0, 0, "", [], headline=True)
+    return Job(Puzzle(COMMANDS, "Commands"), workload, Path())

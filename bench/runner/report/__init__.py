@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from runner.analyse import Analysis
+from runner.errors import Refusal
 from runner.report import colours, markdown, page, spreadsheet, summary
 from runner.report.document import Gallery
 from runner.report.terminal import tables
 from runner.store import write_atomically
 
 __all__ = ["tables", "write"]
+
+# How each kind of file begins if a report wrote it. No other file is ever replaced.
+OURS = {
+    ".csv": rb"run,puzzle,workload,shape,",
+    ".md": rb"##? layoutbench( report|: .*?)?\n\n",
+    ".html": rb".*<title>layoutbench report</title>",
+    ".svg": rb".*text{font-family:Helvetica,Arial,sans-serif!important}",
+}
 
 
 def write(runs: list[Analysis], folder: Path) -> None:
@@ -19,12 +29,16 @@ def write(runs: list[Analysis], folder: Path) -> None:
 
     for analysis in runs:
         colours.fill_in(analysis.run)
-    (folder / "plots").mkdir(parents=True, exist_ok=True)
-    write_atomically(folder / "results.csv", spreadsheet.render(runs))
     blocks, headline = outline(runs)
     plots = [plot for block in blocks if isinstance(block, Gallery) for plot in block.plots]
-    for plot in [headline, *plots]:
-        write_atomically(folder / "plots" / f"{plot.name}.svg", plot.svg)
-    write_atomically(folder / "summary.md", markdown.render(summary.blocks(runs)))
-    write_atomically(folder / "report.md", markdown.render(blocks))
-    write_atomically(folder / "report.html", page.render(blocks))
+    files = {folder / "plots" / f"{plot.name}.svg": plot.svg for plot in [headline, *plots]}
+    files[folder / "results.csv"] = spreadsheet.render(runs)
+    files[folder / "summary.md"] = markdown.render(summary.blocks(runs))
+    files[folder / "report.md"] = markdown.render(blocks)
+    files[folder / "report.html"] = page.render(blocks)
+    for path in (path for path in files if path.exists()):
+        if not path.is_file() or not re.match(OURS[path.suffix], path.read_bytes(), re.DOTALL):
+            raise Refusal(f"{path}: layoutbench did not write this file; give --out a new folder")
+    (folder / "plots").mkdir(parents=True, exist_ok=True)
+    for path, content in files.items():
+        write_atomically(path, content)

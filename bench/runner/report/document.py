@@ -6,6 +6,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from runner.report.text import NOTHING
+
+LEADING = 3  # the columns of a ranking that even a row with no time fills
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -22,8 +26,9 @@ class Column:
 
 @dataclass
 class Line:
-    cells: list[Cell]  # if they are fewer than the columns, the last one spans the rest
+    cells: list[Cell]
     kind: str = ""  # "best", "aside" or "failed"
+    spans: bool = False  # its last cell covers the rest of the columns
 
 
 @dataclass
@@ -36,13 +41,20 @@ class Table:
         """The same table with fewer columns. A spanning cell stays."""
         kept = [i for i, column in enumerate(self.columns) if column.name in names]
         lines = [
-            Line([line.cells[i] for i in kept], line.kind) if self.is_full(line) else line
+            Line([line.cells[i] for i in kept], line.kind) if not line.spans else line
             for line in self.lines
         ]
         return Table(self.caption, [self.columns[i] for i in kept], lines)
 
-    def is_full(self, line: Line) -> bool:
-        return len(line.cells) == len(self.columns)
+    def without_empty_columns(self) -> Table:
+        full = [line.cells for line in self.lines if not line.spans]
+        return self.only(
+            [
+                column.name
+                for i, column in enumerate(self.columns)
+                if i < LEADING or any(cells[i].text != NOTHING for cells in full)
+            ]
+        )
 
 
 @dataclass

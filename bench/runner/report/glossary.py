@@ -15,8 +15,8 @@ HARNESSES = {
 ROLES = {
     "auto": "the back end that the library picks for the job, with the time to pick; not ranked",
     "parser": "reading the input, which every row includes and no layout changes; not ranked",
-    "limit": "the flat loop, told the game in advance so that it never waits for memory; not a "
-    "solver, and not ranked",
+    "limit": "a loop that is told every step in advance; not a solver, and not ranked",
+    "twin": "the same back end timed twice, to show the noise; not ranked",
     "outside": "a program from elsewhere, ranked only among whole processes",
 }
 
@@ -42,8 +42,6 @@ def table(group: list[Standing]) -> Table:
 def _term(row: Row) -> tuple[str, str] | None:
     if row.role in ROLES:
         return "auto" if row.role == "auto" else name_cell(row).text, ROLES[row.role]
-    if row.role == "twin":
-        return "against itself", "the fastest back end timed twice, to show the noise; not ranked"
     if row.threads > 1:
         return "(N threads)", "the same back end on N threads; not ranked with one-thread rows"
     if row.pages != "auto":

@@ -49,12 +49,10 @@ def grid(table: Table) -> str:
     ]
     for line in table.lines:
         cells = [escape(cell.text) for cell in line.cells]
-        if not table.is_full(
-            line
-        ):  # cells can't span here, and a long one would stretch a figure's
+        if line.spans:  # cells can't span here, and a long one would stretch a figure's
             status, _, detail = line.cells[-1].text.partition(": ")
-            gap = [""] * (len(table.columns) - len(cells) - 1)
-            cells = [*cells[:-1], escape(status), *gap, escape(detail)]
+            if gap := [""] * (len(table.columns) - len(cells)):
+                cells = [*cells[:-1], escape(status), *gap[1:], escape(detail)]
         bold = line.kind in ("best", "failed")
         rows.append([f"**{c}**" if bold and c and i < 3 else c for i, c in enumerate(cells)])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)

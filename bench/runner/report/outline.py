@@ -10,7 +10,6 @@ from runner.report import (
     baseline,
     glossary,
     memory,
-    outside,
     side_by_side,
     steps,
     tabular,
@@ -36,15 +35,14 @@ METHOD = [
     "within each round, and holds however early the rounds were stopped. "
     f"It is a tie if the interval lies within {stats.TIE_MARGIN:.0%} of 1, else undecided if the "
     f"interval covers 1. ≈ marks a ratio from fewer than {MIN_ROUNDS} rounds.",
-    "Rows that can't be told apart are level, and share a rank. So do two rows that are both level "
-    "with a third, even if one beats the other. A row with too few rounds that would join two "
-    "ranks in this way gets none.",
+    "A row's rank is one more than the number of rows shown to be faster.",
     "Speed-up is over the slowest ranked row. Only right answers on one thread are ranked; "
     "auto, the parser and the limit never are.",
     "In process, peak memory is what the solver held from its allocator. For a whole process it "
     "is the peak resident size, and the time includes starting up. Outside programs are ranked "
     "only there.",
-    "Time per tile divides by the black tiles summed over all days.",
+    "The gate's figure is the change in mean time, CPU time and waiting together. In a duet, both "
+    "versions run at once on one core, so that both meet the same noise.",
 ]
 
 
@@ -72,20 +70,17 @@ def _run(analysis: Analysis, names: PlotNames, prefix: str) -> list[Block]:
     blocks += bullets(verdict.warnings(analysis), alarming=True)
     for topic, sentences in verdict.findings(analysis).items():
         blocks += [Heading(3, topic), Bullets(sentences)]
-    for puzzle, group in by_puzzle(every).items():
+    for group in by_puzzle(every).values():
         blocks += [
-            Heading(2, prefix + text.PUZZLE_TITLES[puzzle]),
+            Heading(2, prefix + text.heading(group[0].problem)),
             *_puzzle(analysis, group, names),
         ]
     if analysis.changes:
         blocks.append(Heading(2, prefix + "Baseline"))
         blocks += gallery(dots.against_baseline(names.new("baseline"), analysis))
-        blocks.append(Folded("Every row against the baseline", [baseline.table(analysis)]))
-    machine = gallery(
-        dots.noise(names.new("noise"), every), curves.latency(names.new("latency"), run)
-    )
-    if machine:
-        blocks += [Heading(2, prefix + "Noise and memory latency"), *machine]
+        blocks.append(baseline.table(analysis))
+    if latency := gallery(curves.latency(names.new("latency"), run)):
+        blocks += [Heading(2, prefix + "Memory latency"), *latency]
     return blocks
 
 
@@ -95,25 +90,22 @@ def _puzzle(analysis: Analysis, group: list[Standing], names: PlotNames) -> list
     main = headlines(group)
     workloads = [standing.workload for standing in main]
     featured = [s for s in group if s.workload.is_featured or s.workload in workloads]
-    featured = [s for s in featured if not s.workload.is_for_outside or s.unranked_rows]
     others = [standing for standing in group if standing not in featured]
     blocks = gallery(
         *(
             dots.ranking(names.new(puzzle, s.workload.name, s.harness), [s])
-            for s in featured
-            if s.ranked
+            for s in [*featured, analysis.leagues[puzzle]]
+            if s and s.ranked and not s.workload.is_for_outside
         )
     )
-    blocks += outside.tables(analysis, puzzle) + list(map(tabular.ranking, featured))
-    notes = memory.huge_pages(run, group) if puzzle == "day15" else []
-    blocks += bullets(
-        outside.notes(run, group) + notes + verdict.skipped(group) + verdict.counters(run)
-    )
+    blocks += tabular.rankings(analysis, featured) if featured else []
+    blocks += bullets(verdict.notes(group) + memory.huge_pages(run, group))
     if (lesson := analysis.lessons.get(puzzle)) and (lesson.steps or steps.tables(lesson)):
         blocks += [Heading(3, "Step by step"), *bullets(steps.sentences(run, lesson))]
         blocks += gallery(curves.steps(names.new(puzzle, "steps"), lesson))
         blocks += [*steps.tables(lesson), Paragraph(steps.method(run, lesson))]
 
+    has_reads = any(standing.with_role("limit") for standing in group)
     why = gallery(
         *(
             curves.over_size(
@@ -126,7 +118,7 @@ def _puzzle(analysis: Analysis, group: list[Standing], names: PlotNames) -> list
         *(curves.time_and_memory(names.new(puzzle, "memory"), s, caches) for s in main),
         dots.shapes(names.new(puzzle, "shapes"), by_shape(group)),
         dots.threads(names.new(puzzle, "threads"), group),
-        curves.reads(names.new(puzzle, "reads"), run) if puzzle == "day15" else None,
+        curves.reads(names.new(puzzle, "reads"), run) if has_reads else None,
     )
     if why:
         blocks += [Heading(3, "Where and why"), *why]

@@ -8,19 +8,21 @@ import re
 from dataclasses import astuple, fields
 
 from runner.analyse import Analysis, stats
+from runner.analyse.gate import Change
 from runner.analyse.standings import Result, Standing
 from runner.model import Counts, Row
 from runner.report import text
 
+SIMULATED = [f"sim_{field.name}" for field in fields(Counts)]
 HEADER = [
     *("run", "puzzle", "workload", "shape", "size_turns_or_days", "harness", "contender"),
     *("backend", "role", "status", "rank", "threads", "pages", "rounds"),
     *("median_seconds", "low_seconds", "high_seconds", "spread_percent", "ns_per_turn_or_tile"),
     *("speedup_over_slowest", "ratio_to_best", "ratio_low", "ratio_high", "verdict"),
     *("peak_bytes", "huge_page_bytes", "page_faults", "cycles", "cache_misses", "branch_misses"),
-    *("answers", "detail"),
+    *("answers", "detail", *SIMULATED, "cpu_seconds"),
+    *("ratio_to_baseline", "baseline_ratio_low", "baseline_ratio_high", "outcome"),
 ]
-SIMULATED = [f"sim_{field.name}" for field in fields(Counts)]
 
 # Where lists are split at semicolons, a formula can also start after one.
 FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
@@ -30,18 +32,21 @@ Value = str | float | None
 
 def render(runs: list[Analysis]) -> str:
     output = io.StringIO()
-    has_outside = any(row.role == "outside" for each in runs for row in each.run.rows)
-    counted = any(each.run.simulations for each in runs)
-    header = HEADER + SIMULATED * counted + ["cpu_seconds"] * has_outside
-    writer = csv.DictWriter(output, header, lineterminator="\n", extrasaction="ignore")
+    writer = csv.DictWriter(output, HEADER, lineterminator="\n")
     writer.writeheader()
     for number, run in enumerate(runs, 1):
+        changes = {change.row.name: _change(change) for change in run.changes}
         for standing in run.standings:
-            records = [_identity(standing, e.row) | _figures(standing, e) for e in standing.timed]
-            records += [_identity(standing, row) for row in standing.untimed]
-            for record in records:
+            rows = [(each.row, _figures(standing, each)) for each in standing.timed]
+            for row, figures in rows + [(row, {}) for row in standing.untimed]:
+                record = _identity(standing, row) | figures | changes.get(row.name, {})
                 writer.writerow({"run": number} | {k: _cell(v) for k, v in record.items()})
     return output.getvalue()
+
+
+def _change(change: Change) -> dict[str, Value]:
+    ratio = astuple(change.ratio)[:3] if change.ratio else [None] * 3
+    return dict(zip(HEADER[-4:], [*ratio, change.outcome], strict=True))
 
 
 def _cell(value: Value) -> Value:

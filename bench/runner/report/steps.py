@@ -7,7 +7,7 @@ from dataclasses import asdict
 from runner.analyse.steps import Lesson, Step
 from runner.model import Counts, Run
 from runner.report import text
-from runner.report.document import Cell, Column, Line, Table
+from runner.report.document import Column, Line, Table
 from runner.report.tabular import measured, name_cell, peak_cell
 
 NAMES = {
@@ -17,7 +17,7 @@ NAMES = {
     "branch_misses": "mispredicted branches",
 }
 ALIKE = 0.01
-NEGLIGIBLE = 0.0005  # for each turn or tile
+NEGLIGIBLE = 0.0005  # for each unit of work
 
 
 def sentences(run: Run, lesson: Lesson) -> list[str]:
@@ -33,13 +33,11 @@ def method(run: Run, lesson: Lesson) -> str:
     cache = f"a last-level cache of {text.memory(simulation.cache_bytes, exact=True)}"
     job = f"the same job with {cache}"
     if simulation.size < workload.size:
-        unit = text.SIZE_UNITS[workload.puzzle]
-        job = f"a smaller job of {simulation.size:,} {unit}, with {cache} scaled to match"
+        size = text.counted(simulation.size, lesson.standing.problem.unit)
+        job = f"a smaller job of {size}, with {cache} scaled to match"
     return (
-        f"Times and memory are those of {text.title(lesson.standing)}. The counts are "
-        "Cachegrind's, "
-        f"net of start-up, on {job}. A miss goes to main memory: a program waits for a read that "
-        "misses, but not for a write."
+        f"The counts are Cachegrind's, on {job}. A miss goes to main memory: a program waits for "
+        "a read that misses, but not for a write."
     )
 
 
@@ -54,8 +52,8 @@ def tables(lesson: Lesson) -> list[Table]:
         figures = [measured(counts.get(name), _figure) for name in NAMES]
         time = measured(result.time.median, text.duration)
         lines.append(Line([name_cell(result.row), *figures, peak_cell(result), time]))
-    columns = [Column("back end", False), *map(Column, [*NAMES.values(), "peak memory", "time"])]
-    unit = text.WORK_UNITS[lesson.standing.workload.puzzle]
+    columns = [Column("contender", False), *map(Column, [*NAMES.values(), "peak memory", "time"])]
+    unit = lesson.standing.problem.work_unit or "run"
     return [Table(f"Simulated counts for each {unit}", columns, lines)]
 
 
@@ -69,10 +67,6 @@ def count_changes(now: Counts, then: Counts) -> list[str]:
         for words, (a, b) in pairs.items()
         if max(a, b) >= NEGLIGIBLE or words == "instructions"
     ]
-
-
-def change_cell(now: Counts | None, then: Counts | None) -> Cell:
-    return Cell(", ".join(count_changes(now, then)) if now and then else text.NOTHING)
 
 
 def _figure(count: float) -> str:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from runner.analyse import stats
-from runner.analyse.standings import Result, Standing
+from runner.analyse import Analysis, stats
+from runner.analyse.standings import Result, Standing, remembers
 from runner.model import FAULTS, Machine, Row, Run
 from runner.report import text
 from runner.report.colours import colour
 from runner.report.document import Cell, Column, Line, Table
 
 COUNTERS = {"cycles": "cycles", "cache_misses": "cache misses", "branch_misses": "branch misses"}
-ASIDE_ROLES = ("backend", "outside", "auto", "limit", "parser")
-LONGEST_DETAIL = 600
+ASIDE_ROLES = ("backend", "outside", "auto", "twin", "limit", "parser")
 
 
 def measured(value: float | None, show: Callable[[float], str]) -> Cell:
@@ -38,28 +37,22 @@ def name_cell(row: Row) -> Cell:
         return Cell(f"{row.contender} → {row.backend}", colour=colour(row))
     if row.role == "limit":
         return Cell(f"limit: {row.contender}")
-    if row.keeps_answers:
-        return Cell(f"{row.contender} (keeps its answers)", colour=colour(row))
+    if remembers(row):
+        return Cell(
+            f"{row.contender} ({'keeps its answers' if row.keeps_answers else 'slow first run'})",
+            colour=colour(row),
+        )
     return Cell(row.contender, colour="" if row.role == "parser" else colour(row))
 
 
 def ranking(standing: Standing) -> Table:
     """One-thread solvers by rank, then the rows that are shown only for reference."""
     ranked, leaders = standing.ranked, standing.leaders
-    unit = text.WORK_UNITS[standing.workload.puzzle]
-    counters = [c for c in COUNTERS if any(e.counter(c) is not None for e in standing.timed)]
-    with_cpu = bool(standing.with_role("outside"))
-    numeric = [
-        "time",
-        *["CPU time"] * with_cpu,
-        "spread",
-        "speed-up",
-        "against best",
-        "peak memory",
-        "threads",
-    ]
-    numeric += [f"time/{unit}", "page faults", *(f"{COUNTERS[c]}/{unit}" for c in counters)]
+    unit = standing.problem.work_unit
+    numeric = ["time", "CPU time", "spread", "speed-up", "against best", "peak memory", "threads"]
+    numeric += [f"time/{unit}", "page faults", *(f"{name}/{unit}" for name in COUNTERS.values())]
     columns = [Column("#"), Column("contender", False), *map(Column, [*numeric, "rounds"])]
+    with_cpu = bool(standing.with_role("outside"))
 
     def line(result: Result, kind: str) -> Line:
         row, time = result.row, result.time.median
@@ -68,12 +61,12 @@ def ranking(standing: Standing) -> Table:
             rough = "≈" if gain.low is None and result is not ranked[-1] else ""
             speed_up = Cell(rough + text.times(gain.median), gain.median)
             against = Cell("best", 1) if result is ranked[0] else ratio_cell(result.against_best)
-        counts = [standing.per_unit(result, result.counter(counter)) for counter in counters]
+        counts = [standing.per_unit(result, result.counter(counter)) for counter in COUNTERS]
         cells = [
             Cell(str(result.rank or ""), result.rank),
             name_cell(row),
             measured(time, text.duration),
-            *[measured(result.counter("cpu_seconds"), text.duration)] * with_cpu,
+            measured(result.counter("cpu_seconds") if with_cpu else None, text.duration),
             measured(stats.spread(result.seconds), lambda share: "±" + text.percent(share)),
             speed_up,
             against,
@@ -92,20 +85,30 @@ def ranking(standing: Standing) -> Table:
     lines = [line(result, "best" if result in leaders else "") for result in ranked]
     lines += [line(result, "aside") for result in asides]
     lines += [_untimed_line(standing, row) for row in standing.unranked_rows]
-    return Table(text.title(standing), [*columns, Column("answers", False)], lines)
+    table = Table(text.title(standing), [*columns, Column("answers", False)], lines)
+    return table.without_empty_columns()
 
 
 def _untimed_line(standing: Standing, row: Row) -> Line:
-    parts = [text.status_name(row)]
-    if row.status == "wrong" and row.answers and not row.detail:
-        expected = text.answers(standing.workload.answers)
-        parts.append(f"gave {text.answers(row.answers)}, not {expected}")
-    if len(row.detail) > LONGEST_DETAIL:  # the cause comes first, a program's last words last
-        parts.append(f"{row.detail[: LONGEST_DETAIL // 2]} … {row.detail[-LONGEST_DETAIL // 2 :]}")
-    elif row.detail:
-        parts.append(row.detail)
-    cells = [Cell(""), name_cell(row), Cell(": ".join(parts))]
-    return Line(cells, "failed" if row.status in FAULTS else "aside")
+    detail = row.detail
+    if row.status == "wrong" and row.answers and not detail:
+        detail = f"gave {text.answers(row.answers)}, not {text.answers(standing.workload.answers)}"
+    cells = [Cell(""), name_cell(row), Cell(text.status_name(row) + f": {detail}" * bool(detail))]
+    return Line(cells, "failed" if row.status in FAULTS else "aside", spans=True)
+
+
+def rankings(analysis: Analysis, group: list[Standing]) -> list[Table]:
+    """A table for each standing, and one for all the outside programs of their puzzle."""
+    league = analysis.leagues[group[0].problem.name]
+    in_league = [result.row for result in league.timed] if league else []
+    shown = (
+        standing
+        for standing in group
+        if not standing.workload.is_for_outside
+        or standing.unranked_rows
+        or any(result.row not in in_league for result in standing.solvers)
+    )
+    return list(map(ranking, [*shown, *filter(None, [league])]))
 
 
 def winners(group: list[Standing]) -> Table:
@@ -159,6 +162,7 @@ def _facts(run: Run) -> dict[str, str]:
         "governor": machine.governor,
         "load at the start": f"{machine.load:.2f}",
         "CPU time taken by others": "" if run.others_share is None else f"{run.others_share:.0%}",
+        "hardware counters": machine.counters_missing and f"none: {machine.counters_missing}",
         "compiler": machine.compiler,
         "flags": machine.flags,
         "commit": machine.commit,

@@ -1,61 +1,67 @@
-"""The tables and the verdict as plain text."""
+"""The tables and the verdict as plain text, fitted to the terminal's width and encoding."""
 
 from __future__ import annotations
 
+import shutil
+import sys
 import textwrap
 import unicodedata
-from itertools import groupby
 
 from runner.analyse import Analysis
 from runner.analyse.standings import by_puzzle
-from runner.report import outside, steps, tabular, text, verdict
-from runner.report.document import Table
+from runner.report import baseline, steps, tabular, text, verdict
+from runner.report.document import LEADING, Table
 
-WIDTH = 100
+PROSE_WIDTH, WIDTH_IN_A_FILE = 100, 120
+
+# A ranking's columns. Where a table is too wide, the last of these goes first.
 COLUMNS = [
-    *("#", "contender", "time", "CPU time", "spread", "speed-up", "against best"),
-    *("peak memory", "threads", "answers"),
+    *("#", "contender", "time", "against best", "peak memory", "CPU time", "speed-up"),
+    *("spread", "answers", "threads"),
 ]
 KEY = (
     "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
-    "with its 95% interval. ≈: too few rounds for an interval. Rows that can't be told apart share "
-    "a #, as do two that a third can't be told from. Those with none are not ranked."
+    "with its 95% interval. ≈: too few rounds for an interval. #: one more than the number of rows "
+    "shown to be faster; rows with none are not ranked."
 )
 
 
 def tables(analysis: Analysis) -> str:
     """A table per puzzle, then the verdict, which so stays on the screen."""
-    run, every = analysis.run, analysis.standings
-    lines = []
+    run, every, lines = analysis.run, analysis.standings, []
     for puzzle, group in by_puzzle(every).items():
-        title = text.PUZZLE_TITLES[puzzle]
-        lines += [title, "=" * len(title)]
-        usual = [standing for standing in group if not standing.workload.is_for_outside]
-        failed = [s for s in group if s.workload.is_for_outside and s.unranked_rows]
-        parts = [tabular.ranking(standing).only(COLUMNS) for standing in usual + failed]
-        for _, alike in groupby(parts + outside.tables(analysis, puzzle), lambda t: t.columns):
-            lines += _aligned(list(alike))
-        lines += ["", *_paragraphs(verdict.skipped(group) + outside.notes(run, group))]
+        title = _paragraphs([text.heading(group[0].problem)])[:-1]
+        lines += [*title, "=" * len(title[0]), ""]
+        for table in tabular.rankings(analysis, group):
+            lines += _fitted(table.only(COLUMNS))
+        lines += _paragraphs(verdict.notes(group))
         if (lesson := analysis.lessons.get(puzzle)) and run.simulations:
-            lines += [
-                line for table in steps.tables(lesson) for line in _aligned([table])[1:] + [""]
-            ]
+            lines += [line for table in steps.tables(lesson) for line in _fitted(table)]
             lines += _paragraphs(steps.sentences(run, lesson), "  - ")
             lines += _paragraphs([steps.method(run, lesson)])
-    lines += _paragraphs(
-        [f"No simulated counts: {run.counts_missing}."] if run.counts_missing else []
-    )
-    lines += _paragraphs([KEY, *verdict.counters(run)] if every else [])
+    lines += _paragraphs([f"No simulated counts: {run.counts_missing}."] * bool(run.counts_missing))
+    lines += _paragraphs([KEY] * bool(every))
+    lines += _fitted(baseline.table(analysis)) if analysis.changes else []
     topics = {**verdict.findings(analysis), "Warnings": verdict.warnings(analysis)}
     for topic, sentences in topics.items():
-        if sentences:
-            lines += [topic, *_paragraphs(sentences, "  - ")]
+        lines += [_shown(topic), *_paragraphs(sentences, "  - ")] if sentences else []
     return "\n".join(lines)
 
 
+def _room() -> int:
+    return max(20, shutil.get_terminal_size((WIDTH_IN_A_FILE, 0)).columns)
+
+
+def _shown(words: str) -> str:
+    """As the terminal will show them, so that they can be measured."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.plain(words).encode(encoding, "in-ascii").decode(encoding)
+
+
 def _paragraphs(sentences: list[str], bullet: str = "") -> list[str]:
-    wrapper = textwrap.TextWrapper(WIDTH, bullet, " " * len(bullet), break_on_hyphens=False)
-    lines = [line for sentence in sentences for line in wrapper.wrap(text.plain(sentence))]
+    width = min(PROSE_WIDTH, _room())
+    wrapper = textwrap.TextWrapper(width, bullet, " " * len(bullet), break_on_hyphens=False)
+    lines = [line for sentence in sentences for line in wrapper.wrap(_shown(sentence))]
     return [*lines, ""] if lines else []
 
 
@@ -64,24 +70,29 @@ def _width(cell: str) -> int:
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
 
 
-def _aligned(parts: list[Table]) -> list[str]:
-    """Tables with the same columns, as one."""
-    columns = parts[0].columns
-    header = [column.name for column in columns]
-    bodies = [[[text.plain(c.text) for c in line.cells] for line in part.lines] for part in parts]
-    widths = [len(name) for name in header]
-    for cells in (cells for body in bodies for cells in body):
-        for i, cell in enumerate(cells[:-1]):
-            widths[i] = max(widths[i], _width(cell))
+def _fitted(table: Table) -> list[str]:
+    """Drops the least telling columns until it fits. Whatever still doesn't fit is wrapped."""
+    names = [column.name for column in table.columns]
+    names = [name for name in COLUMNS if name in names] if names[0] == "#" else names
+    while len(names) > LEADING and _width(_aligned(table.only(names))[0]) > _room():
+        names.pop()
+    wrapper = textwrap.TextWrapper(_room(), subsequent_indent="    ", break_on_hyphens=False)
+    lines = [_shown(table.caption), *_aligned(table.only(names))]
+    return [*(part for line in lines for part in wrapper.wrap(line.rstrip())), ""]
 
-    def joined(cells: list[str]) -> str:
-        padded = []
-        for cell, width, column in zip(cells[:-1], widths, columns, strict=False):
-            gap = " " * (width - _width(cell))
-            padded.append(gap + cell if column.numeric else cell + gap)
-        return "  ".join([*padded, cells[-1]]).rstrip()
 
-    lines = []
-    for part, body in zip(parts, bodies, strict=True):
-        lines += ["", text.plain(part.caption), *map(joined, [header, *body])]
-    return lines
+def _aligned(table: Table) -> list[str]:
+    """The header and each line. A cell that spans the rest does not widen its column."""
+    rows = [([_shown(column.name) for column in table.columns], False)]
+    rows += [([_shown(cell.text) for cell in line.cells], line.spans) for line in table.lines]
+    widths = [
+        max(_width(cells[i]) for cells, spans in rows if i < len(cells) - spans)
+        for i in range(len(table.columns))
+    ]
+
+    def padded(cell: str, width: int, numeric: bool) -> str:
+        gap = " " * (width - _width(cell))
+        return gap + cell if numeric else cell + gap
+
+    numeric = [column.numeric for column in table.columns]
+    return ["  ".join(map(padded, cells, widths, numeric)) for cells, _ in rows]

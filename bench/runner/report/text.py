@@ -7,14 +7,9 @@ from collections.abc import Sequence
 
 from runner.analyse.standings import Result, Standing
 from runner.analyse.stats import TIE_MARGIN, Ratio
-from runner.model import Answer, Row, Run, Status, Workload
+from runner.model import COMMANDS, Answer, Problem, Row, Run, Status
 
 NOTHING = "–"
-UNSURE = " (too few rounds to be sure)"
-PUZZLE_NAMES = {"day15": "Day 15", "day24": "Day 24"}
-PUZZLE_TITLES = {"day15": "Day 15, the memory game", "day24": "Day 24, the hex floor"}
-SIZE_UNITS = {"day15": "turns", "day24": "days"}
-WORK_UNITS = {"day15": "turn", "day24": "tile"}
 HARNESS_NAMES = {"in-process": "in process", "whole-process": "whole process"}
 STATUS_NAMES: dict[Status, str] = {
     "ok": "ok",
@@ -98,8 +93,16 @@ def answers(given: Sequence[Answer]) -> str:
     return " / ".join(str(answer.value) for answer in given)
 
 
-def size(workload: Workload) -> str:
-    return counted(workload.size, SIZE_UNITS[workload.puzzle][:-1])
+def size(standing: Standing) -> str:
+    return counted(standing.workload.size, standing.problem.unit)
+
+
+def heading(problem: Problem) -> str:
+    return ", ".join(filter(None, [problem.title, problem.subject]))
+
+
+def change(ratio: float) -> str:
+    return f"{ratio - 1:+.1%}" if ratio < 3 else times(ratio)
 
 
 def listed(items: Sequence[str]) -> str:
@@ -112,12 +115,13 @@ def status_name(row: Row) -> str:
 
 
 def title(standing: Standing) -> str:
-    workload = standing.workload
-    return f"{workload.name}: {size(workload)}, {HARNESS_NAMES[standing.harness]}"
+    if standing.problem.name == COMMANDS:
+        return "Timed from start to exit"
+    return f"{standing.workload.name}: {size(standing)}, {HARNESS_NAMES[standing.harness]}"
 
 
 def full_title(standing: Standing) -> str:
-    return f"{PUZZLE_NAMES[standing.workload.puzzle]}, {title(standing)}"
+    return f"{standing.problem.title}, {title(standing)}"
 
 
 def commit(name: str) -> str:
@@ -150,15 +154,11 @@ def standing_of(result: Result, standing: Standing) -> str:
 def comparison(result: Result, other: Result) -> str:
     """How `result` stands to `other`, to follow "is"."""
     against = result.over(other)
-    is_rough = against.verdict == "too few rounds" and not 0.8 < against.median < 1.25
-    if result.is_level_with(other) and not is_rough:
-        return f"level with {other.name} ({why_level([against])})"
-    word = "faster" if against.median < 1 else "slower"
-    factor = other.over(result) if against.median < 1 else against
     if result.is_level_with(other):
-        return f"perhaps {times(factor.median)} {word} than {other.name} (too few rounds to tell)"
-    if against.verdict == "too few rounds":
-        return f"about {times(factor.median)} {word} than {other.name}{UNSURE}"
+        return f"level with {other.name} ({why_level([against])})"
+    word, factor = ("faster", other.over(result)) if against.median < 1 else ("slower", against)
+    if factor.low is None:
+        return f"about {times(factor.median)} {word} than {other.name} (too few rounds to be sure)"
     return f"{times(factor.median)} {word} than {other.name} ({interval(factor)})"
 
 

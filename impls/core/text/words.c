@@ -10,7 +10,7 @@
     "unavailable|timed out|too many requests|failed|no such|traceback|rate limit|redirecting|"     \
     "moved permanently)"
 
-/* `Day 15`, `Column1` and `2020-12-15` are labels. Any other number may be data. */
+/* `Part 1`, `Column1` and `2020-12-15` are labels. Any other number may be data. */
 #define LABEL                                                                                      \
     "(day|part|example|test|dec|december|puzzle)[^a-z0-9,;:=]*[0-9]+|[a-z]{3}[0-9]+|"              \
     "2020( *[-/] *[0-9]{2}){0,2}"

@@ -10,7 +10,8 @@ const lb_workload DAY24_WORKLOADS[] = {
     {"lobby-1000", "default", "lobby", 1, 1000, {236613}, .work = 82175279, .is_long = true},
     {"lobby-2000", "default", "lobby", 1, 2000, {922631}, .work = 624876093, .is_long = true},
     {"lobby-4000", "full", "lobby", 1, 4000, {3642944}, .work = 4888808517, .is_long = true},
-    {"second", "second", "lobby", 2, 0, {472, 4154}, .work = 188196},
+    /* Of 3,000 seeds, this one spreads furthest, so a grid that is too small shows. */
+    {"second", "second", "lobby", 533, 0, {513, 4460}, .work = 206700},
     {"field-10", "default", "field", 1, 10, {2190}, .work = 21769},
     {"field-100", "default", "field", 1, 100, {7743}, .work = 447874},
     {"field-1000", "full", "field", 1, 1000, {262808}, .work = 95267951, .is_long = true},

@@ -25,8 +25,7 @@
  *
  *     layout.h     the data
  *     kernel.h     the three inner loops that an instruction set supplies; loops.h has their code
- *     team.h       a pool of threads
- *     sweep.h      plays a pass of several days, in an order that stays in cache
+ *     sweep.h      plays a pass of several days, in an order that stays in cache, on ../threads/
  *     floor.h      plans each pass, and grows the grid
  *     backend.h    joins the loops and the floor in a descriptor
  */

@@ -67,7 +67,7 @@ def _curves(sweep: Sweep, value: Callable[[Standing, Result], float | None]) -> 
 def _size_panel(sheet: Sheet, sweep: Sweep, curves: Curves, height: float) -> Panel:
     panel = sheet.panel(height, AXIS_ROOM, RIGHT_ROOM)
     panel.log_axis("x", *_padded((s.workload.size for s in sweep.steps), 0.04, 0.02), text.count)
-    panel.axes.set_xlabel(text.SIZE_UNITS[sweep.steps[0].workload.puzzle])
+    panel.axes.set_xlabel(f"{sweep.steps[0].problem.unit}s")
     for curve in reversed(curves.values()):  # the fastest on top
         xs, ys = zip(*(point for point, _ in curve), strict=True)
         panel.axes.plot(xs, ys, **_style(curve[0][1]))
@@ -82,12 +82,12 @@ def _style(result: Result) -> dict[str, Any]:
 
 
 def over_size(name: str, sweep: Sweep, caches: Sequence[Cache]) -> Plot:
-    """Time per turn or tile above, and below it the memory that explains it."""
+    """Time for each unit of work above, and below it the memory that explains it."""
     first = sweep.steps[0]
-    puzzle = text.PUZZLE_NAMES[first.workload.puzzle]
+    puzzle = first.problem.title
     sheet = Sheet()
     sheet.title(f"{puzzle}, {first.workload.shape}, {text.HARNESS_NAMES[first.harness]}: by size")
-    sheet.note(" ".join(verdict.story(sweep)), INK)
+    sheet.note(" ".join(verdict.crossovers(sweep)), INK)
     _time_by_size(sheet, sweep)
     if sweep.steps[0].harness == "in-process":  # a process's size says little about its layout
         _memory_by_size(sheet, sweep, caches)
@@ -95,7 +95,7 @@ def over_size(name: str, sweep: Sweep, caches: Sequence[Cache]) -> Plot:
 
 
 def _time_by_size(sheet: Sheet, sweep: Sweep) -> None:
-    unit = text.WORK_UNITS[sweep.steps[0].workload.puzzle]
+    unit = sweep.steps[0].problem.work_unit
     gaps = any(step.unranked_rows for step in sweep.steps)
     sheet.note(
         f"Time per {unit}: lower is better." + gaps * " A curve stops where it got no valid time."
@@ -140,7 +140,7 @@ def time_and_memory(name: str, standing: Standing, caches: Sequence[Cache]) -> P
     sheet = Sheet()
     sheet.title(f"Time against memory: {text.full_title(standing)}")
     names = text.listed([result.name for result in front])
-    sheet.note(f"On the Pareto front: {names}. " + " ".join(verdict.leanest(standing)), INK)
+    sheet.note(f"On the Pareto front: {names}.", INK)
     sheet.note("Lower left is better. A hollow point is behind a full one in both.")
     sheet.top += 10
     panel = sheet.panel(200, AXIS_ROOM, RIGHT_ROOM)
@@ -176,7 +176,7 @@ def steps(name: str, lesson: Lesson) -> Plot | None:
         words: {r: v / own[results[0]] for r, v in own.items()} for words, own in measures.items()
     }
     sheet = Sheet()
-    sheet.title(f"{text.PUZZLE_NAMES[lesson.standing.workload.puzzle]}: step by step")
+    sheet.title(f"{lesson.standing.problem.title}: step by step")
     sheet.note("Left is less. Where time leaves the other lines, the counts do not explain it.")
     panel = sheet.panel(26 * len(results), 88, MARGIN)
     every = [share for own in shares.values() for share in own.values()]
@@ -241,9 +241,9 @@ def reads(name: str, run: Run) -> Plot | None:
     if not total:
         return None
     sheet = Sheet()
-    sheet.title("Day 15: where reads land in a flat table")
+    sheet.title("Where reads land in a flat table")
     sheet.note(" ".join(memory.reads(run)), INK)
-    sheet.note("Grey reads find an earlier turn; a bitset can spare the others.")
+    sheet.note("Grey reads find an entry; a bitset can spare the others.")
     sheet.note("The first band also holds all below it.")
     sheet.top += 10
     panel = sheet.panel(170, AXIS_ROOM, MARGIN + 12)

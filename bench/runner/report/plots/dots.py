@@ -28,7 +28,7 @@ from runner.report.plots.sheet import (
     width_of,
 )
 
-TRACK = 21  # the height of the line on which a dot sits
+DOT_LINE = 21  # the height of the line on which a dot sits
 MOST_DOTS = 16
 
 
@@ -45,10 +45,10 @@ class Dot:
 def draw(
     sheet: Sheet, dots: Sequence[Dot], show: Callable[[float], str], marks: Sequence[float] = ()
 ) -> Panel:
-    """Intervals are whiskers. `marks` are ticked on each track, so that they cross no text."""
+    """Intervals are whiskers. `marks` are ticked on each dot's line, so that they cross no text."""
     room = WIDTH - 2 * MARGIN
     lines = [_text_lines(dot, room) for dot in dots]
-    height = sum(LINE * len(each) + TRACK for each in lines)
+    height = sum(LINE * len(each) + DOT_LINE for each in lines)
     panel = sheet.panel(height, MARGIN, MARGIN)
     ends = [end for d in dots for end in (d.value.low, d.value.median, d.value.high) if end]
     low, high = min(*ends, *marks, ends[0]), max(*ends, *marks, ends[0])
@@ -67,8 +67,8 @@ def draw(
             1.5 if "" in own[1:] else 0.5
         )  # under a name too long to share a line
         panel.write(dot.figures, (1, level), (0, 0), ha="right", weight="bold", **place)
-        top += LINE * len(own) + TRACK
-        y, value, paint = top - TRACK + 6, dot.value, colour(dot.row)
+        top += LINE * len(own) + DOT_LINE
+        y, value, paint = top - DOT_LINE + 6, dot.value, colour(dot.row)
         axes.plot(axes.get_xlim(), [y, y], color=RULE, lw=1)
         axes.plot(marks, [y] * len(marks), "|", color=MUTED, ms=11)
         if value.low and value.high:
@@ -95,7 +95,7 @@ def _times(sheet: Sheet, dots: Sequence[Dot]) -> None:
 def _result_dot(standing: Standing, result: Result) -> Dot:
     row, time = result.row, text.duration(result.time.median)
     if row.role == "limit":
-        return Dot("limit", row, result.time, time, "if no read ever waited (not a solver)", True)
+        return Dot("limit", row, result.time, time, f"{row.contender} (not a solver)", True)
     parts = [time, text.standing_of(result, standing)]
     if result.peak_bytes:
         parts.append(text.memory(result.peak_bytes))
@@ -146,9 +146,8 @@ def shapes(name: str, chosen: Sequence[Standing]) -> Plot | None:
         return None
     names = list(dict.fromkeys(result.name for standing in chosen for result in standing.ranked))
     sheet = Sheet()
-    sheet.title(f"{text.PUZZLE_NAMES[chosen[0].workload.puzzle]}: the ranking by shape of input")
-    sheet.note(" ".join(verdict.shapes(list(chosen))), INK)
-    sizes = ", ".join(f"{s.workload.shape} {text.size(s.workload)}" for s in chosen)
+    sheet.title(f"{chosen[0].problem.title}: the ranking by shape of input")
+    sizes = ", ".join(f"{s.workload.shape} {text.size(s)}" for s in chosen)
     sheet.note(f"Bars are speed as a share of the best; figures are time over the best's. {sizes}.")
     panel = sheet.panel(28 * (len(names) + 0.6), 88, MARGIN / 2, 4)
     panel.axes.set(xlim=(0, len(chosen)), ylim=(len(names) - 0.7, -1.3))
@@ -205,32 +204,15 @@ def threads(name: str, group: Sequence[Standing]) -> Plot | None:
     if not dots:
         return None
     sheet = Sheet()
-    sheet.title(f"{text.PUZZLE_NAMES[group[0].workload.puzzle]}: what threads gain")
+    sheet.title(f"{group[0].problem.title}: what threads gain")
     sheet.note("Ticks mark no gain, and perfect scaling for each thread count.")
     _ratios(sheet, dots, "speed-up over one thread", sorted({dot.row.threads for dot in dots}))
     return sheet.finish(name)
 
 
-def noise(name: str, every: list[Standing]) -> Plot | None:
-    dots = [
-        Dot(original.name, twin.row, ratio, text.ratio(ratio), text.full_title(standing))
-        for standing in every
-        for twin, original in standing.twins()
-        if (ratio := twin.over(original))
-    ]
-    if not dots:
-        return None
-    sheet = Sheet()
-    sheet.title("The noise floor: a back end against itself")
-    sheet.note(" ".join(verdict.noise_floor(every)), INK)
-    sheet.note("The true ratio is 1. An interval between the outer ticks is a tie.")
-    _ratios(sheet, dots, "ratio of the two times", [1 - stats.TIE_MARGIN, 1 + stats.TIE_MARGIN])
-    return sheet.finish(name)
-
-
 def against_baseline(name: str, analysis: Analysis) -> Plot | None:
     dots = [
-        Dot(c.row.contender, c.row, ratio, text.ratio(ratio, False), f"{c.name}: {c.outcome}")
+        Dot(c.row.contender, c.row, ratio, baseline.figure(c), f"{c.row.name}: {c.outcome}")
         for c in analysis.changes
         if (ratio := c.ratio)
     ]

@@ -1,7 +1,5 @@
-"""Keeps a README's headline figures equal to a stored run's.
-
-python3 -m lbrun.report.readme RUN_FOLDER README.md [--check]
-"""
+#!/usr/bin/env python3
+"""Keeps a README's headline figures equal to a stored run's."""
 
 from __future__ import annotations
 
@@ -11,17 +9,16 @@ import sys
 from pathlib import Path
 from urllib.parse import quote
 
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "bench"))
+
 from runner import store
 from runner.analyse.standings import headlines, standings_of
+from runner.errors import EXIT_FAILURE, Refusal, exit_code_of
 from runner.model import Run
 from runner.report import markdown, tabular, text
 
 OPENING, CLOSING = "<!-- headline -->", "<!-- /headline -->"
 COLUMNS = ["contender", "time", "speed-up", "against best", "peak memory"]
-
-
-class ReadmeError(Exception):
-    """The README can't be updated from this run."""
 
 
 def headline(run: Run, link: str) -> str:
@@ -44,13 +41,13 @@ def headline(run: Run, link: str) -> str:
 
 def updated(old: str, folder: Path, readme: Path) -> str:
     if old.count(OPENING) != 1 or old.count(CLOSING) != 1 or old.find(CLOSING) < old.find(OPENING):
-        raise ReadmeError(f"{readme}: needs one {OPENING} and, after it, one {CLOSING}")
+        raise Refusal(f"{readme}: needs one {OPENING} and, after it, one {CLOSING}")
     run = store.load(folder)
     if not headlines(standings_of(run)):
-        raise ReadmeError(f"{folder}: the run has no ranked row")
+        raise Refusal(f"{folder}: the run has no ranked row")
     plot = folder / "plots" / "headline.svg"
     if not plot.is_file():
-        raise ReadmeError(f"{plot}: missing; rebuild the report first")
+        raise Refusal(f"{plot}: missing; rebuild the report first")
     link = quote(os.fsencode(os.path.relpath(folder, readme.parent)))
     newline = "\r\n" if "\r\n" in old else "\n"
     section = f"\n\n{headline(run, link)}\n\n".replace("\n", newline)
@@ -58,8 +55,11 @@ def updated(old: str, folder: Path, readme: Path) -> str:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    return exit_code_of(lambda: update(arguments))
+
+
+def update(arguments: list[str] | None) -> int:
     parser = argparse.ArgumentParser(
-        prog="python3 -m lbrun.report.readme",
         description=f"Rewrite the text between {OPENING} and {CLOSING} from a run.",
     )
     parser.add_argument("run_folder", type=Path)
@@ -68,24 +68,15 @@ def main(arguments: list[str] | None = None) -> int:
     options = parser.parse_args(arguments)
     try:
         old = options.readme.read_bytes().decode()
-        new = updated(old, options.run_folder, options.readme)
-        if new != old and not options.check:
-            store.write_atomically(options.readme, new)
-    except (ReadmeError, store.RunFileError) as error:
-        return _fail(str(error), 2)
     except UnicodeDecodeError as error:
-        return _fail(f"{options.readme}: byte {error.start} is not UTF-8 text", 2)
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}", 2)
+        raise Refusal(f"{options.readme}: byte {error.start} is not UTF-8 text") from error
+    new = updated(old, options.run_folder, options.readme)
     if new != old and options.check:
         stale = f"its headline is not that of {options.run_folder}; run this again without --check"
-        return _fail(f"{options.readme}: {stale}", 1)
+        raise Refusal(f"{options.readme}: {stale}", EXIT_FAILURE)
+    if new != old:
+        store.write_atomically(options.readme, new)
     return 0
-
-
-def _fail(message: str, code: int) -> int:
-    print(text.plain(message), file=sys.stderr)
-    return code
 
 
 if __name__ == "__main__":

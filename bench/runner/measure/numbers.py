@@ -21,7 +21,7 @@ _TOKENS = r"""
           (?:part|pt|p|star|task) [ \t#._-]* 0?[12] (?!\d|,\d{3})
         | part [ _-]? (?:one|two|a|b|ii?) \b
         | (?:answer|solution|result|puzzle|problem) [ \t#._-]* [12] (?=[ \t]*[:=)]) ))
-    | (?<![a-z]) (?:day|d) [ \t#._-]* (?:15|24) (?!\d|,\d{3})                   # Day 24
+    | (?<![a-z]) (?:day|d) [ \t#._-]* (?:[12]\d) (?!\d|,\d{3})                 # a puzzle's day
     | (?<![a-z]) (?:day|turn|puzzle|problem) [ \t#._-]* \d[\d,_]{0,20} (?=[ \t]*[:=)])
     | (?<![a-z]) (?:aoc|advent[ ]of[ ]code) [ \t#._-]* 2020 (?!\d)
     | \d{1,20} (?:,\d{3}){0,6} (?:st|nd|rd|th) \b                               # 2020th
@@ -43,10 +43,11 @@ LINKING_WORDS = ANSWER_WORDS | {"is", "the"}
 MEASURE_WORDS = {"time", "timing", "took", "elapsed", "duration", "runtime", "memory"}
 SIZE_WORDS = re.compile(r"day|turn|step|round|number|iteration|generation")
 EXAMPLE_WORDS = re.compile(r"example|sample\b|test")
+NO_ANSWER = re.compile(r"\W*(none|null|nil|nan|undefined|nothing|todo|error|n/a)\W*|\?+|-\d+")
 NOT_ITS_OWN = re.compile(r"(expect\w*|should be|want\w*|instead of|\bnot|!=)\W*$")
 
 
-class Claim(IntEnum):
+class Weight(IntEnum):
     ASIDE = 0  # a timing, a size, an example's answer, or in brackets after another number
     LOG = 1  # on one of many lines of the same form
     MENTIONED = 2  # among words that say nothing either way
@@ -59,14 +60,14 @@ class Number:
     value: int
     line: int
     part: int | None  # that of the label before it on its line
-    claim: Claim
+    weight: Weight
     form: str  # of its line, with the numbers taken out
     words: tuple[str, ...]  # those next to it
     is_float: bool
 
 
 def readings(output: str, sizes: list[int]) -> Iterator[list[Number]]:
-    """`sizes` are the turns or days that were asked for."""
+    """`sizes` are the steps that were asked for."""
     lines = [line for line in COLOUR.sub("", output).lower().splitlines() if re.search(r"\d", line)]
     del lines[MOST_LINES:-MOST_LINES]
     lines = [_short(line) for line in lines]
@@ -76,9 +77,19 @@ def readings(output: str, sizes: list[int]) -> Iterator[list[Number]]:
         numbers = []
         for i in (i for i in range(len(lines)) if in_logs.get(i, True)):
             for number in _numbers_in(lines[i], i, forms[i], pattern, sizes):
-                number.claim = min(number.claim, Claim.LOG) if i in in_logs else number.claim
+                number.weight = min(number.weight, Weight.LOG) if i in in_logs else number.weight
                 numbers.append(number)
+        # A label that was copied without change, as in `part 1: 7` and then `part 1: 9`.
+        labelled = [number for number in numbers if number.weight == Weight.LABELLED]
+        if len(labelled) == len(sizes) == 2 and all(number.part != 2 for number in numbers):
+            labelled[1].part = 2
         yield numbers
+
+
+def unanswered_parts(output: str) -> set[int]:
+    """The parts whose last label is followed by a word for no answer, as in `Part 2: None`."""
+    said = re.findall(r"\bpart[ _-]?([12])[ \t]*[:=][ \t]*(\S*)", COLOUR.sub("", output).lower())
+    return {int(part) for part, word in dict(said).items() if NO_ANSWER.fullmatch(word)}
 
 
 def _short(line: str) -> str:
@@ -99,7 +110,7 @@ def _log_lines(lines: list[str], forms: list[str], sizes: list[int]) -> dict[int
         numbered = all(integers[a][0] < integers[b][0] for a, b in pairwise(same))
         if len(same) < (SHORTEST_NUMBERED_LOG if numbered else SHORTEST_LOG):
             continue
-        # Bare answers look just like a bare log, but that has no more lines than there are days.
+        # Bare answers look just like a bare log, but that has no more lines than there are steps.
         log = same[: max(sizes) + 1] if form == "#" else same
         for place, i in enumerate(log, start=1):
             is_asked = not set(sizes).isdisjoint([place, *integers[i][:-1]])
@@ -132,10 +143,10 @@ def _numbers_in(
             is_size = int(value) in sizes and SIZE_WORDS.search(" ".join(words))
             in_brackets = opened is not None and first is not None and first < opened
             if is_measure or is_size or in_brackets or is_example:
-                claim = Claim.ASIDE
+                weight = Weight.ASIDE
             elif part and (is_named or follows_label and LINKING_WORDS.issuperset(leading)):
-                claim = Claim.LABELLED
+                weight = Weight.LABELLED
             else:
-                claim = Claim.OFFERED if is_bare or is_named else Claim.MENTIONED
-            yield Number(int(value), index, part, claim, form, words, bool(token["whole"]))
+                weight = Weight.OFFERED if is_bare or is_named else Weight.MENTIONED
+            yield Number(int(value), index, part, weight, form, words, bool(token["whole"]))
         follows_label, first = False, token.start() if first is None else first

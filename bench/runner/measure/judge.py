@@ -7,8 +7,8 @@ label that it lacks, and none later that is offered as strongly. numbers.py weig
 from __future__ import annotations
 
 from runner.errors import Failure
-from runner.model import Answer
-from runner.outside.numbers import Claim, Number, readings
+from runner.measure.numbers import Number, Weight, readings, unanswered_parts
+from runner.model import Answer, Status
 
 MOST_ALIKE = 24  # among more numbers of one form, the right one could be there by chance
 NARROWING = (
@@ -18,20 +18,18 @@ NARROWING = (
 
 def require(output: str, expected: list[Answer], part: int | None = None) -> None:
     """Raises Failure unless it gives both answers, or the one for `part`, or its size's."""
+    if lacking := unanswered_parts(output) & ({1, 2} if len(expected) == 2 else {part}):
+        raise Failure("wrong", f"its last word on part {min(lacking)} is no answer")
     every = list(readings(output, [answer.at for answer in expected]))
     if not any(_gives(numbers, [answer.value for answer in expected], part) for numbers in every):
         raise _failure(every[0], expected, part)
 
 
-def last_number(output: str, size: int) -> int:
-    return next(readings(output, [size]))[-1].value
-
-
 def _gives(numbers: list[Number], values: list[int], part: int | None) -> bool:
     if len(values) == 1 and part is None:
         # Given a size, a program's last number is its answer.
-        said = [number for number in numbers if number.claim > Claim.ASIDE] or numbers
-        whole = [number for number in said if not number.is_float and number.claim > Claim.LOG]
+        said = [number for number in numbers if number.weight > Weight.ASIDE] or numbers
+        whole = [number for number in said if not number.is_float and number.weight > Weight.LOG]
         return values[0] in [each[-1].value for each in (said, whole) if each]
     pool = [number for number in numbers if number.part in (part or 2, None)]
     last = _final(pool, values[-1])
@@ -49,7 +47,7 @@ def _gives(numbers: list[Number], values: list[int], part: int | None) -> bool:
     later = set(_after(pool, first))
     return not any(
         _displaces(other, first, other in later and other.part == 1)
-        or (first.claim == Claim.LOG and other.claim >= Claim.OFFERED)
+        or (first.weight == Weight.LOG and other.weight >= Weight.OFFERED)
         for other in _rivals(pool, first)
     )
 
@@ -57,7 +55,7 @@ def _gives(numbers: list[Number], values: list[int], part: int | None) -> bool:
 def _final(numbers: list[Number], value: int) -> Number | None:
     """The strongest and last place where the value stands."""
     same = (number for number in reversed(numbers) if number.value == value)
-    return max(same, key=lambda number: number.claim, default=None)
+    return max(same, key=lambda number: number.weight, default=None)
 
 
 def _place(numbers: list[Number], number: Number | None) -> int:
@@ -69,46 +67,39 @@ def _after(numbers: list[Number], number: Number | None) -> list[Number]:
 
 
 def _rivals(pool: list[Number], right: Number) -> list[Number]:
-    others = (n for n in pool if n.value != right.value and n.claim > Claim.LOG)
+    others = (n for n in pool if n.value != right.value and n.weight > Weight.LOG)
     return [number for number in others if right.is_float or not number.is_float]
 
 
 def _displaces(other: Number, right: Number, is_later: bool) -> bool:
-    if other.claim == Claim.LABELLED and right.claim < Claim.LABELLED:
+    if other.weight == Weight.LABELLED and right.weight < Weight.LABELLED:
         return True
-    if right.claim == Claim.ASIDE and other.line == right.line:
-        return other.claim >= Claim.OFFERED
+    if right.weight == Weight.ASIDE and other.line == right.line:
+        return other.weight >= Weight.OFFERED
     alike = (other.form, other.words) == (right.form, right.words)
-    as_strong = other.claim >= max(right.claim, Claim.OFFERED)
-    return is_later and (alike or as_strong or right.claim == Claim.LOG)
+    as_strong = other.weight >= max(right.weight, Weight.OFFERED)
+    return is_later and (alike or as_strong or right.weight == Weight.LOG)
 
 
 def _failure(numbers: list[Number], expected: list[Answer], part: int | None) -> Failure:
     wanted = " then ".join(str(answer.value) for answer in expected)
-    said = [number for number in numbers if number.claim > Claim.LOG] or numbers
+    said = [number for number in numbers if number.weight > Weight.LOG] or numbers
     if not said:
-        return Failure("wrong", f"expected {wanted}, but found no number on standard output")
-    labelled = {n.part: n.value for n in said if n.claim == Claim.LABELLED}
+        return Failure("wrong", f"did not give {wanted}, or any number on standard output")
+    labelled = {n.part: n.value for n in said if n.weight == Weight.LABELLED}
     parts = [1, 2] if len(expected) == 2 else [part]
     is_labelled = all(each in labelled for each in parts)
     found = [labelled[each] for each in parts] if is_labelled else [n.value for n in said]
-    shown = ", ".join(["..."] * (len(found) > 6) + [str(value) for value in found[-6:]])
-    detail = f"expected {wanted}, but found {shown}"
-
     rest = iter(found)
-    if len(found) == len(expected):
-        given = [Answer(answer.at, value) for answer, value in zip(expected, found, strict=True)]
-        failure = Failure("wrong", detail, given)
-    elif len(found) <= MOST_ALIKE and all(answer.value in rest for answer in expected):
-        how = (
-            NARROWING
-            if len(expected) == 2
-            else "print the answer last, or use `| grep` or `| head`"
-        )
-        failure = Failure("unclear", f"{detail}, and can't tell which are its answers; {how}")
-    else:
-        alone = [str(i) for i, answer in enumerate(expected, 1) if found[-1:] == [answer.value]]
-        hint = f"; if it solves only that part, add --part {alone[0]}" if alone else ""
-        failure = Failure("wrong", detail + hint * (len(expected) == 2))
+    status: Status = "wrong"
+    detail = f"did not give {wanted}"
+    if len(expected) < len(found) <= MOST_ALIKE and all(each.value in rest for each in expected):
+        how = NARROWING if len(expected) == 2 else "print the answer last, or use `| head`"
+        status, detail = "unclear", f"printed {wanted}, but perhaps not as its answers; {how}"
+    elif len(expected) == 2 and len(found) != 2:
+        alone = [i for i, answer in enumerate(expected, 1) if found[-1:] == [answer.value]]
+        detail += f"; if it solves only that part, add --part {alone[0]}" if alone else ""
+    shown = ", ".join(["..."] * (len(found) > 6) + [str(value) for value in found[-6:]])
+    failure = Failure(status, detail, f"It gave {shown}.")
     failure.found = found
     return failure

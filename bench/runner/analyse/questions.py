@@ -1,0 +1,65 @@
+"""Which rows are worth more rounds: those near the best, those not yet precise, and those whose
+order is still open."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterator
+
+from runner.analyse.standings import Result, Standing, by_puzzle, league, standings_of
+from runner.model import COMMANDS, Run
+from runner.plan.needs import Need, Urgency
+from runner.plan.tiers import MIN_ROUNDS, Tier
+
+CLOSE = 1.3  # times the best
+SHORT_SECONDS = 0.001
+SHORT_PRECISION, COMMAND_PRECISION = 0.028, 0.05
+SHORT_ROUNDS = 5  # times the tier's most rounds, since theirs cost so little
+
+
+def still_open(run: Run, tier: Tier) -> list[Need]:
+    if run.baseline and run.baseline.started:  # then the gate is the question
+        return []
+    every = standings_of(run)
+    leagues = filter(None, map(league, by_puzzle(every).values()))
+    return [need for s in [*every, *leagues] if s.ranked for need in _needs(s, tier)]
+
+
+def _needs(standing: Standing, tier: Tier) -> Iterator[Need]:
+    best, is_commands = standing.ranked[0], standing.workload.puzzle == COMMANDS
+    urgency = Urgency.MAIN if standing.workload.is_featured else Urgency.SPARE
+    for result in (each for each in standing.timed if each.row.role != "baseline"):
+        rounds, time = result.time.rounds, result.time.median
+        is_short = standing.harness == "in-process" and time < SHORT_SECONDS
+        most = tier.most_rounds * (SHORT_ROUNDS if time < 10 * SHORT_SECONDS else 1)
+        if is_short or is_commands:
+            goal = COMMAND_PRECISION if is_commands else SHORT_PRECISION
+            # An interval narrows as the square root of the rounds.
+            wanted = min(most, math.ceil(rounds * (_width(result) / goal) ** 2))
+            yield Need(
+                [result.row, *[best.row] * bool(result.against_best)], wanted - rounds, urgency
+            )
+        is_close = result.row.role in ("backend", "auto") and time <= min(
+            CLOSE * best.time.median, tier.once_over
+        )
+        if (
+            is_close
+            and urgency == Urgency.MAIN
+            and standing.harness == "in-process"
+            and len(standing.ranked) > 1
+        ):
+            yield Need([result.row], tier.close_rounds - rounds, urgency)
+
+    for a, b in itertools.combinations(() if is_commands else standing.ranked, 2):
+        if b.over(a).verdict == "undecided":
+            yield Need([a.row, b.row], tier.most_rounds - b.over(a).rounds, Urgency.SPARE)
+
+
+def _width(result: Result) -> float:
+    """How far its time, or its ratio to the best, may be off, as a share of that."""
+    if result.time.rounds < MIN_ROUNDS:
+        return 0
+    estimates = [each for each in (result.time, result.against_best) if each]
+    ends = [end / each.median for each in estimates for end in (each.low, each.high) if end]
+    return max(max(ends) - 1, 1 - min(ends))

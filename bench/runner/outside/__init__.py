@@ -1,1 +1,0 @@
-"""Other people's programs: calling, judging and checking them."""

@@ -1,0 +1,76 @@
+"""Shares the time that is left among the rows that need more rounds."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+
+from runner.model import Row
+from runner.plan.rows import Entry
+from runner.plan.tiers import MIN_ROUNDS
+
+
+class Urgency(IntEnum):
+    ALWAYS = 0  # whatever the time
+    MAIN = 1  # what the run is for; it may overrun a little
+    INTERVAL = 2  # enough rounds for an interval
+    SPARE = 3
+
+
+@dataclass(frozen=True)
+class Need:
+    """More rounds, which these rows must take together."""
+
+    rows: list[Row]
+    rounds: int
+    urgency: Urgency
+    is_duet: bool = False
+
+
+def share_out(
+    needs: list[Need], entries: list[Entry], seconds: float, overrun: float
+) -> dict[Entry, int]:
+    """The rounds that each row is still to get: the urgent first, and then the cheap.
+
+    Too few for an interval would decide nothing, so that need is met in full or not at all.
+    """
+    running = {id(entry.row): entry for entry in entries if entry.is_running}
+    granted: dict[Entry, int] = {}
+
+    def members(need: Need) -> list[Entry]:
+        return [running[id(row)] for row in need.rows if id(row) in running]
+
+    for need in sorted(needs, key=lambda need: (need.urgency, sum(map(_price, members(need))))):
+        allowed = [math.inf, seconds + overrun, seconds, seconds][need.urgency]
+        least = need.rounds if need.urgency == Urgency.INTERVAL else 1
+        for rounds in range(need.rounds, max(0, least - 1), -1):
+            cost = sum(cost_of(e) * max(0, rounds - granted.get(e, 0)) for e in members(need))
+            if cost <= allowed:
+                granted |= {entry: max(rounds, granted.get(entry, 0)) for entry in members(need)}
+                seconds -= cost * (need.urgency != Urgency.ALWAYS)
+                break
+    return granted
+
+
+def first_needs(entry: Entry, rounds_begun: int, once_over: float, exact: int | None) -> list[Need]:
+    """Every row needs a sample, and all but the slowest need enough for an interval."""
+    done, is_slow = len(entry.row.samples), entry.solve_seconds > once_over
+    if entry.is_yours or (exact and (entry.old or not is_slow)):
+        return [Need([entry.row], (exact or MIN_ROUNDS) - done, Urgency.ALWAYS)]
+    needs = [Need([entry.row], 1 - done, Urgency.ALWAYS)]
+    # A row that has missed a round would share too few with the others.
+    if not is_slow and done >= rounds_begun:
+        urgency = Urgency.MAIN if done > 1 else Urgency.INTERVAL
+        needs.append(Need([entry.row], MIN_ROUNDS - done, urgency))
+    return needs
+
+
+def cost_of(entry: Entry) -> float:
+    return sum(each.cost for each in entry.versions)
+
+
+def _price(entry: Entry) -> float:
+    """Layouts in process come first. A whole process mostly repeats their lesson."""
+    is_lesson = entry.row.role == "backend" and entry.row.harness == "in-process"
+    return cost_of(entry) * (1 if is_lesson and entry.row.pages == "auto" else 5)
