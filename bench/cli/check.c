@@ -117,7 +117,7 @@ static exit_code run_check(const arguments *given) {
 }
 
 const command CHECK_COMMAND = {
-    CHECK,
+
     "check",
     "",
     "hold the back ends against the oracle",
@@ -125,4 +125,5 @@ const command CHECK_COMMAND = {
     "  --backend NAME      only this one; may be repeated\n"
     "  --seed N            for the random cases (default 1)\n"
     "  --list-cases        print the edge cases and the random ones as JSON, and check nothing\n",
-    .run = run_check};
+    run_check,
+    .kind = CHECK};

@@ -11,10 +11,10 @@ typedef enum command_kind { LIST, SOLVE, GEN, CHECK, PAGE } command_kind;
 typedef struct arguments arguments;
 
 typedef struct command {
-    command_kind kind;
     const char *name, *operands, *summary;
     const char *options; /* for --help */
     exit_code (*run)(const arguments *given);
+    command_kind kind;
     lb_puzzle puzzle; /* that of its input, if it has one */
 } command;
 

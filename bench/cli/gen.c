@@ -21,11 +21,12 @@ static exit_code run_gen(const arguments *given) {
 }
 
 const command GEN_COMMAND = {
-    GEN,
+
     "gen",
     "PUZZLE",
     "write a realistic input",
     "Writes a realistic input. A seed gives the same one everywhere and always.\n\n"
     "  --seed N            default 1\n"
     "  --shape SHAPE       another kind of input; `--shape help` lists the puzzle's kinds\n",
-    .run = run_gen};
+    run_gen,
+    .kind = GEN};

@@ -94,10 +94,12 @@ static exit_code run_list(const arguments *given) {
     return EXIT_OK;
 }
 
-const command LIST_COMMAND = {LIST,
-                              "list",
-                              "",
-                              "show the back ends",
-                              "Shows the back ends, and why any can't run here.\n\n"
-                              "  --json              as an array of objects\n",
-                              .run = run_list};
+const command LIST_COMMAND = {
+
+    "list",
+    "",
+    "show the back ends",
+    "Shows the back ends, and why any can't run here.\n\n"
+    "  --json              as an array of objects\n",
+    run_list,
+    .kind = LIST};

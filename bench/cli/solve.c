@@ -122,7 +122,7 @@ static exit_code run_solve(const arguments *given) {
 }
 
 const command SOLVE_COMMAND = {
-    SOLVE,
+
     NULL,
     "FILE",
     "solve",
@@ -132,4 +132,5 @@ const command SOLVE_COMMAND = {
     "  --max-memory SIZE   cap on memory held, such as 512M (default: what is available)\n"
     "  --pages POLICY      auto, small or huge pages for large blocks\n"
     "  --repeat N          do the whole solve N times, and print once\n",
-    .run = run_solve};
+    run_solve,
+    .kind = SOLVE};

@@ -1,6 +1,5 @@
 # Adds `layoutbench simulate`, which shows Day 24 alone.
-layoutbench_glob(floor ../../impls/day24/problem/problem.c)
-if(NOT floor)
+if(NOT EXISTS "${PROJECT_SOURCE_DIR}/impls/day24")
   return()
 endif()
 

@@ -98,7 +98,7 @@ static exit_code run_simulate(const arguments *given) {
 }
 
 const command SIMULATE_COMMAND = {
-    PAGE,
+
     "simulate",
     "FILE -o PAGE",
     "write a page that shows the floor day by day",
@@ -108,4 +108,5 @@ const command SIMULATE_COMMAND = {
     "  --backend NAME      the one that works out the frames (default auto)\n"
     "  --max-memory SIZE   cap on memory held, such as 512M\n",
     run_simulate,
-    LB_DAY24};
+    .kind = PAGE,
+    .puzzle = LB_DAY24};
