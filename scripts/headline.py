@@ -1,8 +1,6 @@
 #!/usr/bin/env python3
 """Keeps a README's headline figures equal to a stored run's."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sys

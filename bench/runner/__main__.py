@@ -1,7 +1,5 @@
 """Entry point: a benchmark, --check or --report."""
 
-from __future__ import annotations
-
 import argparse
 import contextlib
 import sys

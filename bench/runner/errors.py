@@ -1,14 +1,12 @@
 """The ways in which a run, or one row of it, can stop."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys
 from collections.abc import Callable
 
+from runner import progress
 from runner.model import Answer, Status
-from runner.progress import Progress, fit_streams
 from runner.store import RunFileError
 
 EXIT_FAILURE = 1
@@ -52,7 +50,7 @@ class Failure(Exception):
 
 def exit_code_of(action: Callable[[], int]) -> int:
     """Turns every expected failure into a message and an exit code."""
-    fit_streams()
+    progress.fit_streams()
     try:
         return action()
     except Refusal as refusal:
@@ -70,5 +68,5 @@ def exit_code_of(action: Callable[[], int]) -> int:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         message, code = f"layoutbench: {place}{error.strerror}", EXIT_FAILURE
-    Progress().say(message)
+    progress.say(message)
     return code

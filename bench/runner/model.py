@@ -1,7 +1,5 @@
 """What a run records. run.json is these classes, field for field; all else is derived from it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Literal
 

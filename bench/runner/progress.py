@@ -1,7 +1,5 @@
 """Progress on standard error: one changing line on a terminal, and a line now and then in a log."""
 
-from __future__ import annotations
-
 import codecs
 import contextlib
 import io
@@ -11,6 +9,8 @@ import time
 
 LOG_INTERVAL_SECONDS = 10
 IN_ASCII = {"µ": "u", "×": "x", "≈": "~", "–": "-", "→": "->", "±": "+-", "…": "..."}
+
+_next_log = 0.0
 
 
 def _in_ascii(error: UnicodeError) -> tuple[str, int]:
@@ -33,32 +33,20 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest} s" if minutes else f"{rest} s"
 
 
-class Progress:
-    def __init__(self) -> None:
-        self.terminal = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self.next_log = 0.0
-
-    def show(self, text: str) -> None:
-        if self.terminal:
-            with contextlib.suppress(OSError):
-                width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-                _write(f"\r{text[: width - 1]}\x1b[K")
-        elif time.monotonic() >= self.next_log:
-            self.next_log = time.monotonic() + LOG_INTERVAL_SECONDS
-            _write(text + "\n")
-
-    def say(self, text: str) -> None:
-        """A line that stays."""
-        self.clear()
-        _write(text + "\n")
-
-    def clear(self) -> None:
-        if self.terminal:
-            _write("\r\x1b[K")
+def show(text: str) -> None:
+    """A line that the next one replaces. An empty one clears it."""
+    global _next_log
+    with contextlib.suppress(OSError):  # a closed terminal is no reason to lose a run
+        if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+            print(f"\r{text[: width - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
+        elif text and time.monotonic() >= _next_log:
+            _next_log = time.monotonic() + LOG_INTERVAL_SECONDS
+            say(text)
 
 
-def _write(text: str) -> None:
-    # A closed terminal is no reason to lose a run.
+def say(text: str) -> None:
+    """A line that stays."""
+    show("")
     with contextlib.suppress(OSError):
-        sys.stderr.write(text)
-        sys.stderr.flush()
+        print(text, file=sys.stderr, flush=True)

@@ -1,7 +1,5 @@
 """Reads and writes run.json. A write is all or nothing; a read checks every field."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
 import json

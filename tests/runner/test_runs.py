@@ -21,7 +21,7 @@ import pytest
 
 from runner import store
 from runner.analyse import analyse
-from runner.measure import children, recorder
+from runner.measure import children, session
 from runner.measure.programs import Programs
 from runner.model import Answer
 from runner.plan import tiers
@@ -393,7 +393,7 @@ def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
         real(run, folder)
 
     monkeypatch.setattr(store, "save", save)
-    monkeypatch.setattr(recorder, "SAVE_INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(session, "SAVE_INTERVAL_SECONDS", 0)
     monkeypatch.setattr(tempfile, "mkdtemp", _rescuing_to(tmp_path, tempfile.mkdtemp))
     assert drive(*FLOOR, "--out", tmp_path / "full").code == 1
     (rescued,) = tmp_path.glob("layoutbench-rescued-*")

@@ -11,10 +11,10 @@ import made_up
 import pytest
 
 from runner.errors import Refusal
-from runner.measure import calling, children, folders, machine
-from runner.plan import contenders, order
-from runner.plan.needs import Need, Urgency, share_out
+from runner.measure import children, folders, machine
+from runner.plan import contenders, schedule
 from runner.plan.rows import Entry, thread_counts
+from runner.plan.schedule import Need, Urgency, share_out
 from runner.plan.workloads import Job, Puzzle
 
 UNITS = {"day15": "turn", "day24": "day"}
@@ -41,7 +41,7 @@ def test_a_bad_vs_is_refused(text, cause):
 
 def test_a_shell_is_used_only_when_needed():
     def command(template):
-        return calling.words_for(contenders.parse_vs(f"day15:a={template}"), JOB, Path("/tmp/in"))
+        return contenders.parse_vs(f"day15:a={template}").words(Path("/tmp/in"), "turn", 7)
 
     assert command("cat 'a (b)' \"{input}\" n={turns}") == ["cat", "a (b)", "/tmp/in", "n=7"]
     for template in ("cat {input} | wc", "A=1 cat {input}", 'cat "$A" {input}', "cat"):
@@ -50,7 +50,7 @@ def test_a_shell_is_used_only_when_needed():
 
 @pytest.mark.parametrize("count", range(1, 9))
 def test_rounds_balance_places_and_neighbours(count):
-    orders = [order.balanced_order(count, number, "seed") for number in range(2 * count)]
+    orders = [schedule.balanced_order(count, number, "seed") for number in range(2 * count)]
     places = Counter(pair for each in orders for pair in enumerate(each))
     neighbours = Counter(pair for each in orders for pair in itertools.pairwise(each))
     assert places == dict.fromkeys(itertools.product(range(count), repeat=2), 2)
@@ -58,8 +58,8 @@ def test_rounds_balance_places_and_neighbours(count):
 
 
 def test_the_seed_decides_the_order():
-    assert order.balanced_order(9, 0, "a") == order.balanced_order(9, 0, "a")
-    assert order.balanced_order(9, 0, "a") != order.balanced_order(9, 0, "b")
+    assert schedule.balanced_order(9, 0, "a") == schedule.balanced_order(9, 0, "a")
+    assert schedule.balanced_order(9, 0, "a") != schedule.balanced_order(9, 0, "b")
 
 
 def test_time_goes_to_the_urgent_and_then_the_cheap_and_an_interval_is_all_or_nothing():

@@ -1,7 +1,5 @@
 """Ratios, ranks and the gate, from a run alone. No input or output."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from runner.analyse import gate

@@ -4,8 +4,6 @@ One figure decides: the change in mean time. A time is CPU time plus waiting. Du
 in CPU time sharply, and ordinary rounds show the change in waiting.
 """
 
-from __future__ import annotations
-
 import math
 import statistics
 from collections.abc import Callable, Sequence
@@ -15,7 +13,7 @@ from typing import Literal
 from runner.analyse.standings import has_slow_first_run, held_to_answers
 from runner.analyse.stats import SHORTEST_SECONDS, Ratio
 from runner.model import DEFAULT_THRESHOLD, FAULTS, Row, Run, Sample
-from runner.plan.needs import Need, Urgency
+from runner.plan.schedule import Need, Urgency
 from runner.plan.tiers import MIN_ROUNDS
 
 # A slowdown may show only in one run of several, so a pass takes this many runs of each version.

@@ -1,7 +1,5 @@
 """What sets two machines or builds apart, and what makes one unfit for timing."""
 
-from __future__ import annotations
-
 import re
 
 from runner.model import Machine, Run

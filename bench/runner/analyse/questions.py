@@ -1,15 +1,13 @@
 """Which rows are worth more rounds: those near the best, those not yet precise, and those whose
 order is still open."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator
 
 from runner.analyse.standings import Result, Standing, by_puzzle, league, standings_of
 from runner.model import COMMANDS, Run
-from runner.plan.needs import Need, Urgency
+from runner.plan.schedule import Need, Urgency
 from runner.plan.tiers import MIN_ROUNDS, Tier
 
 CLOSE = 1.3  # times the best

@@ -1,7 +1,5 @@
 """Medians and paired ratios, with intervals that assume nothing about the shape of the noise."""
 
-from __future__ import annotations
-
 import functools
 import math
 import statistics

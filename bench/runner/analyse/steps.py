@@ -1,7 +1,5 @@
 """Each step from one layout to the next, and whether the counts account for its time."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """One shape of input at growing sizes, and the sizes at which the lead changes hands."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 

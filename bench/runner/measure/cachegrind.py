@@ -3,8 +3,6 @@
 Unlike hardware counters these exist on every machine, and are the same every time.
 """
 
-from __future__ import annotations
-
 import math
 import os
 import re
@@ -13,6 +11,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from runner import progress
 from runner.measure import children
 from runner.measure.children import Call
 from runner.measure.programs import CLI, our_call
@@ -31,21 +30,21 @@ Events = Counter[str]
 
 def count_all(session: Session) -> None:
     """Fills in the counts of each layout or command, on each puzzle's main workload."""
-    run = session.recorder.run
     if not shutil.which("valgrind"):
-        run.counts_missing = "Valgrind is not installed"
+        session.run.counts_missing = "Valgrind is not installed"
         return
-    session.progress.show("Counting with Cachegrind")
-    for problem in run.problems:
+    progress.show("Counting with Cachegrind")
+    for problem in session.run.problems:
         able = [e for e in session.entries if e.row.puzzle == problem.name and _is_counted(e)]
-        if able:
-            job = max(
-                (e.job for e in able), key=lambda j: (j.workload.is_featured, j.workload.size)
-            )
-            run.simulations.append(_scaled_down(job))
-            entries = [each for entry in able if entry.job is job for each in entry.versions]
-            count = _count_commands if problem.name == COMMANDS else _count_layouts
-            count(session, entries, run.simulations[-1])
+        jobs = sorted(
+            (e.job for e in able), key=lambda j: (j.workload.is_featured, j.workload.size)
+        )
+        entries = [each for entry in able if entry.job is jobs[-1] for each in entry.versions]
+        session.run.simulations += map(_scaled_down, jobs[-1:])
+        if problem.name == COMMANDS:
+            _count_commands(session, entries)
+        elif entries:
+            _count_layouts(session, entries)
 
 
 def _is_counted(entry: Entry) -> bool:
@@ -62,16 +61,16 @@ def _scaled_down(job: Job) -> Simulation:
     return Simulation(job.puzzle.name, job.workload.name, size, cache)
 
 
-def _count_commands(session: Session, entries: list[Entry], simulation: Simulation) -> None:
+def _count_commands(session: Session, entries: list[Entry]) -> None:
     """One at a time, since they may want the same files."""
     for entry in reversed(entries):
-        call = session.harness.call(entry, 1, session.timeout)
-        for events in _run_all(session, {entry: call}, simulation).values():
+        call = session.harness.call(entry, 1, session.harness.patience(entry))
+        for events in _run_all(session, {entry: call}).values():
             entry.row.counts = _counts(events, 1)
 
 
-def _count_layouts(session: Session, entries: list[Entry], simulation: Simulation) -> None:
-    job = entries[0].job
+def _count_layouts(session: Session, entries: list[Entry]) -> None:
+    job, simulation = entries[0].job, session.run.simulations[-1]
     work = max(1, session.harness.programs.work(job.puzzle, job.path, simulation.size))
 
     def call(entry: Entry, option: str) -> Call:
@@ -87,7 +86,7 @@ def _count_layouts(session: Session, entries: list[Entry], simulation: Simulatio
 
     # The slowest first, so that those that run together take about as long.
     entries = sorted(entries, key=lambda entry: -entry.solve_seconds)
-    once = _run_all(session, {entry: call(entry, "--repeat=1") for entry in entries}, simulation)
+    once = _run_all(session, {entry: call(entry, "--repeat=1") for entry in entries})
     repeats = {
         entry: 2 ** max(0, round(math.log2(STEADY_INSTRUCTIONS / events["Ir"])))
         for entry, events in once.items()
@@ -97,7 +96,7 @@ def _count_layouts(session: Session, entries: list[Entry], simulation: Simulatio
     others = {
         e: call(e, f"--repeat={1 + repeats[e]}" if e in repeats else "--version") for e in once
     }
-    for entry, events in _run_all(session, others, simulation).items():
+    for entry, events in _run_all(session, others).items():
         net = events - once[entry] if entry in repeats else once[entry] - events
         entry.row.counts = _counts(net, work * repeats.get(entry, 1))
 
@@ -107,42 +106,24 @@ def _counts(events: Events, per: int) -> Counts:
     return Counts(*(figure / per for figure in figures))
 
 
-def _run_all(
-    session: Session, calls: dict[Entry, Call], simulation: Simulation
-) -> dict[Entry, Events]:
+def _run_all(session: Session, calls: dict[Entry, Call]) -> dict[Entry, Events]:
     """Leaves out any that Valgrind can't run, as with AVX-512, or that takes too long."""
     # Fixed caches, so that the counts are the same on every machine.
-    tool = [
-        shutil.which("valgrind") or "",
-        "--tool=cachegrind",
-        "--cache-sim=yes",
-        "--branch-sim=yes",
-    ]
-    tool += ["--I1=32768,8,64", "--D1=32768,8,64", f"--LL={simulation.cache_bytes},16,64"]
-    entries, at_once = list(calls), session.recorder.run.machine.cores
-    found: dict[Entry, Events] = {}
-    for start in range(0, len(entries), at_once):
-        batch = {
-            e: session.harness.scratch / f"counts-{i}"
-            for i, e in enumerate(entries[start:][:at_once])
-        }
-        simulated = [
-            replace(
-                calls[e],
-                command=[
-                    *tool,
-                    "--trace-children=yes",
-                    f"--cachegrind-out-file={stem}.%p",
-                    *calls[e].command,
-                ],
-            )
-            for e, stem in batch.items()
-        ]
-        for (entry, stem), done in zip(
-            batch.items(), children.run_together(simulated, TIMEOUT_SECONDS), strict=True
-        ):
-            events = sum(map(_take_events, stem.parent.glob(f"{stem.name}.*")), Events())
-            found |= {entry: events} if done.code == 0 else {}
+    last_level, scratch = session.run.simulations[-1].cache_bytes, session.harness.scratch
+    tool = [shutil.which("valgrind") or "", "--tool=cachegrind", "--trace-children=yes"]
+    tool += ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64"]
+    tool += [f"--LL={last_level},16,64"]
+
+    def simulated(place: int, entry: Entry) -> Call:
+        report = f"--cachegrind-out-file={scratch}/counts-{place}.%p"
+        return replace(calls[entry], command=[*tool, report, *calls[entry].command])
+
+    cores, found = session.run.machine.cores, dict[Entry, Events]()
+    for batch in (list(calls)[start:][:cores] for start in range(0, len(calls), cores)):
+        together = [simulated(place, entry) for place, entry in enumerate(batch)]
+        for place, done in enumerate(children.run_together(together, TIMEOUT_SECONDS)):
+            events = sum(map(_take_events, scratch.glob(f"counts-{place}.*")), Events())
+            found |= {batch[place]: events} if done.code == 0 else {}
     return found
 
 

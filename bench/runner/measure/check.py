@@ -1,7 +1,5 @@
 """--check: holds contenders against edge cases and random ones, and shrinks what fails."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import re
@@ -9,6 +7,7 @@ import time
 from dataclasses import dataclass, field
 from subprocess import PIPE, Popen
 
+from runner import progress
 from runner.errors import EXIT_FAILURE, Failure, Refusal
 from runner.measure import children, folders, trials
 from runner.measure.harness import Harness
@@ -16,8 +15,7 @@ from runner.measure.inputs import Inputs
 from runner.measure.programs import Programs, our_call
 from runner.plan.contenders import Program
 from runner.plan.rows import program_entry
-from runner.plan.workloads import YOURS, Puzzle
-from runner.progress import Progress
+from runner.plan.workloads import YOUR_INPUT, YOURS, Puzzle
 
 PUZZLE_LIKE, EDGE, OWN = "puzzle-like", "edge", "own-input"
 PUZZLE_CASES, RANDOM_CASES = 6, 12
@@ -38,12 +36,10 @@ def run_checks(options: argparse.Namespace) -> int:
     with folders.scratch() as scratch, children.supervised(programs.micro, scratch):
         backends = _matching_backends(programs, options.filter)
         if options.plugin or not options.programs:
-            passed.append(_check_backends(programs, backends, options.filter, seed))
-        harness, inputs = Harness(programs, scratch), Inputs(programs, scratch)
-        checkers = [
-            Checker(p, programs.puzzles[p.puzzle], harness, inputs, options.timeout)
-            for p in options.programs
-        ]
+            passed.append(_check_backends(programs, backends, options.filter.pattern, seed))
+        mine: list[Program] = options.programs
+        harness, inputs = Harness(programs, scratch, options), Inputs(programs, scratch)
+        checkers = [Checker(each, programs.puzzles[each.puzzle], harness, inputs) for each in mine]
         groups = [checker.groups(seed, options.filter) for checker in checkers]
         if checkers and not any(cases for each in groups for cases in each.values()):
             # A filter made for a benchmark names back ends, and there outside programs always run.
@@ -65,12 +61,10 @@ def _matching_backends(programs: Programs, pattern: re.Pattern[str]) -> set[str]
     }
 
 
-def _check_backends(
-    programs: Programs, names: set[str], pattern: re.Pattern[str], seed: int
-) -> bool:
+def _check_backends(programs: Programs, names: set[str], pattern: str, seed: int) -> bool:
     if not names:
-        raise Refusal(f"--filter {pattern.pattern!r} matches no puzzle/workload/backend")
-    words = [f"--seed={seed}", *(f"--backend={name}" for name in sorted(names) if pattern.pattern)]
+        raise Refusal(f"--filter {pattern!r} matches no puzzle/workload/backend")
+    words = [f"--seed={seed}", *(f"--backend={name}" for name in sorted(names) if pattern)]
     done = children.run(our_call([programs.cli, "check", *words], programs.plugins), CHECK_SECONDS)
     print(done.out + done.err, end="")
     if done.code not in (0, EXIT_FAILURE):
@@ -84,8 +78,6 @@ class Checker:
     puzzle: Puzzle
     harness: Harness
     inputs: Inputs
-    timeout: float
-    progress: Progress = field(default_factory=Progress)
     notes: set[str] = field(default_factory=set)
 
     @property
@@ -93,36 +85,34 @@ class Checker:
         return self.program.is_sized(self.puzzle.unit)
 
     def say(self, text: str) -> None:
-        self.progress.clear()
+        progress.show("")
         print(f"{self.program.puzzle} {self.program.name}: {text}", flush=True)
 
     def groups(self, seed: int, pattern: re.Pattern[str]) -> dict[str, list[Case]]:
         """The cases whose `puzzle/group/case/program` matches. A real input's like come first."""
-        name, ask, size = self.puzzle.name, self.harness.programs.ask, self.puzzle.most_counted
+        name, who = self.puzzle.name, self.program.name
         if self.program.own_input is not None:
-            return {
-                OWN: [Case("its own input", self.inputs.own(self.program).path.read_bytes(), size)]
-            }
-        seeds = [self.puzzle.second.seed, *range(seed, seed + PUZZLE_CASES - 1)]
-        alike = [
-            Case(f"`gen {name} --seed {s}`", ask("gen", name, f"--seed={s}").encode(), size)
-            for s in seeds
-        ]
-        listed = [
-            c
-            for c in json.loads(ask("check", "--list-cases", f"--seed={seed}"))
-            if c["puzzle"] == name
-        ]
-        listed = listed[: sum(not case["random"] for case in listed) + RANDOM_CASES]
-        edge = [Case(case["name"], case["input"].encode(), case["last"]) for case in listed]
-        if not self.is_sized:  # cases that differ only in how long they run are all one to it
-            edge = list({case.text: case for case in reversed(edge)}.values())[::-1]
+            text = self.inputs.own(self.program).path.read_bytes()
+            return {OWN: [Case("its own input", text, self.puzzle.parts[1])]}
+        groups = {PUZZLE_LIKE: self._puzzle_like(seed), EDGE: self._edge_cases(seed)}
         return {
-            group: [
-                c for c in cases if pattern.search(f"{name}/{group}/{c.name}/{self.program.name}")
-            ]
-            for group, cases in ((PUZZLE_LIKE, alike), (EDGE, edge))
+            group: [case for case in cases if pattern.search(f"{name}/{group}/{case.name}/{who}")]
+            for group, cases in groups.items()
         }
+
+    def _puzzle_like(self, seed: int) -> list[Case]:
+        name, size = self.puzzle.name, self.puzzle.most_counted
+        seeds = [self.puzzle.second.seed, *range(seed, seed + PUZZLE_CASES - 1)]
+        texts = {each: self.harness.programs.ask("gen", name, f"--seed={each}") for each in seeds}
+        return [Case(f"`gen {name} --seed {n}`", text.encode(), size) for n, text in texts.items()]
+
+    def _edge_cases(self, seed: int) -> list[Case]:
+        listed = json.loads(self.harness.programs.ask("check", "--list-cases", f"--seed={seed}"))
+        own = [case for case in listed if case["puzzle"] == self.puzzle.name]
+        own = own[: sum(not case["random"] for case in own) + RANDOM_CASES]
+        cases = [Case(case["name"], case["input"].encode(), case["last"]) for case in own]
+        # To a program that takes no size, cases that differ only in how long they run are all one.
+        return cases if self.is_sized else list({c.text: c for c in reversed(cases)}.values())[::-1]
 
     def check(self, groups: dict[str, list[Case]]) -> bool:
         failures = {group: self._failures(group, cases) for group, cases in groups.items() if cases}
@@ -140,9 +130,7 @@ class Checker:
     def _failures(self, group: str, cases: list[Case]) -> list[tuple[Case, Failure]]:
         failed: list[tuple[Case, Failure]] = []
         for tried, case in enumerate(cases, start=1):
-            self.progress.show(
-                f"{self.program.name}: {group} case {tried}/{len(cases)}: {case.name}"
-            )
+            progress.show(f"{self.program.name}: {group} case {tried}/{len(cases)}: {case.name}")
             if failure := self._try(case):
                 failed.append((case, failure))
                 self.say(f"{failure.status} on {case.name}")
@@ -157,13 +145,15 @@ class Checker:
 
     def _try(self, case: Case) -> Failure | None:
         first = self.puzzle.parts[0] if self.program.part == 1 else None
-        job = self.inputs.yours(self.puzzle, case.text, case.last if self.is_sized else first)
+        job = self.inputs.job(
+            self.puzzle, YOUR_INPUT, case.last if self.is_sized else first, case.text
+        )
         entry = program_entry(job, self.program)
         try:
-            trials.solve(self.harness, entry, self.timeout)
+            trials.solve(self.harness, entry, self.harness.patience(entry))
         except Failure as failure:
             return failure
-        self.notes.update(entry.row.notes)
+        self.notes.update(note for note in entry.row.notes if "newline" in note)
         return None
 
     def _shrink(self, case: Case, failure: Failure) -> tuple[Case, Failure]:
@@ -176,7 +166,7 @@ class Checker:
             assert shrinker.stdin and shrinker.stdout
             while time.monotonic() < deadline and (last := shrinker.stdout.readline()):
                 smaller = Case(case.name, path.read_bytes(), int(last))
-                self.progress.show(f"Shrinking: {len(smaller.text):,} bytes")
+                progress.show(f"Shrinking: {len(smaller.text):,} bytes")
                 if (result := self._try(smaller)) and result.status == failure.status:
                     case, failure = smaller, result
                 print("fails" if case is smaller else "passes", file=shrinker.stdin, flush=True)
@@ -187,7 +177,7 @@ class Checker:
         if self.program.own_input is None:
             if failure.status != "timed-out":  # each try would take the whole time limit
                 case, failure = self._shrink(case, failure)
-            self.progress.clear()
+            progress.show("")
             when = f", on {self.puzzle.unit} {case.last}" if self.is_sized else ""
             print(f"The smallest failing input found, from {case.name}{when}:")
             print(case.text[:SHOWN_CHARACTERS].decode().rstrip("\n"))

@@ -1,7 +1,5 @@
 """Copies of the programs: those that a run times, and those that it keeps for a later baseline."""
 
-from __future__ import annotations
-
 import contextlib
 import filecmp
 import os
@@ -9,13 +7,13 @@ import re
 import shutil
 from pathlib import Path
 
+from runner import progress
 from runner.errors import Refusal
 from runner.measure import children
 from runner.measure.children import Call
 from runner.measure.folders import BIN
 from runner.measure.programs import Programs, libraries_of, our_call
 from runner.model import Run
-from runner.progress import Progress
 
 BUILD_SECONDS = 900
 SYSTEM_LIBRARY = re.compile(r"(/usr)?/lib")
@@ -62,7 +60,7 @@ def baseline(earlier: Run, location: Path, source: Path | None, folder: Path) ->
     elif source is None:
         reason = "an installed copy has no source to rebuild them from"
     else:
-        Progress().say(f"Rebuilding the baseline from commit {commit[:12]}, because {trouble}")
+        progress.say(f"Rebuilding the baseline from commit {commit[:12]}, because {trouble}")
         tree = folder.with_name("source")
         if not (reason := _rebuild(earlier, source, tree)):
             return _copy(Programs(tree / "build/bin"), folder)
@@ -121,5 +119,5 @@ def _rebuild(earlier: Run, source: Path, tree: Path) -> str:
         if done.code != 0:
             return f"{step[0]} {done.ending()}:\n{done.last_output()}"
     if (compiler := Programs(build / "bin").about["compiler"]) != earlier.machine.compiler:
-        Progress().say(f"Warning: it was built with {earlier.machine.compiler}, now {compiler}")
+        progress.say(f"Warning: it was built with {earlier.machine.compiler}, now {compiler}")
     return ""

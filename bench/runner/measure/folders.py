@@ -1,7 +1,5 @@
 """The folder that a run writes to, and the scratch folder that it works in."""
 
-from __future__ import annotations
-
 import contextlib
 import itertools
 import re

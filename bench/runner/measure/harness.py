@@ -4,8 +4,7 @@ Google Benchmark and hyperfine can both exit 0 on a broken run, so nothing here 
 exit codes: a sample exists only if the tool wrote it and the answers were right.
 """
 
-from __future__ import annotations
-
+import argparse
 import json
 import math
 import re
@@ -15,15 +14,17 @@ from pathlib import Path
 from typing import Any
 
 from runner.errors import EXIT_TOO_BIG, Failure
-from runner.measure import calling, children, judge
+from runner.measure import children, judge
 from runner.measure.children import Call, Finished
 from runner.measure.programs import CLI, MICRO, Programs, answers_in, our_call
 from runner.model import COMMANDS, Answer, Sample
-from runner.plan.contenders import Program, Solver
+from runner.plan.contenders import Program, Solver, words_of
 from runner.plan.rows import Entry
 
 MOST_OUTPUT_BYTES = 8 << 20  # from one run of a solver
 WARM_UP_UNDER_SECONDS = 0.01  # a longer solve warms itself
+PATIENCE_SECONDS = 120  # every back end should show its answer to the puzzle itself
+WARMED_FROM_BYTES = 8 << 20
 INPUT, REPORT = "input.txt", "report.json"
 
 # What Google Benchmark says about the machine is no part of a back end's last output.
@@ -39,20 +40,29 @@ COUNTERS = ("page_faults", "cycles", "cache_misses", "branch_misses")
 class Harness:
     programs: Programs
     scratch: Path
-    prepare: str | None = None
-    same_output: bool = False
+    options: argparse.Namespace
     first_output: bytes | None = None  # the digest that --same-output holds commands to
     newline_changed: dict[Program, bool] = field(default_factory=dict)  # once that is known
 
-    def sample(
-        self, entry: Entry, fill: float, timeout: float, by_hyperfine: bool = False
-    ) -> Sample:
+    def patience(self, entry: Entry) -> float:
+        """How long one run may take."""
+        is_program = isinstance(entry.contender, Program) and entry.is_yours
+        return float(self.options.timeout if is_program else PATIENCE_SECONDS + 10 * entry.cost)
+
+    def warm(self, entry: Entry, size: int) -> None:
+        """A virtual machine's first touch of memory that has lain unused can cost many times the
+        usual. Touching and freeing as much just before a sample keeps that cost off the clock.
+        """
+        if size >= WARMED_FROM_BYTES:
+            children.run([self.programs.micro, "touch", str(size), "--pages", entry.row.pages], 120)
+
+    def sample(self, entry: Entry, fill: float, timeout: float, hyperfine: bool = False) -> Sample:
         """In process, solves are repeated to fill that many seconds. A whole process runs once.
 
         Raises Failure unless every answer was right.
         """
         call = self.call(entry, _iterations(entry, fill), timeout)
-        if not by_hyperfine or entry.row.harness == "in-process":
+        if not hyperfine or entry.row.harness == "in-process":
             return self._read(entry, children.run(call, timeout), timeout)
         words = ["hyperfine", "--shell=none", "--style=none", "--ignore-failure", "--runs=1"]
         words += ["--output=inherit", f"--export-json={self._folder(entry) / REPORT}"]
@@ -61,7 +71,7 @@ class Harness:
         code, sample = _hyperfine_result(self._report(entry))
         self._judge(entry, replace(done, code=code) if sample else done, timeout)
         if not sample:
-            raise _stopped(done, timeout, self.scratch)
+            raise self._stopped(done, timeout)
         return replace(sample, cpu_seconds=None) if entry.row.has_workers else sample
 
     def duet(self, pair: list[Entry], fill: float, timeout: float) -> list[Sample | Failure]:
@@ -85,15 +95,15 @@ class Harness:
             (folder / name).unlink(missing_ok=True)
         if isinstance(contender, Solver):
             return _solver_call(entry, contender, iterations, folder / REPORT)
-        words = calling.words_for(contender, job, folder / INPUT)
+        words = contender.words(folder / INPUT, job.puzzle.unit, job.workload.size)
         if contender.puzzle != COMMANDS:
             (folder / INPUT).write_bytes(self._input(entry, contender))
             return Call(words, contender.folder, most_output=MOST_OUTPUT_BYTES)
-        if self.prepare:
-            preparing = Call(calling.words_of(self.prepare, contender.folder), contender.folder)
+        if self.options.prepare:
+            preparing = Call(words_of(self.options.prepare, contender.folder), contender.folder)
             if (done := children.run(preparing, timeout)).code != 0:
                 raise Failure("crashed", f"--prepare {done.ending()}", done.last_output())
-        return Call(words, contender.folder, keeps_output=self.same_output)
+        return Call(words, contender.folder, keeps_output=self.options.same_output)
 
     def _input(self, entry: Entry, program: Program) -> bytes:
         job = entry.job
@@ -142,9 +152,7 @@ class Harness:
             failure = Failure("over-memory" if status == "over-memory" else "crashed", detail)
             raise _wrong(given, entry) if status == "wrong" else failure
         if not result or done.code != 0 or not done.usage:
-            raise _stopped(
-                Finished(done.code, err=PREAMBLE.sub("", done.err)), timeout, self.scratch
-            )
+            raise self._stopped(Finished(done.code, err=PREAMBLE.sub("", done.err)), timeout)
 
         row, unit, iterations = entry.row, SECONDS_IN[result["time_unit"]], result["iterations"]
         row.answers = entry.job.workload.answers if "label" in result or row.role == "limit" else []
@@ -162,7 +170,7 @@ class Harness:
         if isinstance(contender, Solver) and done.code == EXIT_TOO_BIG:
             raise Failure("over-memory", done.err.strip().removeprefix("layoutbench: "))
         if done.code != 0 or done.flooded:
-            raise _stopped(done, timeout, self.scratch)
+            raise self._stopped(done, timeout)
         try:
             if isinstance(contender, Solver):
                 _judge_solver(entry, done.out)
@@ -170,14 +178,33 @@ class Harness:
                 sized = contender.is_sized(entry.job.puzzle.unit)
                 row.answers = answers[-1:] if sized or contender.part else answers
                 judge.require(done.out, row.answers, None if sized else contender.part)
-            elif self.same_output:
+            elif self.options.same_output:
                 self.first_output = self.first_output or done.digest
                 if done.digest != self.first_output:
                     raise Failure("wrong", "its output differs from the first command's")
         except Failure as failure:
-            _require_space(self.scratch)
+            self._require_space()
             failure.output = f"{done.last_output()}\n{failure.output}".strip()
             raise
+
+    def _stopped(self, done: Finished, timeout: float) -> Failure:
+        self._require_space()
+        if done.flooded:
+            limit = f"{MOST_OUTPUT_BYTES >> 20} MiB"
+            return Failure(
+                "flooded", f"printed more than the limit of {limit}; end it with `| tail`"
+            )
+        if done.code is None:
+            return Failure("timed-out", f"stopped after {timeout:.3g} s", done.last_output())
+        return Failure("crashed", done.ending(), done.last_output())
+
+    def _require_space(self) -> None:
+        """Raises OSError on a full disk, for which no contender should be blamed."""
+        test = self.scratch / "space"
+        try:
+            test.write_bytes(bytes(1 << 16))
+        finally:
+            test.unlink(missing_ok=True)
 
 
 def _iterations(entry: Entry, fill: float) -> int:
@@ -240,22 +267,3 @@ def _wrong(given: list[Answer], entry: Entry) -> Failure:
     failure = Failure("wrong", "; ".join(faults))
     failure.answers = given
     return failure
-
-
-def _stopped(done: Finished, timeout: float, scratch: Path) -> Failure:
-    _require_space(scratch)
-    if done.flooded:
-        limit = f"{MOST_OUTPUT_BYTES >> 20} MiB"
-        return Failure("flooded", f"printed more than the limit of {limit}; end it with `| tail`")
-    if done.code is None:
-        return Failure("timed-out", f"stopped after {timeout:.3g} s", done.last_output())
-    return Failure("crashed", done.ending(), done.last_output())
-
-
-def _require_space(scratch: Path) -> None:
-    """Raises OSError on a full disk, for which no contender should be blamed."""
-    test = scratch / "space"
-    try:
-        test.write_bytes(bytes(1 << 16))
-    finally:
-        test.unlink(missing_ok=True)

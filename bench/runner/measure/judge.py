@@ -4,8 +4,6 @@ The right number must be in the output, and no other may be offered in its place
 label that it lacks, and none later that is offered as strongly. numbers.py weighs each number.
 """
 
-from __future__ import annotations
-
 from runner.errors import Failure
 from runner.measure.numbers import Number, Weight, readings, unanswered_parts
 from runner.model import Answer, Status

@@ -1,7 +1,5 @@
 """Describes the machine and the build, with no host name, user name or path."""
 
-from __future__ import annotations
-
 import os
 import platform
 import re
@@ -15,7 +13,6 @@ from runner.plan.workloads import Job
 
 CPU = Path("/sys/devices/system/cpu/cpu0")
 UNKNOWN = "unknown"
-OLDEST_HYPERFINE = (1, 14)  # the first with --output
 
 
 def describe(programs: Programs, source: Path | None) -> Machine:
@@ -23,7 +20,7 @@ def describe(programs: Programs, source: Path | None) -> Machine:
     tools = {
         "layoutbench": about["version"],
         "Google Benchmark": about["benchmark"],
-        "hyperfine": _version(["hyperfine", "--version"]),
+        "hyperfine": _hyperfine_version(),
         "C library": about.get("libc", ""),
         "Valgrind": _version(["valgrind", "--version"]),
         "Python": platform.python_version(),
@@ -49,13 +46,13 @@ def describe(programs: Programs, source: Path | None) -> Machine:
     )
 
 
-def require_hyperfine(machine: Machine) -> None:
-    version = machine.tools.get("hyperfine")
+def _hyperfine_version() -> str:
+    version = _version(["hyperfine", "--version"])
     if not version:
         raise Refusal("hyperfine is missing; apt, Homebrew and conda all have it by that name")
-    if tuple(map(int, version.split("."))) < OLDEST_HYPERFINE:
-        oldest = ".".join(map(str, OLDEST_HYPERFINE))
-        raise Refusal(f"hyperfine {version} is too old; install {oldest} or later, as conda has")
+    if tuple(map(int, version.split("."))) < (1, 14):  # the first with --output
+        raise Refusal(f"hyperfine {version} is too old; install 1.14 or later, as conda has")
+    return version
 
 
 class OthersMeter:
@@ -80,13 +77,13 @@ def read_latency(programs: Programs, largest: int) -> list[Latency]:
     return [Latency(int(size), float(time)) for size, time in map(str.split, lines)]
 
 
-def where_reads_land(programs: Programs, job: Job) -> list[Reads]:
-    """Empty if there is not enough memory to record the solve."""
-    done = children.run(
-        [programs.micro, "reads", job.workload.puzzle, job.path, str(job.workload.size)], 120
-    )
-    lines = done.out.splitlines() if done.code == 0 else []
-    return [Reads(*map(int, line.split())) for line in lines]
+def where_reads_land(programs: Programs, jobs: list[Job]) -> list[Reads]:
+    """Of the first headline that can tell. Empty if there is not enough memory to record it."""
+    for job in (job for job in jobs if job.workload.headline and job.puzzle.has_reads):
+        words = ["reads", job.puzzle.name, str(job.path), str(job.workload.size)]
+        lines = children.run([programs.micro, *words], 120).out.splitlines()
+        return [Reads(*map(int, line.split())) for line in lines]
+    return []
 
 
 def _cpu_name() -> str:

@@ -1,7 +1,5 @@
 """Finds the whole numbers in a program's output, and how strongly each is offered as an answer."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

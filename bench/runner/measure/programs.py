@@ -1,7 +1,5 @@
 """One build of `layoutbench` and `layoutbench-micro`, and the questions that a run asks of it."""
 
-from __future__ import annotations
-
 import functools
 import json
 import os
@@ -15,7 +13,7 @@ from runner.measure import children
 from runner.measure.children import Call
 from runner.model import Answer, Backend
 from runner.plan.contenders import Build
-from runner.plan.workloads import Puzzle
+from runner.plan.workloads import Puzzle, Size
 
 PATIENCE_SECONDS = 300  # for calls that are not being timed
 CLI, MICRO = "layoutbench", "layoutbench-micro"
@@ -86,7 +84,7 @@ class Programs:
             backend.plugin, files[backend.puzzle, backend.name] = True, file
         return Build(self.cli.parent, backends, files, int(self.about["cores"]))
 
-    def agreed_answers(self, puzzle: Puzzle, path: Path, size: int | str | None) -> list[Answer]:
+    def agreed_answers(self, puzzle: Puzzle, path: Path, size: Size) -> list[Answer]:
         """The answers to an input that has none on record: the first that two families give."""
         solve = [puzzle.name, str(path), "--json", *puzzle.size_option(size)]
         first = self.ask(*solve)

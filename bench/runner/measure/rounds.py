@@ -1,22 +1,19 @@
 """The one scheduler. Before each round it asks which rows still need samples, and takes them."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from runner import progress
 from runner.errors import Failure
 from runner.measure import children
 from runner.measure.session import Session
 from runner.model import COMMANDS, Row, Sample
 from runner.plan.contenders import Program
-from runner.plan.needs import Need, cost_of, first_needs, share_out
-from runner.plan.order import balanced_order
 from runner.plan.rows import Entry
+from runner.plan.schedule import Need, balanced_order, cost_of, first_needs, share_out
 from runner.plan.tiers import MIN_ROUNDS
-from runner.progress import duration
 
 DUET_SECONDS = 0.12  # long enough for the scheduler to alternate the two many times
 OVERRUN = 0.2  # of the tier's time
@@ -39,16 +36,14 @@ class Rounds:
                 break
             left = sum(cost_of(entry) * rounds for entry, rounds in granted.items())
             left += sum(max(0, self._gate_seconds(entry) - self.spent[entry]) for entry in gated)
-            stage = f"Round {number + 1}, {'up to' if gated else 'about'} {duration(left)} left"
+            how = "up to" if gated else "about"
+            stage = f"Round {number + 1}, {how} {progress.duration(left)} left"
 
-            due = [
-                e
-                for e in self.session.entries
-                if e in granted or (e in gated and not gated[e].is_duet)
-            ]
-            self._round([entry for entry in due if len(entry.row.samples) <= number], number, stage)
+            wanted = {*granted, *(entry for entry in gated if not gated[entry].is_duet)}
+            due = [e for e in self.session.entries if e in wanted and len(e.row.samples) <= number]
+            self._round(due, number, stage)
             for entry in (entry for entry, need in gated.items() if need.is_duet):
-                self.session.progress.show(f"{stage}: {entry.row.name}, in a duet")
+                progress.show(f"{stage}: {entry.row.name}, in a duet")
                 self._duet(entry)
         self._leave_files()
 
@@ -56,7 +51,7 @@ class Rounds:
         session, tier = self.session, self.session.tier
         needs = [] if tier.exact_rounds else self.open_questions()
         for entry in session.entries:
-            needs += first_needs(entry, number, tier.once_over, tier.exact_rounds)
+            needs += first_needs(entry, number, tier)
         return share_out(needs, session.entries, session.seconds_left, OVERRUN * tier.seconds)
 
     def _gated(self) -> dict[Entry, Need]:
@@ -64,11 +59,8 @@ class Rounds:
         exact, found = self.session.tier.exact_rounds, {}
         for entry in (entry for entry in self.session.entries if len(entry.versions) == 2):
             need = self.gate_need(entry.row, entry.versions[1].row, self._can_duet(entry))
-            if (
-                need
-                and self.spent[entry] < self._gate_seconds(entry)
-                and (need.is_duet or not exact)
-            ):
+            has_time = self.spent[entry] < self._gate_seconds(entry)
+            if need and has_time and (need.is_duet or not exact):
                 found[entry] = need
         return found
 
@@ -78,18 +70,18 @@ class Rounds:
     def _can_duet(self, entry: Entry) -> bool:
         """One core would hide what threads gain, and --prepare readies one run at a time."""
         plain = all(each.can_duet and each.row.threads == 1 for each in entry.versions)
-        return children.CAN_PIN and plain and not self.session.harness.prepare
+        return children.CAN_PIN and plain and not self.session.harness.options.prepare
 
     def _round(self, due: list[Entry], number: int, stage: str) -> None:
         groups: dict[tuple[str, str], list[tuple[Entry, Entry]]] = defaultdict(list)
         for entry in due:
             groups[entry.job.name, entry.row.harness] += [(entry, each) for each in entry.versions]
         for group, members in groups.items():
-            seed = f"{self.session.recorder.run.seed}/{'/'.join(group)}"
+            seed = f"{self.session.run.seed}/{'/'.join(group)}"
             for place in balanced_order(len(members), self.turns[group], seed):
                 entry, version = members[place]
                 if version.is_running:
-                    self.session.progress.show(f"{stage}: {version.row.name}")
+                    progress.show(f"{stage}: {version.row.name}")
                     self._charge(entry, self._sample(version, number))
             self.turns[group] += 1
 
@@ -97,16 +89,16 @@ class Rounds:
         """The gate and the first rounds of a user's program take no time from the other rows."""
         self.spent[entry] += seconds
         is_extra = entry.old or (entry.is_yours and len(entry.row.samples) <= MIN_ROUNDS)
-        self.session.deadline += seconds if is_extra else 0
+        self.session.extra_seconds += seconds if is_extra else 0
 
     def _sample(self, entry: Entry, number: int) -> float:
         """Gives the seconds that it took."""
         session, row, started = self.session, entry.row, time.monotonic()
-        session.warm(row.peak_bytes or 0, row.pages)
+        session.harness.warm(entry, row.peak_bytes or 0)
         # The gate must know how long a process was queued for a core, which hyperfine can't tell.
-        by_hyperfine = not session.recorder.run.baseline
+        by_hyperfine = not session.run.baseline
         try:
-            limit = session.timeout + 10 * entry.cost * (not isinstance(entry.contender, Program))
+            limit = session.harness.patience(entry)
             sample = session.harness.sample(entry, session.tier.sample_seconds, limit, by_hyperfine)
             sample.round = number
             session.record(entry, sample)
@@ -121,15 +113,13 @@ class Rounds:
         pair = entry.versions[:: -1 if number % 2 else 1]
         if len(pair) < 2:
             return
-        session.warm(sum(each.row.peak_bytes or 0 for each in pair), entry.row.pages)
-        limit = 5 + 10 * cost_of(entry)
+        session.harness.warm(entry, sum(each.row.peak_bytes or 0 for each in pair))
+        limit, is_command = 5 + 10 * cost_of(entry), entry.row.puzzle == COMMANDS
         results = session.harness.duet(pair, DUET_SECONDS, limit)
         for each, result in zip(pair, results, strict=True):
             if isinstance(result, Sample):
                 each.row.duets.append(Sample(number, result.cpu_seconds or 0, result.iterations))
-            elif each.row.puzzle == COMMANDS or (
-                each.row.harness != "in-process" and result.status != "wrong"
-            ):
+            elif isinstance(each.contender, Program) and (is_command or result.status != "wrong"):
                 entry.can_duet = False  # they may want the same file, lock or port
             else:
                 session.fail(each, result, f"in duet {number + 1}, beside its other version")
@@ -137,7 +127,7 @@ class Rounds:
             entry.row.notes.append("can't run beside its other version, so the two took turns")
             for each in pair:
                 each.row.duets.clear()
-        session.recorder.checkpoint()
+        session.checkpoint()
         self._charge(entry, time.monotonic() - started)
 
     def _leave_files(self) -> None:
@@ -145,6 +135,6 @@ class Rounds:
         for entry in self.session.entries:
             if isinstance(entry.contender, Program) and entry.old and entry.is_running:
                 try:
-                    self.session.harness.sample(entry, 0, self.session.timeout)
+                    self.session.harness.sample(entry, 0, self.session.harness.patience(entry))
                 except Failure as failure:
                     self.session.fail(entry, failure, "in its last run")

@@ -1,7 +1,5 @@
 """Notices back ends that break the two rules on which a fair race in process rests."""
 
-from __future__ import annotations
-
 from runner.measure import children
 from runner.measure.programs import MICRO, our_call
 from runner.plan.contenders import Solver

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from runner.model import COMMANDS, Backend
 
 LONGEST_NAME = 60
 SIZE_PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)s\}")
+QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`\\]*\"""")
+SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[~#\n]")
+BASH_SYNTAX = re.compile(r"&>|\|&|<<<|[<>]\(|\[\[")  # /bin/sh takes `cmd &>log` for two commands
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,26 @@ class Program:
     def is_sized(self, unit: str) -> bool:
         """Whether it can be told how many steps to play."""
         return unit in SIZE_PLACEHOLDER.findall(self.command)
+
+    def words(self, path: Path, unit: str, size: int) -> list[str]:
+        """`path` is ours and needs no quoting, so it is safe wherever the command puts it."""
+        line = self.command
+        if self.puzzle != COMMANDS:
+            if "{input}" not in line and self.own_input is None:
+                line = f"exec <{path}; {line}"
+            line = line.replace("{input}", str(path)).replace(f"{{{unit}s}}", str(size))
+        return words_of(line, self.folder)
+
+
+def words_of(line: str, folder: Path | None) -> list[str]:
+    """A command with no shell syntax is spared the time that a shell takes to start."""
+    syntax = QUOTED_TEXT.sub("", line)
+    if not SHELL_SYNTAX.search(syntax):
+        first, *_ = words = shlex.split(line)
+        path = str((folder or Path()).absolute() / first) if "/" in first else first
+        if shutil.which(path) and first[0] != "-":
+            return words
+    return [(shutil.which("bash") if BASH_SYNTAX.search(syntax) else None) or "/bin/sh", "-c", line]
 
 
 def parse_vs(text: str) -> Program:

@@ -1,7 +1,5 @@
 """`@FILE` on the command line stands for the options in that file."""
 
-from __future__ import annotations
-
 import io
 import shlex
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """The command line of bench/run.sh and layoutbench-run."""
 
-from __future__ import annotations
-
 import argparse
 import dataclasses
 import difflib

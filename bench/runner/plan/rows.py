@@ -6,7 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from runner.errors import Refusal
 from runner.model import Backend, Harness, Role, Row
@@ -15,6 +15,8 @@ from runner.plan.workloads import Job, Puzzle
 
 PARSER = "parsing alone"
 PAGED_FROM_WORK = 1_000_000  # a smaller job is too small for the page size to matter
+
+Joined = list[tuple[Job, Program]]  # each outside program, with each job that it joins
 
 
 @dataclass(eq=False)
@@ -46,28 +48,25 @@ class Entry:
             return self.contender.plugin is not None
         return not self.contender.printer
 
-    def again(self, role: Role, note: str, contender: Solver | Program) -> Entry:
-        """A row that repeats this one."""
-        first = self.row
-        row = new_row(self.job, first.harness, first.backend, role, first.summary)
-        row.contender, row.of = f"{first.contender} ({note})", first.contender
-        row.pages, row.threads = first.pages, first.threads
+    def earlier_version(self, contender: Solver | Program) -> Entry:
+        name = self.row.contender
+        row = new_row(self.job, self.row.harness, self.row.backend, "baseline", self.row.summary)
+        row.contender, row.of, row.threads = f"{name} (baseline)", name, self.row.threads
         return Entry(row, self.job, contender)
 
 
-def new_row(job: Job, harness: Harness, name: str, role: Role, summary: str = "") -> Row:
-    return Row(
-        job.workload.puzzle, job.workload.name, harness, name, name, role, "missing", summary
-    )
+def new_row(job: Job, how: Harness, name: str, role: Role, summary: str) -> Row:
+    return Row(job.puzzle.name, job.workload.name, how, name, name, role, "missing", summary)
 
 
 def program_entry(job: Job, program: Program) -> Entry:
-    entry = Entry(
-        new_row(job, "whole-process", program.name, "outside", program.summary), job, program
-    )
-    entry.old = entry.again("baseline", "baseline", program.earlier) if program.earlier else None
+    row = new_row(job, "whole-process", program.name, "outside", program.summary)
+    entry = Entry(row, job, program)
+    entry.old = entry.earlier_version(program.earlier) if program.earlier else None
+    if program.own_input is not None:
+        row.notes.append("was checked on one input only, its own")
     if program.was is not None and shlex.split(program.was) == shlex.split(program.command):
-        entry.row.notes.append("has the very same command as its --was, so no change can show")
+        row.notes.append("has the very same command as its --was, so no change can show")
     return entry
 
 
@@ -77,12 +76,12 @@ def thread_counts(cores: int) -> list[int]:
     return [n for n in range(2, cores + 1) if n == cores or n.bit_count() == 1]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Planner:
     build: Build
     pattern: re.Pattern[str]
     earlier: Build | None = None
-    raced_earlier: frozenset[tuple[str, str]] = frozenset()  # puzzles and back ends
+    raced_earlier: set[tuple[str, str]] = field(default_factory=set)  # puzzles and back ends
 
     def cases(self, puzzle: Puzzle, workload: str) -> list[tuple[Backend, Role]]:
         """What the filter selects on a workload. A back end that the earlier run raced and this
@@ -99,8 +98,8 @@ class Planner:
             cases.append((Backend(puzzle.name, "limit", "not a solver"), "limit"))
         return [c for c in cases if self.pattern.search(f"{puzzle.name}/{workload}/{c[0].name}")]
 
-    def entries(self, jobs: list[Job], joined: list[tuple[Job, Program]]) -> list[Entry]:
-        """`jobs` are for the back ends, and `joined` has each outside program's."""
+    def entries(self, jobs: list[Job], joined: Joined) -> list[Entry]:
+        """`jobs` are those of the back ends."""
         for job in (job for job in jobs if job.is_long):
             if (peer := job.puzzle.peer) and shutil.which(peer.command.split()[0]):
                 program = Program(job.puzzle.name, peer.name, peer.command, printer=peer.printer)
@@ -125,16 +124,9 @@ class Planner:
         for place, program in enumerate(programs):
             taken = {other.name for other in programs[:place] if other.puzzle == program.puzzle}
             if puzzle := puzzles.get(program.puzzle):
-                taken |= {backend.name for backend in self.build.of(puzzle.name)}
-                taken |= {
-                    "auto",
-                    PARSER,
-                    puzzle.limit_name,
-                    puzzle.peer.name if puzzle.peer else "",
-                }
-            if program.name in taken or re.search(
-                r" \((again|baseline|\d+ threads)\)", program.name
-            ):
+                taken |= {each.name for each in [*self.build.of(puzzle.name), puzzle.peer] if each}
+                taken |= {"auto", PARSER, puzzle.limit_name}
+            if program.name in taken or re.search(r" \((baseline|\d+ threads)\)", program.name):
                 raise Refusal(f"the name {program.name!r} is already taken")
 
     def _ours(self, job: Job, harness: Harness) -> Iterator[Entry]:
@@ -156,15 +148,15 @@ class Planner:
                 if backend.skipped:
                     row.status, row.detail = "skipped", backend.skipped
                 entry = Entry(row, job, solver)
-                entry.old = self._earlier_version(entry, solver)
+                entry.old = self._in_baseline(entry, solver)
                 yield entry
 
-    def _earlier_version(self, entry: Entry, solver: Solver) -> Entry | None:
+    def _in_baseline(self, entry: Entry, solver: Solver) -> Entry | None:
         row = entry.row
         if not self.earlier or row.role == "limit":
             return None
         then = replace(self.earlier.solver(row.puzzle, solver.case), threads=solver.threads)
-        old = entry.again("baseline", "baseline", then)
+        old = entry.earlier_version(then)
         able = [backend.name for backend in self.earlier.of(row.puzzle) if not backend.skipped]
         if row.backend in able or (able and row.role != "backend"):
             return old

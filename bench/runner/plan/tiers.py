@@ -1,7 +1,5 @@
 """How much work each tier does."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 MIN_ROUNDS = 6  # with five, even the smallest and largest value miss the median 1 time in 16

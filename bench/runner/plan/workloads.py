@@ -11,6 +11,8 @@ from runner.plan.tiers import Tier
 
 YOURS, FOR_OUTSIDE, SECOND = "yours", "outside", "second"
 
+Size = int | str | None  # a last step, perhaps as the user typed it; None asks for both parts
+
 
 @dataclass
 class Recipe:
@@ -25,6 +27,9 @@ class Recipe:
     work: int = 0
     is_long: bool = False
     max_memory: int = 0
+
+
+YOUR_INPUT = Recipe(YOURS, "", YOURS, 0)
 
 
 @dataclass
@@ -51,9 +56,13 @@ class Puzzle(Problem):
     workloads: list[Recipe] = field(default_factory=list)
 
     @property
+    def timed(self) -> list[Recipe]:
+        return [each for each in self.workloads if each.tier != SECOND]
+
+    @property
     def headline(self) -> Recipe:
         """The puzzle itself: both parts, on an input like a real one."""
-        real = (each for each in self.workloads if not each.last and each.tier != SECOND)
+        real = (each for each in self.timed if not each.last)
         return next(real, Recipe("real", "quick", next(iter(self.shapes)), 1))
 
     @property
@@ -65,11 +74,9 @@ class Puzzle(Problem):
     def recipes(self, tier: Tier, pattern: re.Pattern[str]) -> list[Recipe]:
         """Those of the tier, and any other that the filter spells out."""
         spelt = re.findall(r"[\w-]+", pattern.pattern)
-        timed = (each for each in self.workloads if each.tier != SECOND)
-        return [each for each in timed if each.tier in tier.includes or each.name in spelt]
+        return [each for each in self.timed if each.tier in tier.includes or each.name in spelt]
 
-    def size_option(self, size: int | str | None) -> list[str]:
-        """None asks for the puzzle's own two parts."""
+    def size_option(self, size: Size) -> list[str]:
         return [] if size is None else [f"--{self.unit}s", str(size)]
 
 

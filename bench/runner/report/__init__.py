@@ -1,7 +1,5 @@
 """Turns runs into tables, sentences and plots, from run.json alone."""
 
-from __future__ import annotations
-
 import re
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """What the gate found, as sentences and as a table."""
 
-from __future__ import annotations
-
 from runner.analyse import Analysis, gate, machines
 from runner.analyse.gate import Change
 from runner.model import FAULTS, Run

@@ -1,7 +1,5 @@
 """A back end has the colour that it asks for, or else a free one that follows from its name."""
 
-from __future__ import annotations
-
 import zlib
 
 from runner.model import Row, Run

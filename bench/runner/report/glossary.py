@@ -1,7 +1,5 @@
 """Defines each name that a report uses."""
 
-from __future__ import annotations
-
 from runner.analyse.standings import Standing
 from runner.model import Row
 from runner.report import text

@@ -1,7 +1,5 @@
 """Sentences on pages and caches."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 
 from runner.analyse.standings import Standing, headlines

@@ -1,7 +1,5 @@
 """What the report holds, in order: the verdict, each puzzle, then how far to trust it."""
 
-from __future__ import annotations
-
 from runner.analyse import Analysis, stats
 from runner.analyse.standings import Standing, by_puzzle, by_shape, headlines
 from runner.analyse.sweeps import sweeps

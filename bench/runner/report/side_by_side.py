@@ -1,7 +1,5 @@
 """Several runs in one report."""
 
-from __future__ import annotations
-
 from runner.analyse import Analysis, machines
 from runner.analyse.standings import Standing, headlines
 from runner.model import Machine

@@ -1,7 +1,5 @@
 """results.csv: a line per row of the run, bare numbers, and nothing a spreadsheet would run."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

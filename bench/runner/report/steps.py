@@ -1,7 +1,5 @@
 """Why each layout is faster or slower than the one before, from the run's own figures."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 
 from runner.analyse.steps import Lesson, Step

@@ -1,7 +1,5 @@
 """summary.md: the verdict and a small table for each puzzle, with no link, ready to paste."""
 
-from __future__ import annotations
-
 from runner.analyse import Analysis
 from runner.analyse.standings import by_puzzle, headlines
 from runner.report import baseline, tabular, text, verdict

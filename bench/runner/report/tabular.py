@@ -1,7 +1,5 @@
 """The tables, the same for the terminal, Markdown and HTML."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from runner.analyse import Analysis, stats

@@ -1,7 +1,5 @@
 """The tables and the verdict as plain text, fitted to the terminal's width and encoding."""
 
-from __future__ import annotations
-
 import shutil
 import sys
 import textwrap

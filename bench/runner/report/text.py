@@ -1,7 +1,5 @@
 """Numbers and names as a reader sees them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What the data say, in plain sentences. Each claims no more than its interval allows."""
 
-from __future__ import annotations
-
 from runner.analyse import Analysis, machines
 from runner.analyse.standings import (
     Standing,

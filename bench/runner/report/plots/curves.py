@@ -1,7 +1,5 @@
 """Plots against size and memory, with this machine's caches marked."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any

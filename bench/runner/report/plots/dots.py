@@ -1,7 +1,5 @@
 """Plots with a dot for each contender, on a log axis, under a line of text of its own."""
 
-from __future__ import annotations
-
 import math
 import textwrap
 from collections.abc import Callable, Sequence

@@ -1,14 +1,29 @@
-"""Shares the time that is left among the rows that need more rounds."""
-
-from __future__ import annotations
+"""How many more rounds each row gets, and the order of the rows within a round."""
 
 import math
+import random
 from dataclasses import dataclass
 from enum import IntEnum
 
 from runner.model import Row
 from runner.plan.rows import Entry
-from runner.plan.tiers import MIN_ROUNDS
+from runner.plan.tiers import MIN_ROUNDS, Tier
+
+Rounds = dict[Entry, int]
+
+
+def balanced_order(count: int, round_number: int, seed: str) -> list[int]:
+    """One line of a Williams square, with the contenders shuffled by `seed`.
+
+    Over `count` rounds each contender takes each place once, and follows each other one equally
+    often (over twice as many if `count` is odd), so neither drift nor a neighbour favours any.
+    """
+    block, line = divmod(round_number, count)
+    labels = list(range(count))
+    random.Random(f"{seed}/{block // 2}").shuffle(labels)
+    zigzag = [(place + 1) // 2 if place % 2 else -(place // 2) for place in range(count)]
+    order = [labels[(step + line) % count] for step in zigzag]
+    return order[::-1] if block % 2 else order
 
 
 class Urgency(IntEnum):
@@ -28,15 +43,13 @@ class Need:
     is_duet: bool = False
 
 
-def share_out(
-    needs: list[Need], entries: list[Entry], seconds: float, overrun: float
-) -> dict[Entry, int]:
+def share_out(needs: list[Need], entries: list[Entry], seconds: float, overrun: float) -> Rounds:
     """The rounds that each row is still to get: the urgent first, and then the cheap.
 
     Too few for an interval would decide nothing, so that need is met in full or not at all.
     """
     running = {id(entry.row): entry for entry in entries if entry.is_running}
-    granted: dict[Entry, int] = {}
+    granted: Rounds = {}
 
     def members(need: Need) -> list[Entry]:
         return [running[id(row)] for row in need.rows if id(row) in running]
@@ -53,9 +66,10 @@ def share_out(
     return granted
 
 
-def first_needs(entry: Entry, rounds_begun: int, once_over: float, exact: int | None) -> list[Need]:
+def first_needs(entry: Entry, rounds_begun: int, tier: Tier) -> list[Need]:
     """Every row needs a sample, and all but the slowest need enough for an interval."""
-    done, is_slow = len(entry.row.samples), entry.solve_seconds > once_over
+    done, exact = len(entry.row.samples), tier.exact_rounds
+    is_slow = entry.solve_seconds > tier.once_over
     if entry.is_yours or (exact and (entry.old or not is_slow)):
         return [Need([entry.row], (exact or MIN_ROUNDS) - done, Urgency.ALWAYS)]
     needs = [Need([entry.row], 1 - done, Urgency.ALWAYS)]
