@@ -17,6 +17,8 @@ target_link_options(layoutbench-micro PRIVATE ${linked})
 if(LAYOUTBENCH_SANITIZE)
   string(APPEND flags " -fsanitize=${LAYOUTBENCH_SANITIZE}")
 endif()
+# Flags that hold a path are left out, since the program is kept with a run that may be shared.
+string(REGEX REPLACE " ?(-isystem )?[^ ]*/[^ ]*" "" flags "${flags}")
 string(REGEX REPLACE "([\\\"])" "\\\\\\1" flags "${flags}")
 string(REPLACE "GNU" "GCC" compiler "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
 file(CONFIGURE OUTPUT build_facts.h @ONLY CONTENT [[

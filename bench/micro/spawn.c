@@ -48,15 +48,17 @@ static void on_signal(int number) {
     alarm(1);
 }
 
-/* The time for which the command was ready to run, but had no core. Linux alone tells. */
-static double queued_seconds(void) {
-    char path[64], line[128] = "";
+/* For how long the command's first thread ran, and was ready to run but had no core. Linux alone
+ * tells. */
+static void read_schedule(double *running, double *queued) {
+    char path[64], line[128] = "", *second = NULL;
     snprintf(path, sizeof path, "/proc/%d/schedstat", (int)child);
     FILE *file = fopen(path, "r");
-    if (!file) return 0;
-    const char *second = fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
-    fclose(file);
-    return second ? strtod(second, NULL) / 1e9 : 0;
+    if (file && fgets(line, sizeof line, file)) {
+        *running = strtod(line, &second) / 1e9;
+        *queued = strtod(second, NULL) / 1e9;
+    }
+    if (file) fclose(file);
 }
 
 /* Adds what was used by the workers that the command never waited for, which have become our
@@ -120,7 +122,8 @@ int spawn_and_measure(const char *report_path, char **command) {
     /* Its file in /proc lasts only until it is reaped. */
     siginfo_t ended;
     if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT) != 0) return fail("wait");
-    double seconds = lb_seconds_now() - start, queued = queued_seconds();
+    double seconds = lb_seconds_now() - start, running = 0, queued = 0;
+    read_schedule(&running, &queued);
     int status = 0;
     struct rusage usage;
     if (wait4(child, &status, 0, &usage) < 0) return fail("wait");
@@ -130,9 +133,9 @@ int spawn_and_measure(const char *report_path, char **command) {
 
     FILE *report = fopen(report_path, "w");
     if (!report) return fail("write the measurements");
-    fprintf(report, "%d %.9f %lld %ld %.6f %.9f %ld %ld %s\n",
+    fprintf(report, "%d %.9f %lld %ld %.6f %.9f %.9f %ld %ld %s\n",
             WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), seconds,
             (long long)usage.ru_maxrss * MAXRSS_UNIT, usage.ru_minflt + usage.ru_majflt, cpu,
-            queued, usage.ru_inblock, usage.ru_oublock, workers);
+            running, queued, usage.ru_inblock, usage.ru_oublock, workers);
     return fclose(report) == 0 ? EXIT_SUCCESS : fail("write the measurements");
 }

@@ -176,9 +176,11 @@ class Row:
     huge_page_bytes: int | None = None  # really granted
     samples: list[Sample] = field(default_factory=list)
     colour: int = 0  # the one that its back end asks for
-    duets: list[Sample] = field(default_factory=list)  # CPU time, on one core with its baseline
+    duets: list[Sample] = field(default_factory=list)  # on one core with its baseline; CPU time
     keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
-    first_seconds: float | None = None  # a whole process's first run, unless it waited for the disk
+    first_seconds: float | None = (
+        None  # a whole process's first run, less any time to read the disk
+    )
     notes: list[str] = field(default_factory=list)  # on how an outside program was checked
     counts: Counts | None = None
     has_workers: bool = False  # processes that it never waits for

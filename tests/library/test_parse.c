@@ -261,6 +261,8 @@ Test(parse, damaged_games) {
         {TEXT("0\t###\t6"), 1, 3, "error value"},
         {TEXT("0, ### , 6"), 1, 4, "error value"},
         {TEXT("0;#\u041d/\u0414;6"), 1, 3, "error value"},
+        {TEXT("0\t#n/a\t6"), 1, 3, "error value"},
+        {TEXT("0\n#n/a\n6"), 2, 1, "error value"},
         {TEXT("0,#3,6"), 1, 3, "error value"},
         {TEXT("0,#,6"), 1, 3, "error value"},
         {TEXT("0,1#3"), 1, 4, "error value"},

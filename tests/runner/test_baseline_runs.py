@@ -2,6 +2,7 @@
 
 import dataclasses
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -130,3 +131,15 @@ def test_a_plug_ins_own_library_is_the_old_one_or_nothing_is_passed(
         assert [row.status for row in later.run.rows] == ["wrong", "missing"]
     else:
         assert "would load today's" in later.err
+
+
+def test_the_earlier_programs_get_each_option_and_its_value_as_two_words(
+    drive, mine, earlier, now_takes
+):
+    """Those of the first release take no `--option=value`."""
+    now_takes(1, 1)
+    micro = earlier / "bin/layoutbench-micro"
+    real = micro.rename(earlier / "real")
+    refuse = "for word; do case $word in --benchmark_*) ;; --*=*) exit 2;; esac; done"
+    micro.write_text(f'#!/bin/sh\n{refuse}\nexec {shlex.quote(str(real))} "$@"\n')
+    assert drive(*mine, "--baseline", earlier).code == 0

@@ -63,7 +63,10 @@ class Checkout:
         recorded = re.search('FLAGS "(.*)"', (self.build / "bench/micro/build_facts.h").read_text())
         commands = json.loads((self.build / "compile_commands.json").read_text())
         (command,) = (c["command"] for c in commands if c["file"].endswith("day15/flat.c"))
-        given = " ".join(shlex.split(command))
+        # A flag with a path is given, but not recorded: the program may be shared.
+        words = (word for word in shlex.split(command) if "/" not in word and word != "-isystem")
+        given = " ".join(words)
+        assert "/" not in recorded[1]
         assert f" {recorded[1]} " in given
         assert re.findall(r" -O\w*", given) == re.findall(r" -O\w*", recorded[1])
         return recorded[1]
@@ -143,7 +146,8 @@ def test_cflags_hold_for_one_run_and_cached_flags_for_all(built):
 )
 def test_cflags_given_to_cmake_itself(fresh, cflags, flags):
     fresh.configure(CFLAGS=cflags)
-    assert fresh.flags() == f"-gdwarf-4 {flags}"
+    assert fresh.flags() == "-gdwarf-4 " + flags.replace("-isystem /conda/include ", "")
+    assert flags.partition(" -O")[0] in (fresh.build / "compile_commands.json").read_text()
 
 
 def test_condas_flags_given_to_a_script_leave_the_default(fresh):

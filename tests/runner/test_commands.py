@@ -121,3 +121,17 @@ def test_the_terminals_width_and_encoding_are_kept_to(drive, monkeypatch):
     shown = report.tables(analyse(run))
     assert shown.isascii() and "?" not in shown
     assert max(map(len, shown.splitlines())) <= 60
+
+
+def test_time_queued_behind_a_programs_own_threads_is_its_own():
+    def time(cpu, own, queued):
+        usage = children.Usage("none", 0.4, 0, 0, cpu, own, queued, 0, 0)
+        return usage.cpu_seconds + usage.waiting_seconds
+
+    assert time(cpu=0.8, own=0.1, queued=0.3) == pytest.approx(0.4)
+    assert time(cpu=0.1, own=0.1, queued=0.3) == pytest.approx(0.1)
+
+
+def test_the_gate_takes_the_rounds_that_it_needs_beyond_those_asked(drive, takes):
+    takes(lambda entry: (0.01, 0))
+    assert drive("true a", "--was", "true b", "--prepare", "true", "--rounds", 2).code == 0

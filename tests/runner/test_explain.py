@@ -38,8 +38,8 @@ def test_counts_repeat_and_reach_the_report(drive, valgrind, faulty_plugin):
 
 
 def test_a_baseline_shows_the_change_in_counts(drive, valgrind):
-    options = (*SMALL, "--filter", "day15/.*/flat$", "--threshold", 1e6)
-    later = drive(*options, "--baseline", drive(*options).folder)
+    options = (*SMALL, "--filter", "day15/.*/flat$")
+    later = drive(*options, "--threshold", 1e6, "--baseline", drive(*options).folder)
     assert "flat (in-process) has about as many instructions" in " ".join(later.out.split())
 
 

@@ -36,7 +36,7 @@ def gated(new, old, limit, seed, can_duet=True, most=150, duet_bias=1):
             cpu *= drift * chance.lognormvariate(0, 0.01 if need.is_duet else 0.085)
             waiting += chance.expovariate(1e4)
             if need.is_duet:
-                row.duets.append(Sample(number, cpu * bias))
+                row.duets.append(Sample(number, cpu * bias, waiting_seconds=waiting))
             else:
                 row.samples.append(
                     Sample(number, cpu + waiting, 1, None, None, None, None, cpu, waiting)
@@ -55,10 +55,11 @@ def passes(*arguments, **options):
         (version(0.108, 2.48), version(0.1, 2.1), 0.1),
         (version(0.02, 0.04, 0.2), version(0.02, 0.01, 0.2), 0.1),
         (version(0.15, spike=0.25), version(0.15), 0.1),
+        (lambda chance: (0.05, 0.4 * (chance.random() < 0.2)), version(0.05), 0.1),
         (version(0.103), version(0.1), 0.01),
         (version(0.108, 0.109), version(0.1, 0.1), 0.08),
     ],
-    ids=["waiting", "jitter", "spikes", "three-per-cent", "both-parts"],
+    ids=["waiting", "jitter", "spikes", "naps", "three-per-cent", "both-parts"],
 )
 def test_a_slowdown_is_passed_at_most_one_time_in_twenty(new, old, limit):
     assert passes(new, old, limit) <= 0.05

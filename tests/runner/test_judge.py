@@ -112,6 +112,8 @@ def verdict(template, expected=BOTH, part=None):
         "527 is the answer to part 1\n4241 is the answer to part 2",
         "Part 2: 4241\nPart 1: 527",
         "part 1: 527\npart 1: 4241",
+        "Part 1:\n527\nPart 2:\n4,241",
+        "527\n4241\nPart 1: 0.2 ms\nPart 2: 31 ms",
     ],
 )
 def test_right_programs_pass(output):
@@ -136,6 +138,12 @@ def test_right_programs_pass(output):
         "527\n4000 (4241)",
         "Part 1: 527\nDay 100: 4241\nPart 2: None",
         "part 1: 527\npart 1: 4000",
+        "Part 1: 527\nDay 100: 4241\nPart 2 (fastest): 4242",
+        "Part 1: 527\nDay 100: 4241\nPart 2: not implemented",
+        "Part 1: 527\nDay 100: 4241\nPart 2:",
+        "Part 1: 527\nDay 100: 4241\nPart two: None",
+        "Part 1: 527\nDay 100: 4241\nPart 2: 4240.5",
+        "Part 1: 527\nDay 100: 4241\nPart 2: 18446744073709551615",
         "Part 1: 4241\nPart 2: 527\n4241",
         "527 4241\nPart 2: 4000",
         "Part 1: 527\nPart 2: 4241\nPart 2: 4000",

@@ -90,7 +90,7 @@ def test_options_come_from_a_file(drive, cli, home):
         (["--vs", "day24:a=b", "--part", "1", "--part", "2"], "", "given twice"),
         (["--vs", "day24:a=b", "--own-input", "list"], "e\nx", "list:2:1: "),
         (["--vs", "day24:a=b {days}", "--was", "c"], "", "both commands or neither"),
-        (["--rounds", "2", "--vs", "day24:a=b", "--was", "c"], "", "needs 6"),
+        (["--vs", "day24:a=b", "--threshold", "2"], "", "no effect without --was"),
     ],
 )
 def test_bad_options_name_their_place_and_cause(drive, home, arguments, text, message):
@@ -147,8 +147,8 @@ def test_was_gates_your_own_program(drive, cli, takes, factor, code):
 
 
 def test_a_baseline_says_that_it_passes_over_a_program_without_was(drive, cli):
+    earlier = drive("--filter", "lobby-10/dense").folder
     options = ("--filter", "lobby-10/dense", "--threshold", 1e6)
-    earlier = drive(*options).folder
     command = f"day24:mine={cli} day24 {{input}} --days {{days}}"
     result = drive(*options, "--baseline", earlier, "--vs", command)
     assert "Not compared, for want of --was: mine." in said(result)

@@ -1,7 +1,7 @@
 """Judges each row against its earlier version, which was raced beside it.
 
 One figure decides: the change in mean time. A time is CPU time plus waiting. Duets show the change
-in CPU time sharply, and ordinary rounds show the change in waiting.
+in CPU time sharply, and all runs show the change in waiting.
 """
 
 import math
@@ -76,7 +76,7 @@ def judge(new: Row, old: Row, limit: float) -> Change:
 
     parts = _parts(rounds, duets)
     change, margin = sum(p.change for p in parts), math.hypot(*(p.margin for p in parts))
-    is_sure = _is_enough(rounds, MIN_ROUNDS) and _is_enough(duets or rounds, LEAST_RUNS)
+    is_sure = _is_enough(rounds) and _is_enough(duets or rounds)
     outcome: Outcome = "undecided"
     if change - margin > limit and (len(rounds) >= LEAST_PAIRS or change - margin > 1):
         outcome = "slowdown"
@@ -95,14 +95,14 @@ def need(limit: float, new: Row, old: Row, can_duet: bool) -> Need | None:
     rounds, duets = _paired(new.samples, old.samples), _paired(new.duets, old.duets)
     change = judge(new, old, limit)
     is_gross = change.ratio and (change.ratio.low or 0) > 2
-    if not is_gross and not _is_enough(rounds, MIN_ROUNDS):
+    if not is_gross and not _is_enough(rounds):
         return Need([new], 1, Urgency.ALWAYS)
     if change.outcome == "slowdown":
         return None
 
     # On one core, a program that uses several would seem no faster than one that doesn't.
     can_duet &= all(0 < (s.cpu_seconds or 0) < 1.02 * s.seconds for pair in rounds for s in pair)
-    if can_duet and not _is_enough(duets, LEAST_RUNS):
+    if can_duet and not _is_enough(duets):
         return Need([new], 1, Urgency.ALWAYS, is_duet=True)
     if change.outcome != "undecided":
         return None
@@ -115,9 +115,9 @@ def _paired(new: Sequence[Sample], old: Sequence[Sample]) -> Pairs:
     return [(sample, then[sample.round]) for sample in new if sample.round in then]
 
 
-def _is_enough(pairs: Pairs, least_runs: int) -> bool:
+def _is_enough(pairs: Pairs) -> bool:
     runs, seconds = sum(s.iterations for s, _ in pairs), sum(s.seconds for s, _ in pairs)
-    is_many = len(pairs) >= MIN_ROUNDS and runs >= least_runs
+    is_many = len(pairs) >= MIN_ROUNDS and runs >= LEAST_RUNS
     return is_many or (len(pairs) >= LEAST_PAIRS and seconds >= LONG_SECONDS)
 
 
@@ -143,7 +143,8 @@ def _parts(rounds: Pairs, duets: Pairs) -> list[Part]:
     then = statistics.fmean(_time(old) for _, old in rounds)
     share = statistics.fmean(old.cpu_seconds or 0 for _, old in rounds) / then
     cpu = _relative(duets, lambda sample: sample.seconds)
-    waits = [(_waiting(new) - _waiting(old)) / then for new, old in rounds]
+    known = [pair for pair in duets if all(each.waiting_seconds is not None for each in pair)]
+    waits = [(_waiting(new) - _waiting(old)) / then for new, old in rounds + known]
     parts = [
         Part(share * cpu.change, share * cpu.margin),
         Part(statistics.fmean(waits), _margin(waits)),

@@ -56,8 +56,7 @@ class Result:
     def beats(self, other: Result) -> bool:
         verdict = other.over(self).verdict
         if verdict == "too few rounds":
-            slowest = self.time.median if self.time.low else max(self.seconds)
-            return PLAIN_GAP * slowest <= (other.time.low or min(other.seconds))
+            return PLAIN_GAP * self.time.median <= (other.time.low or min(other.seconds))
         return verdict == "slower"
 
     def is_level_with(self, other: Result) -> bool:

@@ -49,13 +49,16 @@ class Usage:
     peak_bytes: float
     page_faults: float
     cpu_seconds: float
-    queued_seconds: float
+    own_seconds: float  # on a core, of its first thread alone
+    queued_seconds: float  # for a core, likewise
     blocks_read: float
     blocks_written: float
 
     @property
     def waiting_seconds(self) -> float:
-        return self.seconds - self.cpu_seconds - self.queued_seconds
+        """Time queued behind other programs is left out, but not behind its own other threads."""
+        others = max(0, self.cpu_seconds - self.own_seconds)
+        return self.seconds - self.cpu_seconds - max(0, self.queued_seconds - others)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ MOST_OUTPUT_BYTES = 8 << 20  # from one run of a solver
 WARM_UP_UNDER_SECONDS = 0.01  # a longer solve warms itself
 PATIENCE_SECONDS = 120  # every back end should show its answer to the puzzle itself
 WARMED_FROM_BYTES = 8 << 20
+SECONDS_A_BLOCK = 512 / 50e6  # on a slow disk
 INPUT, REPORT = "input.txt", "report.json"
 
 # What Google Benchmark says about the machine is no part of a back end's last output.
@@ -83,7 +84,10 @@ class Harness:
         results: list[Sample | Failure] = []
         for entry, done in zip(pair, finished, strict=True):
             try:
-                results.append(self._read(entry, done, timeout))
+                sample = self._read(entry, done, timeout)
+                # Other threads and processes would seem to wait while the other version runs.
+                is_single = done.usage and done.usage.own_seconds > 0.95 * done.usage.cpu_seconds
+                results.append(sample if is_single else replace(sample, waiting_seconds=None))
             except Failure as failure:
                 results.append(failure)
         return results
@@ -135,8 +139,9 @@ class Harness:
         row.has_workers |= usage.workers != "none"
         # CPU time misses such workers, and two commands that write files may want the same one.
         entry.can_duet &= not row.has_workers and not (row.samples and usage.blocks_written)
-        if not entry.solve_seconds and not usage.blocks_read:
-            row.first_seconds = usage.seconds
+        if not entry.solve_seconds:  # a cold file is no cache of the program's
+            reading = usage.blocks_read * SECONDS_A_BLOCK
+            row.first_seconds = max(usage.seconds - reading, min(usage.seconds, usage.cpu_seconds))
         sample = Sample(0, usage.seconds, page_faults=usage.page_faults)
         if usage.workers != "running":
             row.peak_bytes = max(row.peak_bytes or 0, int(usage.peak_bytes))
@@ -218,16 +223,16 @@ def _warms_up(entry: Entry) -> bool:
 
 def _solver_call(entry: Entry, solver: Solver, iterations: int, report: Path) -> Call:
     job, answers = entry.job, entry.job.workload.answers
-    words = [job.puzzle.name, str(job.path), f"--pages={solver.pages}"]
-    words += [f"--max-memory={job.max_memory}"] * bool(job.max_memory)
-    words += [f"--threads={solver.threads}"] * solver.is_threaded
+    words = [job.puzzle.name, str(job.path), "--pages", solver.pages]
+    words += ["--max-memory", str(job.max_memory)] if job.max_memory else []
+    words += ["--threads", str(solver.threads)] if solver.is_threaded else []
     if entry.row.harness == "whole-process":
         words += job.puzzle.size_option(None if len(answers) == 2 else job.workload.size)
-        words += ["--json", f"--backend={solver.case}"]
+        words += ["--json", "--backend", solver.case]
         return our_call([solver.folder / CLI, *words], [solver.plugin])
-    words += [f"--expect={answer.at}={answer.value}" for answer in answers]
-    words += [f"--case={solver.case}", f"--iterations={iterations}"]
-    words += ["--warm-up"] * _warms_up(entry)
+    words += [word for each in answers for word in ("--expect", f"{each.at}={each.value}")]
+    words += ["--case", solver.case, "--iterations", str(iterations)]
+    words += ["--warm-up"] if _warms_up(entry) else []
     words += [f"--benchmark_out={report}", "--benchmark_out_format=json"]
     return our_call([solver.folder / MICRO, "time", *words], [solver.plugin])
 

@@ -5,7 +5,7 @@ label that it lacks, and none later that is offered as strongly. numbers.py weig
 """
 
 from runner.errors import Failure
-from runner.measure.numbers import Number, Weight, readings, unanswered_parts
+from runner.measure.numbers import Number, Weight, is_unanswered, readings
 from runner.model import Answer, Status
 
 MOST_ALIKE = 24  # among more numbers of one form, the right one could be there by chance
@@ -16,11 +16,12 @@ NARROWING = (
 
 def require(output: str, expected: list[Answer], part: int | None = None) -> None:
     """Raises Failure unless it gives both answers, or the one for `part`, or its size's."""
-    if lacking := unanswered_parts(output) & ({1, 2} if len(expected) == 2 else {part}):
-        raise Failure("wrong", f"its last word on part {min(lacking)} is no answer")
     every = list(readings(output, [answer.at for answer in expected]))
     if not any(_gives(numbers, [answer.value for answer in expected], part) for numbers in every):
         raise _failure(every[0], expected, part)
+    for each, answer in zip([1, 2] if len(expected) == 2 else [part], expected, strict=True):
+        if each and is_unanswered(output, each, answer.value):
+            raise Failure("wrong", f"its last word on part {each} is not {answer.value}")
 
 
 def _gives(numbers: list[Number], values: list[int], part: int | None) -> bool:

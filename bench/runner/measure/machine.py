@@ -39,7 +39,7 @@ def describe(programs: Programs, source: Path | None) -> Machine:
         governor=_read(CPU / "cpufreq/scaling_governor") or UNKNOWN,
         load=round(os.getloadavg()[0], 2),
         compiler=about["compiler"],
-        flags=" ".join(flag for flag in about["flags"].split() if "/" not in flag),
+        flags=about["flags"],
         commit=_commit(source) if source else UNKNOWN,
         tools={name: version for name, version in tools.items() if version},
         counters_missing=about["counters-missing"],

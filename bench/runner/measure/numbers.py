@@ -40,7 +40,8 @@ ANSWER_WORDS = {"answer", "ans", "result", "solution", "black", "spoken", "final
 LINKING_WORDS = ANSWER_WORDS | {"is", "the"}
 MEASURE_WORDS = {"time", "timing", "took", "elapsed", "duration", "runtime", "memory"}
 SIZE_WORDS = re.compile(r"day|turn|step|round|number|iteration|generation")
-EXAMPLE_WORDS = re.compile(r"example|sample\b|test")
+EXAMPLE_WORDS = re.compile(r"example|sample\b|(?<![a-z])test")
+TIMING = r"\d ?(?:[nuµμm]?s|sec|milli|micro|nano)|\d:\d\d"
 NO_ANSWER = re.compile(r"\W*(none|null|nil|nan|undefined|nothing|todo|error|n/a)\W*|\?+|-\d+")
 NOT_ITS_OWN = re.compile(r"(expect\w*|should be|want\w*|instead of|\bnot|!=)\W*$")
 
@@ -84,10 +85,19 @@ def readings(output: str, sizes: list[int]) -> Iterator[list[Number]]:
         yield numbers
 
 
-def unanswered_parts(output: str) -> set[int]:
-    """The parts whose last label is followed by a word for no answer, as in `Part 2: None`."""
-    said = re.findall(r"\bpart[ _-]?([12])[ \t]*[:=][ \t]*(\S*)", COLOUR.sub("", output).lower())
-    return {int(part) for part, word in dict(said).items() if NO_ANSWER.fullmatch(word)}
+def is_unanswered(output: str, part: int, value: int) -> bool:
+    """Whether the part has a label of its own, as in `Part 2: None`, but the value is not there.
+
+    It may stand on the label's line or on any later one. A timing or an example is no answer.
+    """
+    text = COLOUR.sub("", output).lower()
+    label = rf"\bpart[ _-]?(?:{part}|{('one', 'two')[part - 1]})(?: \([a-z ]*\))?[ \t]*[:=](.*)"
+    lines = re.finditer(rf"(?m)^.{{0,{LONGEST_LINE}}}?{label}", text)
+    said = [each for each in lines if not re.search(f"{EXAMPLE_WORDS.pattern}|{TIMING}", each[0])]
+    if not said:
+        return False
+    has_value = str(value) in re.sub("[,_]", "", text[said[0].start() :])
+    return not has_value or bool(NO_ANSWER.fullmatch(said[-1][1].strip()))
 
 
 def _short(line: str) -> str:

@@ -32,7 +32,8 @@ def our_call(command: Sequence[str | Path], plugins: Sequence[Path | None] = ())
     if folders := [str(libraries_of(file)) for file in files if libraries_of(file).is_dir()]:
         folders += filter(None, [environment.get("LD_LIBRARY_PATH")])
         environment["LD_LIBRARY_PATH"] = ":".join(folders)
-    return Call([*command, *(f"--plugin={file}" for file in files)], environment=environment)
+    options = [word for file in files for word in ("--plugin", str(file))]
+    return Call([*command, *options], environment=environment)
 
 
 def answers_in(output: str) -> list[Answer]:

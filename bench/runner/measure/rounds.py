@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from runner import progress
 from runner.errors import Failure
@@ -56,11 +56,10 @@ class Rounds:
 
     def _gated(self) -> dict[Entry, Need]:
         """What the gate asks for next, of each row that still has time."""
-        exact, found = self.session.tier.exact_rounds, {}
+        found = {}
         for entry in (entry for entry in self.session.entries if len(entry.versions) == 2):
             need = self.gate_need(entry.row, entry.versions[1].row, self._can_duet(entry))
-            has_time = self.spent[entry] < self._gate_seconds(entry)
-            if need and has_time and (need.is_duet or not exact):
+            if need and self.spent[entry] < self._gate_seconds(entry):
                 found[entry] = need
         return found
 
@@ -118,7 +117,9 @@ class Rounds:
         results = session.harness.duet(pair, DUET_SECONDS, limit)
         for each, result in zip(pair, results, strict=True):
             if isinstance(result, Sample):
-                each.row.duets.append(Sample(number, result.cpu_seconds or 0, result.iterations))
+                each.row.duets.append(
+                    replace(result, round=number, seconds=result.cpu_seconds or 0)
+                )
             elif isinstance(each.contender, Program) and (is_command or result.status != "wrong"):
                 entry.can_duet = False  # they may want the same file, lock or port
             else:

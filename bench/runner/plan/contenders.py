@@ -135,6 +135,8 @@ def _fault(program: Program, units: dict[str, str]) -> str:
     if not (name or is_command) or not name.isprintable() or len(name) > LONGEST_NAME:
         return f"the name must be 1 to {LONGEST_NAME} printable characters"
     for version in filter(None, [program, program.earlier]):
+        if re.search("[\ud800-\udfff]", version.command):
+            return "the command is not UTF-8 text, which hyperfine needs; put it in a script"
         try:
             if not shlex.split(version.command, comments=True):
                 return "the command is empty"

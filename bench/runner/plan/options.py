@@ -59,8 +59,8 @@ def parse(arguments: list[str], puzzles: dict[str, Puzzle]) -> argparse.Namespac
     options.gated = bool(options.baseline or any(p.was is not None for p in options.programs))
     if options.gated and options.check:
         raise Refusal("--was has no effect with --check")
-    if options.gated and options.rounds and options.rounds < tiers.MIN_ROUNDS:
-        raise Refusal(f"--rounds {options.rounds}: judging a slowdown needs {tiers.MIN_ROUNDS}")
+    if not options.gated and any(word.partition("=")[0] == "--threshold" for word, _ in words):
+        raise Refusal("--threshold has no effect without --was or --baseline")
 
     tier = options.tier
     # The loop of edit and compare stays short.
@@ -79,7 +79,7 @@ def _with_commands_marked(words: list[tuple[str, str]]) -> list[str]:
     """argparse loses the order between options and operands, so a command becomes an option."""
     marked: list[str] = []
     is_race = any(word.partition("=")[0] == "--vs" for word, _ in words)
-    for word, place in words:
+    for word, place in (pair for pair in words if pair[0] != "--"):
         options = [said for said in marked if said[:2] == "--"]
         if word[:1] == "-" or (marked and _takes_value(marked[-1])) or options[-1:] == ["--report"]:
             marked.append(word)

@@ -100,7 +100,7 @@ def heading(problem: Problem) -> str:
 
 
 def change(ratio: float) -> str:
-    return f"{ratio - 1:+.1%}" if ratio < 3 else times(ratio)
+    return f"{ratio - 1:+,.1%}"
 
 
 def listed(items: Sequence[str]) -> str:

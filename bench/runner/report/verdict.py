@@ -25,7 +25,7 @@ def warnings(analysis: Analysis) -> list[str]:
         for row in [*(result.row for result in standing.timed), *standing.untimed]:
             found += [f"{standing.problem.title}, {fault}" for fault in _faults(row)]
     if not any(standing.solvers for standing in every):
-        found.append("No solver was timed, so there is nothing to rank.")
+        found.append("Nothing was timed, so there is nothing to rank.")
     found += [
         f"The two harnesses disagree on {w.name}: {a} beats {b} in process, but loses to it as a "
         "whole process."

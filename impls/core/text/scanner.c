@@ -55,10 +55,10 @@ static void read_comment(lb_scanner *text) {
     char next = lb_peek(text, hashes);
     bool is_bare = hashes == 1 && (!next || is_among(next, "\r\n"));
     bool is_spaced = next == ' ' && (hashes == 1 || lb_is_letter(lb_peek(text, hashes + 1)));
-    const lb_gap *gap = &text->gap;
-    bool stands_apart = !text->values || gap->line_breaks || (gap->separator && !gap->commas);
+    bool stands_apart = !text->values || text->gap.line_breaks || text->gap.separator == LB_SPACE;
     bool is_typed = stands_apart && hashes == 1 && starts_value(next) &&
-                    (at[1] == next || (lb_match(text, "#[a-z]{2,} ") && lb_is_letter(at[2])));
+                    (at[1] == next || (lb_match(text, "#[a-z]{2,} ") && lb_is_letter(at[2]))) &&
+                    !lb_match(text, "#[^ ]*[/!?]");
     if (!is_bare && !is_spaced && !is_typed)
         lb_refuse(text, at,
                   "this looks like a spreadsheet's error value, where data was lost; if it is a "
@@ -169,7 +169,8 @@ static bool read_punctuation(lb_scanner *text) {
 /* Refuses a gap that does not lead from one value to the very next. */
 static void check_gap(lb_scanner *text, bool is_empty) {
     const lb_gap *gap = &text->gap;
-    if (gap->empty_cell) lb_refuse(text, gap->empty_cell, "a value is missing in this empty cell");
+    if (gap->empty_cell)
+        lb_refuse(text, gap->empty_cell, "a value is missing in this empty cell or comment");
     if (text->values == 0 || (gap->line_breaks && !gap->in_list)) return;
     if (gap->commas ? gap->commas > 1 : gap->tabs > 1 && !gap->line_breaks)
         lb_refuse(text, gap->last_separator, "a value is missing: an empty cell ends here");
