@@ -94,7 +94,10 @@ typedef struct lb_problem {
 
     size_t least_items, most_items; /* for lb_solve; most_items is 0 if there is no limit */
     bool is_one_line;               /* clean text joins the items by commas, and --start takes it */
-    lb_lookalikes lookalikes;
+
+    /* So that damaged data is never skipped as a title: the letters that values are made of, and a
+     * regular expression for a line that may be data. */
+    const char *letters, *damaged;
 
     /* Reads clean text faster. For any other text it gives false, with nothing allocated. */
     bool (*read_clean)(const char *text, size_t length, lb_allocator *memory, lb_input *input);

@@ -147,7 +147,8 @@ def test_cflags_hold_for_one_run_and_cached_flags_for_all(built):
 def test_cflags_given_to_cmake_itself(fresh, cflags, flags):
     fresh.configure(CFLAGS=cflags)
     assert fresh.flags() == "-gdwarf-4 " + flags.replace("-isystem /conda/include ", "")
-    assert flags.partition(" -O")[0] in (fresh.build / "compile_commands.json").read_text()
+    commands = (fresh.build / "compile_commands.json").read_text()
+    assert ("-isystem /conda/include" in commands) == ("/conda/include" in flags)
 
 
 def test_condas_flags_given_to_a_script_leave_the_default(fresh):

@@ -61,10 +61,16 @@ def findings(analysis: Analysis) -> list[str]:
 
 
 def summary(analysis: Analysis) -> str:
-    outcomes = [change.outcome for change in analysis.changes]
-    tally = [f"{outcomes.count(outcome)} {outcome}" for outcome in dict.fromkeys(outcomes)]
-    limit = f"{gate.threshold(analysis.run) * 100:g}%"
-    return f"Rows against a threshold of {limit}: {text.listed(tally) or 'none'}."
+    changes, limit = analysis.changes, f"{gate.threshold(analysis.run) * 100:g}%"
+    passed = sum(change.outcome not in gate.FAILING for change in changes)
+    rows = text.counted(len(changes), "row")
+    tally = f"The gate passed {passed} of {rows}, with a threshold of {limit}."
+    worst = max((c for c in changes if c.ratio), key=_ratio, default=None)
+    return f"{tally} The time of {worst.row.name} changed by {figure(worst)}." if worst else tally
+
+
+def _ratio(change: Change) -> float:
+    return change.ratio.median if change.ratio else 1
 
 
 def differences(run: Run) -> list[str]:
@@ -86,7 +92,7 @@ def table(analysis: Analysis) -> Table:
 
     columns = [Column("row", False), Column("outcome", False)]
     columns += map(Column, ["change in time", "peak memory", "rounds + duets"])
-    ordered = sorted(analysis.changes, key=lambda c: -c.ratio.median if c.ratio else 0)
+    ordered = sorted(analysis.changes, key=_ratio, reverse=True)
     caption = "Against the baseline: the change in mean time, with its 95% interval"
     return Table(caption, columns, list(map(line, ordered)))
 

@@ -3,6 +3,7 @@
 from runner.analyse import Analysis, stats
 from runner.analyse.standings import Standing, by_puzzle, by_shape, headlines
 from runner.analyse.sweeps import sweeps
+from runner.model import COMMANDS
 from runner.plan.tiers import MIN_ROUNDS
 from runner.report import (
     baseline,
@@ -124,4 +125,4 @@ def _puzzle(analysis: Analysis, group: list[Standing], names: PlotNames) -> list
         blocks += [table for table in [tabular.winners(group)] if table.lines]
         others.sort(key=lambda s: (s.workload.shape, s.workload.size))
         blocks.append(Folded("The other workloads in full", list(map(tabular.ranking, others))))
-    return [*blocks, glossary.table(group)]
+    return blocks if puzzle == COMMANDS else [*blocks, glossary.table(group)]

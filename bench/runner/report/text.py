@@ -114,12 +114,13 @@ def status_name(row: Row) -> str:
 
 def title(standing: Standing) -> str:
     if standing.problem.name == COMMANDS:
-        return "Timed from start to exit"
+        return "Commands, timed from start to exit"
     return f"{standing.workload.name}: {size(standing)}, {HARNESS_NAMES[standing.harness]}"
 
 
 def full_title(standing: Standing) -> str:
-    return f"{standing.problem.title}, {title(standing)}"
+    puzzle = standing.problem
+    return title(standing) if puzzle.name == COMMANDS else f"{puzzle.title}, {title(standing)}"
 
 
 def commit(name: str) -> str:

@@ -34,7 +34,8 @@ lb_status lb_with_text(const lb_problem *problem, const char *bytes, size_t leng
                        "decoding UTF-16 needs %zu bytes, which is over the memory budget", size);
 
     const char *begin = is_utf16 ? copy : length ? bytes : "";
-    lb_scanner text = {begin, begin, begin + size, problem->lookalikes, .message = message};
+    lb_scanner text = {
+        begin, begin, begin + size, problem->letters, problem->damaged, .message = message};
     if (is_utf16) convert_utf16(&text, bytes, length);
     if (starts_with(bytes, length, "\ufeff")) text.at = text.begin += strlen("\ufeff");
     if (text.end > text.begin && text.end[-1] == DOS_END_OF_FILE) text.end--;
@@ -46,11 +47,12 @@ lb_status lb_with_text(const lb_problem *problem, const char *bytes, size_t leng
 /* A wrong kind of file says more than its first wrong character does. */
 static void name_wrong_file(const lb_problem *problem, const lb_scanner *whole) {
     const lb_place start = {1, 1};
-    if (lb_recognise(whole)) lb_message_write(whole->message, start, "%s", lb_recognise(whole));
+    const char *kind = lb_recognise(*whole);
+    if (kind) lb_message_write(whole->message, start, "%s", kind);
     for (const lb_problem *const *other = lb_problems; *other; other++) {
         lb_scanner text = *whole;
         text.message = &(lb_message){0};
-        text.lookalikes = (*other)->lookalikes;
+        text.letters = (*other)->letters, text.damaged = (*other)->damaged;
         /* One that reads the same kind of items is merely less strict. */
         if ((*other)->items_field == problem->items_field) continue;
         if ((*other)->read(&text, NULL) > 0 && text.status == LB_OK)

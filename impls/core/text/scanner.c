@@ -5,16 +5,19 @@
 /* What stands for a Markdown code fence, and for a character that takes up no room. */
 enum { FENCE = 1, INVISIBLE = 2 };
 
+/* In the order of lb_separator. Each opening bracket stands before its partner. */
+static const char SEPARATORS[] = " \t,;", BRACKETS[] = "()[]{}";
+
 /* Punctuation as word processors and web pages write it, and the ASCII that it stands for. */
 static const struct {
     const char *written;
     char meant;
 } SPELLINGS[] = {
-    {"```", FENCE},        {"\r\n", '\n'},        {"\r", '\n'},     {"\u00a0", ' '},
-    {"\u2002", ' '},       {"\u2003", ' '},       {"\u2007", ' '},  {"\u2009", ' '},
-    {"\u202f", ' '},       {"\u3000", ' '},       {"\u2018", '\''}, {"\u2019", '\''},
-    {"\u201c", '"'},       {"\u201d", '"'},       {"\u201e", '"'},  {"\u200b", INVISIBLE},
-    {"\u2060", INVISIBLE}, {"\ufeff", INVISIBLE},
+    {"```", FENCE},        {"\r\n", '\n'},        {"\r", '\n'},          {"\u00a0", ' '},
+    {"\u2002", ' '},       {"\u2003", ' '},       {"\u2007", ' '},       {"\u2009", ' '},
+    {"\u202f", ' '},       {"\u3000", ' '},       {"\u2018", '\''},      {"\u2019", '\''},
+    {"\u201c", '"'},       {"\u201d", '"'},       {"\u201e", '"'},       {"\u2212", '-'},
+    {"\u200b", INVISIBLE}, {"\u2060", INVISIBLE}, {"\ufeff", INVISIBLE},
 };
 
 /* Gives the next character as ASCII where it can, and its length in the text. */
@@ -48,7 +51,7 @@ static void note_empty_cell(lb_scanner *text, const char *place) {
 
 /* Where it lost a value, a spreadsheet writes `###`, or `#` and a word such as `N/A`, `NV` or
  * `Name?`. So `#` starts a comment only before a space, or before what looks like words or data. */
-static void read_comment(lb_scanner *text) {
+static bool read_comment(lb_scanner *text) {
     const char *at = text->at;
     size_t hashes = 1;
     while (lb_peek(text, hashes) == '#') hashes++;
@@ -65,6 +68,7 @@ static void read_comment(lb_scanner *text) {
                   "comment, start it with one # and a space");
     if (is_bare && text->gap.line_breaks && text->values) note_empty_cell(text, at);
     skip_line(text);
+    return true;
 }
 
 static void open_wrapper(lb_scanner *text, char closer) {
@@ -73,7 +77,7 @@ static void open_wrapper(lb_scanner *text, char closer) {
         return;
     }
     text->open[text->depth++] = (struct lb_wrapper){text->at, closer, text->values};
-    if (!is_among(closer, ")]}")) return;
+    if (!is_among(closer, BRACKETS)) return;
     text->gap.opens_list = true;
     text->gap.commas = text->gap.tabs = 0;
 }
@@ -117,10 +121,7 @@ static bool is_in_list(const lb_scanner *text, size_t depth) {
 
 static void read_separator(lb_scanner *text, char c) {
     lb_gap *gap = &text->gap;
-    lb_separator kind = c == ' '    ? LB_SPACE
-                        : c == '\t' ? LB_TAB
-                        : c == ','  ? LB_COMMA
-                                    : LB_SEMICOLON;
+    lb_separator kind = LB_SPACE + (lb_separator)(strchr(SEPARATORS, c) - SEPARATORS);
     gap->separator = LB_MAX(gap->separator, kind);
     if (kind != LB_SPACE) gap->last_separator = text->at;
     gap->tabs += kind == LB_TAB;
@@ -141,25 +142,19 @@ static bool read_punctuation(lb_scanner *text) {
     bool opens_fence = c == FENCE && text->values == 0 && text->depth == 0;
     /* In "`0````" the first backtick closes a cell. */
     if (c == FENCE && text->depth && text->open[text->depth - 1].closer == '`') c = '`', length = 1;
-    switch (c) {
-    case '#': read_comment(text); return true;
-    case ' ':
-    case '\t':
-    case ',':
-    case ';': read_separator(text, c); break;
-    case '\n': read_line_break(text); break;
-    case '(': open_wrapper(text, ')'); break;
-    case '[': open_wrapper(text, ']'); break;
-    case '{': open_wrapper(text, '}'); break;
-    case ')':
-    case ']':
-    case '}': close_wrapper(text, c); break;
-    case '"':
-    case '\'':
-    case '`': read_quote(text, c, length); break;
-    case FENCE: (opens_fence ? open_wrapper : close_wrapper)(text, c); break;
-    case INVISIBLE: break;
-    default: return false;
+    if (c == '#') return read_comment(text);
+    if (is_among(c, SEPARATORS)) {
+        read_separator(text, c);
+    } else if (c == '\n') {
+        read_line_break(text);
+    } else if (is_among(c, "([{") || opens_fence) {
+        open_wrapper(text, opens_fence ? FENCE : strchr(BRACKETS, c)[1]);
+    } else if (is_among(c, ")]}") || c == FENCE) {
+        close_wrapper(text, c);
+    } else if (is_among(c, "\"'`")) {
+        read_quote(text, c, length);
+    } else if (c != INVISIBLE) {
+        return false;
     }
     text->at += length;
     if (opens_fence && lb_names_language(text)) skip_line(text);
@@ -206,7 +201,8 @@ bool lb_next_value(lb_scanner *text) {
 uint32_t lb_take_number(lb_scanner *text) {
     const char *place = text->at;
     if (!lb_is_digit(lb_peek(text, 0))) {
-        if (lb_match(text, "(-|\u2212)[0-9]"))
+        size_t length = 0;
+        if (peek_simply(text, &length) == '-' && lb_is_digit(lb_peek(text, length)))
             lb_refuse(text, place, "a negative number; the numbers must be 0 or more");
         return lb_refuse_character(text, "a number or a separator");
     }

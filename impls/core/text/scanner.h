@@ -12,11 +12,8 @@
 
 enum { LB_MAX_WRAPPERS = 8, LB_SHORT_LINE = 120 };
 
-/* What damaged data looks like, so that it is never skipped as a title. Either may be NULL. */
-typedef struct lb_lookalikes {
-    const char *letters; /* that values are made of */
-    const char *words;   /* a regular expression */
-} lb_lookalikes;
+/* A regular expression for a line that holds one of these words. */
+#define LB_WORD(words) "(.*[^a-z])?(" words ")([^a-z]|$)"
 
 /* A gap that holds several kinds is of the last kind listed here. */
 typedef enum lb_separator { LB_JOINED, LB_SPACE, LB_TAB, LB_COMMA, LB_SEMICOLON } lb_separator;
@@ -33,7 +30,7 @@ typedef struct lb_gap {
 
 typedef struct lb_scanner {
     const char *begin, *at, *end;
-    lb_lookalikes lookalikes;
+    const char *letters, *damaged; /* as in lb_problem */
     lb_message *message;
     lb_status status; /* the first failure stays, and ends the values */
 
@@ -83,4 +80,4 @@ bool lb_is_prose(const lb_scanner *text, size_t length);
 bool lb_is_title(const lb_scanner *text);
 bool lb_names_language(const lb_scanner *text);
 /* What a refused file really is, such as a web page, or NULL. */
-const char *lb_recognise(const lb_scanner *text);
+const char *lb_recognise(lb_scanner text);

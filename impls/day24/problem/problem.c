@@ -27,7 +27,9 @@ LB_PROBLEM = {
     .oracle = day24_oracle,
     .shapes = DAY24_SHAPES,
     .workloads = DAY24_WORKLOADS,
-    .lookalikes = {"ensw", "(.*[^a-z])?(north|south|(north|south)?(east|west))([^a-z]|$)"},
+    .letters = "ensw",
+    .damaged =
+        ".*[ensw]{5}|(.*[^a-z])?[ensw]+[^a-z]*$|" LB_WORD("north|south|(north|south)?(east|west)"),
     .read_clean = day24_read_clean,
     .fingerprint = day24_fingerprint,
     .edge_cases = DAY24_EDGE_CASES,
