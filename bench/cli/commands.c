@@ -57,5 +57,10 @@ void print_help(const arguments *given) {
     printf("Usage: layoutbench %s %s%s[OPTION]...\n", topic->name, topic->operands,
            *topic->operands ? " " : "");
     if (topic->kind == SOLVE) print_problem_help(given->problem);
-    printf("%s  --plugin FILE.so    add a back end\n  --help, --version\n", topic->options);
+    fputs(topic->options, stdout);
+    for (const lb_problem *const *each = lb_problems; topic->kind == GEN && *each; each++) {
+        for (const lb_shape *shape = (*each)->shapes; shape->name; shape++)
+            printf("      %s %-9s %s\n", (*each)->name, shape->name, shape->summary);
+    }
+    puts("  --plugin FILE.so    add a back end\n  --help, --version");
 }

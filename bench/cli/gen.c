@@ -27,6 +27,6 @@ const command GEN_COMMAND = {
     "write a realistic input",
     "Writes a realistic input. A seed gives the same one everywhere and always.\n\n"
     "  --seed N            default 1\n"
-    "  --shape SHAPE       another kind of input; `--shape help` lists the puzzle's kinds\n",
+    "  --shape SHAPE       one of the puzzle's shapes; the default is its first:\n",
     run_gen,
     .kind = GEN};
