@@ -56,7 +56,7 @@ class Inputs:
             answers = self.programs.agreed_answers(puzzle, path, size)
             work = self.programs.work(puzzle, path, answers[-1].at)
         last, digest = answers[-1].at, hashlib.sha256(text).hexdigest()
-        summary = f"{puzzle.shapes.get(recipe.shape, 'your input')}, {last:,} {puzzle.unit}s"
+        summary = f"{puzzle.shapes.get(recipe.shape, 'your choice')}, {last:,} {puzzle.unit}s"
         names = puzzle.name, recipe.name, summary, recipe.shape
         workload = Workload(*names, last, work, digest, answers, headline=size is None)
         return Job(puzzle, workload, path, recipe.is_long, recipe.max_memory)
