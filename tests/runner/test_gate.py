@@ -33,9 +33,9 @@ def gated(new, old, limit, seed, can_duet=True, most=150, duet_bias=1):
         drift = chance.lognormvariate(0, 0.05)
         for row, one_run, bias in zip(rows, (new, old), (duet_bias, 1), strict=True):
             cpu, waiting = one_run(chance)
-            cpu *= drift * chance.lognormvariate(0, 0.01 if need.is_duet else 0.085)
+            cpu *= drift * chance.lognormvariate(0, 0.01 if need == "duet" else 0.085)
             waiting += chance.expovariate(1e4)
-            if need.is_duet:
+            if need == "duet":
                 row.duets.append(Sample(number, cpu * bias, waiting_seconds=waiting))
             else:
                 row.samples.append(

@@ -13,7 +13,7 @@ from typing import Literal
 from runner.analyse.standings import has_slow_first_run, held_to_answers
 from runner.analyse.stats import SHORTEST_SECONDS, Ratio
 from runner.model import DEFAULT_THRESHOLD, FAULTS, Row, Run, Sample
-from runner.plan.schedule import Need, Urgency
+from runner.plan.schedule import Sampling
 from runner.plan.tiers import MIN_ROUNDS
 
 # A slowdown may show only in one run of several, so a pass takes this many runs of each version.
@@ -90,24 +90,24 @@ def judge(new: Row, old: Row, limit: float) -> Change:
     return Change(new, old, outcome, ratio, len(duets) * (len(parts) > 1))
 
 
-def need(limit: float, new: Row, old: Row, can_duet: bool) -> Need | None:
+def need(limit: float, new: Row, old: Row, can_duet: bool) -> Sampling | None:
     """What to sample next, until the outcome is clear: whichever part is less sure."""
     rounds, duets = _paired(new.samples, old.samples), _paired(new.duets, old.duets)
     change = judge(new, old, limit)
     is_gross = change.ratio and (change.ratio.low or 0) > 2
     if not is_gross and not _is_enough(rounds):
-        return Need([new], 1, Urgency.ALWAYS)
+        return "round"
     if change.outcome == "slowdown":
         return None
 
     # On one core, a program that uses several would seem no faster than one that doesn't.
     can_duet &= all(0 < (s.cpu_seconds or 0) < 1.02 * s.seconds for pair in rounds for s in pair)
     if can_duet and not _is_enough(duets):
-        return Need([new], 1, Urgency.ALWAYS, is_duet=True)
+        return "duet"
     if change.outcome != "undecided":
         return None
     first, *rest = _parts(rounds, duets)
-    return Need([new], 1, Urgency.ALWAYS, can_duet and any(first.margin > p.margin for p in rest))
+    return "duet" if can_duet and any(first.margin > p.margin for p in rest) else "round"
 
 
 def _paired(new: Sequence[Sample], old: Sequence[Sample]) -> Pairs:

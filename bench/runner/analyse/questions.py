@@ -27,9 +27,11 @@ def still_open(run: Run, tier: Tier) -> list[Need]:
 def _needs(standing: Standing, tier: Tier) -> Iterator[Need]:
     best, is_commands = standing.ranked[0], standing.workload.puzzle == COMMANDS
     urgency = Urgency.MAIN if standing.workload.is_featured else Urgency.SPARE
+    in_process = standing.harness == "in-process"
+    is_main_race = standing.workload.is_featured and in_process and len(standing.ranked) > 1
     for result in (each for each in standing.timed if each.row.role != "baseline"):
         rounds, time = result.time.rounds, result.time.median
-        is_short = standing.harness == "in-process" and time < SHORT_SECONDS
+        is_short = in_process and time < SHORT_SECONDS
         most = tier.most_rounds * (SHORT_ROUNDS if time < 10 * SHORT_SECONDS else 1)
         if is_short or is_commands:
             goal = COMMAND_PRECISION if is_commands else SHORT_PRECISION
@@ -38,20 +40,13 @@ def _needs(standing: Standing, tier: Tier) -> Iterator[Need]:
             yield Need(
                 [result.row, *[best.row] * bool(result.against_best)], wanted - rounds, urgency
             )
-        is_close = result.row.role in ("backend", "auto") and time <= min(
-            CLOSE * best.time.median, tier.once_over
-        )
-        if (
-            is_close
-            and urgency == Urgency.MAIN
-            and standing.harness == "in-process"
-            and len(standing.ranked) > 1
-        ):
+        is_close = time <= min(CLOSE * best.time.median, tier.once_over)
+        if is_main_race and is_close and result.row.role in ("backend", "auto"):
             yield Need([result.row], tier.close_rounds - rounds, urgency)
 
     for a, b in itertools.combinations(() if is_commands else standing.ranked, 2):
-        if b.over(a).verdict == "undecided":
-            yield Need([a.row, b.row], tier.most_rounds - b.over(a).rounds, Urgency.SPARE)
+        if (ratio := b.over(a)).verdict == "undecided":
+            yield Need([a.row, b.row], tier.most_rounds - ratio.rounds, Urgency.SPARE)
 
 
 def _width(result: Result) -> float:

@@ -5,6 +5,7 @@ exit codes: a sample exists only if the tool wrote it and the answers were right
 """
 
 import argparse
+import functools
 import json
 import math
 import re
@@ -112,7 +113,7 @@ class Harness:
     def _input(self, entry: Entry, program: Program) -> bytes:
         job = entry.job
         if program.printer:
-            return self.programs.ask(job.puzzle.name, job.path, program.printer).encode()
+            return _printed(self.programs, job.puzzle.name, job.path, program.printer)
         text = job.path.read_bytes()
         if not self.newline_changed.get(program):
             return text
@@ -212,6 +213,12 @@ class Harness:
             test.unlink(missing_ok=True)
 
 
+@functools.cache
+def _printed(programs: Programs, puzzle: str, path: Path, printer: str) -> bytes:
+    """A peer's input, which is the same for each of its runs."""
+    return programs.ask(puzzle, path, printer).encode()
+
+
 def _iterations(entry: Entry, fill: float) -> int:
     is_repeated = entry.row.harness == "in-process" and entry.solve_seconds
     return max(1, math.ceil(fill / entry.solve_seconds)) if is_repeated else 1
@@ -240,11 +247,11 @@ def _solver_call(entry: Entry, solver: Solver, iterations: int, report: Path) ->
 def _judge_solver(entry: Entry, output: str) -> None:
     row, answers = entry.row, entry.job.workload.answers
     try:
-        if answers_in(output) != answers:
-            raise _wrong(answers_in(output), entry)
+        result = json.loads(output)
     except ValueError:
         raise Failure("crashed", "printed something other than its answers") from None
-    result = json.loads(output)
+    if (given := answers_in(result)) != answers:
+        raise _wrong(given, entry)
     row.answers, row.threads, row.backend = answers, result.get("threads", 1), result["backend"]
 
 

@@ -36,8 +36,8 @@ def our_call(command: Sequence[str | Path], plugins: Sequence[Path | None] = ())
     return Call([*command, *options], environment=environment)
 
 
-def answers_in(output: str) -> list[Answer]:
-    return [Answer(answer["at"], answer["value"]) for answer in json.loads(output)["answers"]]
+def answers_in(result: dict[str, Any]) -> list[Answer]:
+    return [Answer(answer["at"], answer["value"]) for answer in result["answers"]]
 
 
 def output_of(call: Call) -> str:
@@ -88,16 +88,18 @@ class Programs:
     def agreed_answers(self, puzzle: Puzzle, path: Path, size: Size) -> list[Answer]:
         """The answers to an input that has none on record: the first that two families give."""
         solve = [puzzle.name, str(path), "--json", *puzzle.size_option(size)]
-        first = self.ask(*solve)
+        first = json.loads(self.ask(*solve))
         backends = [b for b in self.build.of(puzzle.name) if not b.skipped and not b.plugin]
-        chosen = json.loads(first)["backend"]
-        given = {b.family: answers_in(first) for b in backends if b.name == chosen}
+        given = {b.family: answers_in(first) for b in backends if b.name == first["backend"]}
         for backend in sorted(backends, key=lambda backend: -backend.preference):
-            if backend.family not in given:
-                done = children.run([self.cli, *solve, "--backend", backend.name], PATIENCE_SECONDS)
-                if done.code == 0 and answers_in(done.out) in given.values():
-                    return answers_in(done.out)
-                given |= {backend.family: answers_in(done.out)} if done.code == 0 else {}
+            if backend.family in given:
+                continue
+            done = children.run([self.cli, *solve, "--backend", backend.name], PATIENCE_SECONDS)
+            if done.code == 0:
+                answers = answers_in(json.loads(done.out))
+                if answers in given.values():
+                    return answers
+                given[backend.family] = answers
         raise Refusal(
             f"no two {puzzle.name} back ends agree on this input, so it has no answer to check "
             "against; `layoutbench check` shows which is wrong",

@@ -12,7 +12,7 @@ from runner.measure.session import Session
 from runner.model import COMMANDS, Row, Sample
 from runner.plan.contenders import Program
 from runner.plan.rows import Entry
-from runner.plan.schedule import Need, balanced_order, cost_of, first_needs, share_out
+from runner.plan.schedule import Need, Sampling, balanced_order, cost_of, first_needs, share_out
 from runner.plan.tiers import MIN_ROUNDS
 
 DUET_SECONDS = 0.12  # long enough for the scheduler to alternate the two many times
@@ -24,7 +24,7 @@ LEAST_GATED_PAIRS = 30  # however slow a row is, the gate may take this many
 class Rounds:
     session: Session
     open_questions: Callable[[], list[Need]]
-    gate_need: Callable[[Row, Row, bool], Need | None]  # of two versions, and whether they can duet
+    gate_need: Callable[[Row, Row, bool], Sampling | None]  # of two versions, and if they can duet
     turns: Counter[tuple[str, str]] = field(default_factory=Counter)  # rounds by workload, harness
     spent: defaultdict[Entry, float] = field(default_factory=lambda: defaultdict(float))
 
@@ -39,10 +39,10 @@ class Rounds:
             how = "up to" if gated else "about"
             stage = f"Round {number + 1}, {how} {progress.duration(left)} left"
 
-            wanted = {*granted, *(entry for entry in gated if not gated[entry].is_duet)}
+            wanted = {*granted, *(entry for entry in gated if gated[entry] == "round")}
             due = [e for e in self.session.entries if e in wanted and len(e.row.samples) <= number]
             self._round(due, number, stage)
-            for entry in (entry for entry, need in gated.items() if need.is_duet):
+            for entry in (entry for entry, need in gated.items() if need == "duet"):
                 progress.show(f"{stage}: {entry.row.name}, in a duet")
                 self._duet(entry)
         self._leave_files()
@@ -54,7 +54,7 @@ class Rounds:
             needs += first_needs(entry, number, tier)
         return share_out(needs, session.entries, session.seconds_left, OVERRUN * tier.seconds)
 
-    def _gated(self) -> dict[Entry, Need]:
+    def _gated(self) -> dict[Entry, Sampling]:
         """What the gate asks for next, of each row that still has time."""
         found = {}
         for entry in (entry for entry in self.session.entries if len(entry.versions) == 2):

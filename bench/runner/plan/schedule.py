@@ -4,12 +4,14 @@ import math
 import random
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Literal
 
 from runner.model import Row
 from runner.plan.rows import Entry
 from runner.plan.tiers import MIN_ROUNDS, Tier
 
 Rounds = dict[Entry, int]
+Sampling = Literal["round", "duet"]  # what the gate may ask for
 
 
 def balanced_order(count: int, round_number: int, seed: str) -> list[int]:
@@ -40,7 +42,6 @@ class Need:
     rows: list[Row]
     rounds: int
     urgency: Urgency
-    is_duet: bool = False
 
 
 def share_out(needs: list[Need], entries: list[Entry], seconds: float, overrun: float) -> Rounds:

@@ -17,8 +17,8 @@ def measured(value: float | None, show: Callable[[float], str]) -> Cell:
     return Cell(text.NOTHING) if value is None else Cell(show(value), value)
 
 
-def ratio_cell(ratio: stats.Ratio, with_verdict: bool = True) -> Cell:
-    return Cell(text.ratio(ratio, with_verdict), ratio.median)
+def ratio_cell(ratio: stats.Ratio) -> Cell:
+    return Cell(text.ratio(ratio), ratio.median)
 
 
 def peak_cell(result: Result) -> Cell:

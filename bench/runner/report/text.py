@@ -127,11 +127,11 @@ def commit(name: str) -> str:
     return re.sub(r"(?<=^[0-9a-f]{7})[0-9a-f]+", "", name)
 
 
-def ratio(value: Ratio, with_verdict: bool = True) -> str:
+def ratio(value: Ratio) -> str:
     """The same words in every table and plot. ≈ marks a ratio with no interval."""
     if value.low is None:
         return "≈" + times(value.median)
-    note = f" {value.verdict}" if with_verdict and value.verdict in ("tie", "undecided") else ""
+    note = f" {value.verdict}" if value.verdict in ("tie", "undecided") else ""
     return f"{times(value.median)} ({interval(value)}){note}"
 
 

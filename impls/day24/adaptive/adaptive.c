@@ -37,7 +37,6 @@ static const lb_backend *backend_for(layout kind) {
 
 static void drop_state(adaptive_floor *self) {
     if (self->state) self->backend->destroy(self->state);
-    self->state = NULL;
 }
 
 /* Takes `floor` as today's. None of these back ends reads its input after `create`, so the caller
