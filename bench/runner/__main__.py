@@ -6,30 +6,26 @@ import sys
 from pathlib import Path
 
 from runner import report, store
-from runner.analyse import analyse
+from runner.analyse import Analysis
 from runner.benchmark import benchmark
 from runner.errors import Refusal, exit_code_of
 from runner.measure import check, folders
 from runner.measure.programs import Programs
 from runner.plan import options
 from runner.plan.workloads import Puzzle
+from runner.report import terminal
 
 
 def rebuild_report(chosen: argparse.Namespace) -> int:
-    runs = [analyse(store.load(path), store.name_of(path)) for path in chosen.report]
+    runs = [Analysis(store.load(path), store.name_of(path)) for path in chosen.report]
     first = chosen.report[0].resolve()
     own_folder = first if first.is_dir() else first.parent
-    if len(runs) == 1 and chosen.out and chosen.out.resolve() == own_folder:
-        folder = chosen.out
-        report.write(runs, folder)
-    else:
-        folder = folders.make(chosen.out, chosen.results, "report")
-        try:
-            report.write(runs, folder)
-        finally:
-            (folder / folders.BIN).rmdir()
-    for run in runs:
-        print(report.tables(run).rstrip("\n"), flush=True)
+    is_in_place = len(runs) == 1 and chosen.out and chosen.out.resolve() == own_folder
+    folder = chosen.out if is_in_place else folders.make(chosen.out, chosen.results, "report")
+    if not is_in_place:
+        (folder / folders.BIN).rmdir()
+    report.write(runs, folder)
+    print("\n\n".join(map(terminal.tables, runs)), flush=True)
     print(f"\nOpen {folder / 'report.html'}", file=sys.stderr)
     return 0
 

@@ -3,26 +3,24 @@
 import argparse
 import functools
 import time
-from pathlib import Path
 
-from runner import progress, report, store
-from runner.analyse import Analysis, analyse, gate, questions
-from runner.errors import EXIT_FAILURE, EXIT_USAGE, Failure, Interrupted, Refusal
-from runner.measure import cachegrind, children, copies, first_runs, folders, inputs, machine
+from runner import children, progress, report, store
+from runner.analyse import Analysis, gate, questions
+from runner.errors import EXIT_FAILURE, EXIT_USAGE, Failure, Refusal, exit_code_after
+from runner.measure import cachegrind, copies, first_runs, folders, inputs, machine
 from runner.measure.harness import Harness
 from runner.measure.programs import Programs
+from runner.measure.race import Race
 from runner.measure.rounds import Rounds
-from runner.measure.session import Session
 from runner.model import FAULTS, Baseline, Problem, Run
 from runner.plan.rows import Entry, Planner, program_entry
-from runner.plan.workloads import commands_job
-from runner.report import baseline, text, verdict
+from runner.plan.workloads import COMMANDS_JOB
+from runner.report import baseline, terminal, text, verdict
 
 
 def benchmark(options: argparse.Namespace) -> int:
     started, tier = time.monotonic(), options.tier
-    if options.out:
-        folders.require_unused(options.out)
+    folders.require_unused(options.out)
     texts = {puzzle: inputs.read_input(name) for puzzle, name in options.inputs.items()}
 
     with folders.scratch() as scratch:
@@ -38,17 +36,22 @@ def benchmark(options: argparse.Namespace) -> int:
 
             folder = folders.make(options.out, options.results, tier.name)
             harness = Harness(programs, scratch, options)
-            session = Session(run, entries, tier, harness, folder, started)
-            session.extra_seconds = time.monotonic() - started
+            race = Race(run, entries, harness, maker, folder, started)
             try:
-                code = _measure(session, maker)
+                code = _measure(race)
             finally:
-                saved = session.save_somewhere()
+                saved = race.save_somewhere()
 
-    analysis = analyse(run)
+    analysis = Analysis(run)
     failed = _print_results(analysis)
-    if not saved or not _write_report(analysis, folder):
+    if not saved:
         return code or EXIT_FAILURE
+    progress.show("Writing the report")
+    try:
+        report.write([analysis], folder)
+    except BaseException:
+        progress.say(f"The report is not whole. The samples are safe in {folder}; see --report.")
+        raise
     took = progress.duration(time.monotonic() - started)
     progress.say(f"\nTook {took}. Open {folder / 'report.html'}")
     return code or failed
@@ -68,8 +71,7 @@ def _plan(options: argparse.Namespace, run: Run, maker: inputs.Inputs) -> list[E
         run.baseline = Baseline(run.machine, "", threshold)
 
     if options.commands:
-        job = commands_job()
-        entries = [program_entry(job, program) for program in options.programs]
+        entries = [program_entry(COMMANDS_JOB, program) for program in options.programs]
     else:
         run.backends = planner.build.backends
         entries = planner.entries(*maker.jobs(options, planner))
@@ -79,27 +81,28 @@ def _plan(options: argparse.Namespace, run: Run, maker: inputs.Inputs) -> list[E
     return entries
 
 
-def _measure(session: Session, maker: inputs.Inputs) -> int:
+def _measure(race: Race) -> int:
     """Whatever ends it early, the run keeps its samples and says why."""
-    run, tier, others = session.run, session.tier, machine.OthersMeter()
+    run, tier, programs, before = race.run, race.tier, race.harness.programs, machine.cpu_use()
     run.unfinished = "the run was killed, or is still going"
     try:
         if run.backends:
-            copies.keep(maker.programs, session.folder)
-        session.save()
-        first_runs.take(session, maker)
+            copies.keep(programs, race.folder)
+        race.save()
+        first_runs.take(race)
         if tier.latency_bytes:
             progress.show("Measuring memory latency")
-            run.latency = machine.read_latency(maker.programs, tier.latency_bytes)
-            run.reads = machine.where_reads_land(maker.programs, [e.job for e in session.entries])
-        gate_need = functools.partial(gate.need, gate.threshold(run))
-        Rounds(session, functools.partial(questions.still_open, run, tier), gate_need).take()
-        run.others_share = others.share()
+            run.latency = machine.read_latency(programs, tier.latency_bytes)
+            run.reads = machine.where_reads_land(programs, [e.job for e in race.entries])
+        gate_need = functools.partial(gate.need, run.threshold)
+        Rounds(race, functools.partial(questions.still_open, run, tier), gate_need).take()
+        run.others_share = machine.others_share(before)
         if tier.explains:
-            cachegrind.count_all(session)
-    except Interrupted as interruption:
+            cachegrind.count_all(race)
+        race.leave_files()
+    except KeyboardInterrupt as interruption:
         run.unfinished = "interrupted"
-        return interruption.exit_code
+        return exit_code_after(interruption)
     except OSError as error:
         run.unfinished = f"a file could not be written or read: {error.strerror}"
         return EXIT_FAILURE
@@ -111,33 +114,18 @@ def _measure(session: Session, maker: inputs.Inputs) -> int:
     return 0
 
 
-def _write_report(analysis: Analysis, folder: Path) -> bool:
-    safe = f"The samples are safe in {folder}; --report can read them."
-    progress.show("Writing the report")
-    try:
-        report.write([analysis], folder)
-    except OSError as error:
-        progress.say(f"layoutbench: cannot write the report: {error.strerror}. {safe}")
-        return False
-    except BaseException:
-        progress.say(safe)
-        raise
-    return True
-
-
 def _print_results(analysis: Analysis) -> int:
     run, failures = analysis.run, baseline.failures(analysis)
     progress.show("")
-    print(report.tables(analysis).rstrip("\n"), flush=True)
+    print(terminal.tables(analysis), flush=True)
     if run.unfinished:
         progress.say(f"layoutbench: the run ended early: {run.unfinished}")
     if faulty := sum(row.status in FAULTS and row.role != "baseline" for row in run.rows):
         failures.append(f"rows that were wrong, crashed or timed out: {faulty}")
     for sentence in failures:
         progress.say(f"layoutbench: {text.plain(sentence)}")
-    if failures:
-        return EXIT_FAILURE
-    if run.baseline and not run.unfinished and not any(c.ratio for c in analysis.changes):
+    is_empty = run.baseline and not any(change.ratio for change in analysis.changes)
+    if is_empty and not failures and not run.unfinished:
         progress.say("layoutbench: no row has a time in both versions, so nothing was compared")
         return EXIT_USAGE
-    return 0
+    return EXIT_FAILURE if failures else 0

@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from runner import progress
 from runner.model import Answer, Status
-from runner.store import RunFileError
 
 EXIT_FAILURE = 1
 EXIT_USAGE = 2
@@ -22,12 +21,9 @@ class Refusal(Exception):
         self.exit_code = exit_code
 
 
-class Interrupted(Exception):
-    """Ctrl-C, or another signal that asks the run to end."""
-
-    def __init__(self, signal_number: int) -> None:
-        super().__init__("interrupted")
-        self.exit_code = 128 + signal_number
+def exit_code_after(interruption: KeyboardInterrupt) -> int:
+    """It holds the number of a signal that asked the run to end, or else it was Ctrl-C."""
+    return 128 + int(interruption.args[0] if interruption.args else signal.SIGINT)
 
 
 class Failure(Exception):
@@ -55,12 +51,8 @@ def exit_code_of(action: Callable[[], int]) -> int:
         return action()
     except Refusal as refusal:
         message, code = str(refusal), refusal.exit_code
-    except RunFileError as error:
-        message, code = str(error), EXIT_USAGE
-    except Interrupted as interruption:
-        message, code = "layoutbench: interrupted", interruption.exit_code
-    except KeyboardInterrupt:
-        message, code = "layoutbench: interrupted", 128 + signal.SIGINT
+    except KeyboardInterrupt as interruption:
+        message, code = "layoutbench: interrupted", exit_code_after(interruption)
     except BrokenPipeError:
         # The reader has gone, as `head` does. Python would complain again on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

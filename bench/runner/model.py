@@ -132,9 +132,7 @@ class Sample:
     cache_misses: float | None = None
     branch_misses: float | None = None
     cpu_seconds: float | None = None  # over all threads
-    waiting_seconds: float | None = (
-        None  # neither on a core nor queued for one; threads make it < 0
-    )
+    waiting_seconds: float | None = None  # neither on a core nor queued; threads make it < 0
 
 
 @dataclass
@@ -175,12 +173,10 @@ class Row:
     peak_bytes: int | None = None  # in process, held from the allocator; else peak resident
     huge_page_bytes: int | None = None  # really granted
     samples: list[Sample] = field(default_factory=list)
-    colour: int = 0  # the one that its back end asks for
+    colour: int = 0  # the report fills it in
     duets: list[Sample] = field(default_factory=list)  # on one core with its baseline; CPU time
     keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
-    first_seconds: float | None = (
-        None  # a whole process's first run, less any time to read the disk
-    )
+    first_seconds: float | None = None  # a whole process's first run, less its time on the disk
     notes: list[str] = field(default_factory=list)  # on how an outside program was checked
     counts: Counts | None = None
     has_workers: bool = False  # processes that it never waits for
@@ -235,6 +231,10 @@ class Run:
     counts_missing: str = ""  # why there are none
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
     format_version: int = FORMAT_VERSION
+
+    @property
+    def threshold(self) -> float:
+        return self.baseline.threshold if self.baseline else DEFAULT_THRESHOLD
 
     def problem(self, name: str) -> Problem:
         return next((each for each in self.problems if each.name == name), Problem(name, name))

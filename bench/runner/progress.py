@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import time
+from typing import Any
 
 LOG_INTERVAL_SECONDS = 10
 IN_ASCII = {"µ": "u", "×": "x", "≈": "~", "–": "-", "→": "->", "±": "+-", "…": "..."}
@@ -13,8 +14,7 @@ IN_ASCII = {"µ": "u", "×": "x", "≈": "~", "–": "-", "→": "->", "±": "+-
 _next_log = 0.0
 
 
-def _in_ascii(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
+def _in_ascii(error: Any) -> tuple[str, int]:
     return IN_ASCII.get(error.object[error.start], "?"), error.start + 1
 
 

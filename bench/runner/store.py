@@ -3,18 +3,16 @@
 import dataclasses
 import functools
 import json
-import math
 import os
 import secrets
 import shutil
 import typing
 from collections.abc import Hashable, Iterable
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
+from runner.errors import Refusal
 from runner.model import FORMAT_VERSION, Run
-
-T = TypeVar("T")
 
 FILE_NAME = "run.json"
 
@@ -23,8 +21,19 @@ SIGNED = {"seed", "value", "waiting_seconds"}
 LARGEST_NUMBER = 2**64
 
 
-class RunFileError(Exception):
-    """A stored run can't be used. The message names the file, the place and the cause."""
+# The types that JSON gives for each plain annotation, and what a message calls them.
+PLAIN: dict[object, tuple[tuple[type, ...], str]] = {
+    str: ((str,), "text"),
+    bool: ((bool,), "true or false"),
+    int: ((int,), "a whole number"),
+    float: ((int, float), "a number"),
+    list: ((list,), "a list"),
+    dict: ((dict,), "an object"),
+}
+
+
+class Damaged(Exception):
+    """The message names a place within a run, and the cause."""
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -49,39 +58,29 @@ def save(run: Run, path: Path) -> None:
     """Write `run` to a file, or to run.json in a folder, with a line for each row."""
     members = []
     for name, value in _present_fields(run).items():
-        if isinstance(value, list) and value:
-            members.append(f'"{name}": [\n' + ",\n".join(map(_to_json, value)) + "\n]")
-        else:
-            members.append(f'"{name}": {_to_json(value)}')
+        items = ",\n".join(map(_to_json, value)) if isinstance(value, list) else ""
+        members.append(f'"{name}": ' + (f"[\n{items}\n]" if items else _to_json(value)))
     write_atomically(_file_in(path), "{\n" + ",\n".join(members) + "\n}\n")
 
 
 def load(path: Path) -> Run:
-    """Read a run from a file, or from run.json in a folder. Raises RunFileError."""
+    """Read a run from a file, or from run.json in a folder."""
     file = _file_in(path)
     try:
-        data = json.loads(file.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise RunFileError(f"{file}: {error.strerror}") from error
-    except json.JSONDecodeError as error:
-        place = f"{file}:{error.lineno}:{error.colno}"
-        raise RunFileError(f"{place}: damaged or not JSON: {error.msg}") from error
-    except UnicodeDecodeError as error:
-        raise RunFileError(f"{file}: byte {error.start} is not UTF-8 text") from error
-    except (RecursionError, ValueError) as error:
-        raise RunFileError(f"{file}: damaged: nested too deeply or a number too long") from error
-    try:
-        run = decode(Run, _migrated(data))
+        run: Run = decode(Run, _migrated(json.loads(file.read_text(encoding="utf-8-sig"))))
         _check_references(run)
-    except RunFileError as error:
-        raise RunFileError(f"{file}: {error}") from None
-    return run
-
-
-def decode(kind: type[T], value: object) -> T:
-    """Builds a dataclass from parsed JSON. Raises RunFileError."""
-    record: T = _decode(kind, value, "")
-    return record
+        return run
+    except OSError as error:
+        cause = f" {error.strerror}"
+    except json.JSONDecodeError as error:
+        cause = f"{error.lineno}:{error.colno}: damaged or not JSON: {error.msg}"
+    except UnicodeDecodeError as error:
+        cause = f" byte {error.start} is not UTF-8 text"
+    except (RecursionError, ValueError):
+        cause = " damaged: nested too deeply or a number too long"
+    except Damaged as error:
+        cause = f" {error}"
+    raise Refusal(f"{file}:{cause}", placed=True)
 
 
 def name_of(path: Path) -> str:
@@ -104,14 +103,13 @@ def _to_json(value: object) -> str:
 
 def _migrated(data: object) -> object:
     if not isinstance(data, dict) or "format_version" not in data:
-        raise RunFileError("not a layoutbench run: it has no format_version")
+        raise Damaged("not a layoutbench run: it has no format_version")
     if data["format_version"] == 1:  # it did not describe its problems, which were always the same
         data |= json.loads(Path(__file__).with_name("format-1-to-2.json").read_bytes())
     if data["format_version"] != FORMAT_VERSION:
-        raise RunFileError(
-            f"format_version is {_describe(data['format_version'])}, but this layoutbench reads "
-            f"only versions 1 to {FORMAT_VERSION}; use the release that wrote it"
-        )
+        known = f"this layoutbench reads only versions 1 to {FORMAT_VERSION}"
+        version = _describe(data["format_version"])
+        raise Damaged(f"format_version is {version}, but {known}; use the release that wrote it")
     return data
 
 
@@ -124,44 +122,27 @@ def _describe(value: object) -> str:
 
 def _require(holds: bool, expected: str, value: object, place: str) -> None:
     if not holds:
-        raise RunFileError(f"{place}: expected {expected}, found {_describe(value)}")
+        raise Damaged(f"{place}: expected {expected}, found {_describe(value)}")
 
 
-def _decode(kind: Any, value: Any, place: str) -> Any:
-    """Build a `kind` from parsed JSON, following the annotations in model.py."""
-    if kind is str:
-        _require(isinstance(value, str), "text", value, place)
-        return value
-    if kind is bool:
-        _require(isinstance(value, bool), "true or false", value, place)
-        return value
-    if kind in (int, float):
-        return _decode_number(kind, value, place)
-    if dataclasses.is_dataclass(kind):
-        return _decode_record(kind, value, place)
-    origin, arguments = typing.get_origin(kind), typing.get_args(kind)
+def decode(kind: Any, value: Any, place: str = "") -> Any:
+    """Builds a `kind` from parsed JSON, following the annotations in model.py."""
+    origin, inner = typing.get_origin(kind) or kind, typing.get_args(kind)
     if origin is Literal:
-        _require(value in arguments, "one of " + ", ".join(arguments), value, place)
+        _require(value in inner, "one of " + ", ".join(inner), value, place)
         return value
-    if origin is list:
-        _require(isinstance(value, list), "a list", value, place)
-        return [_decode(arguments[0], item, f"{place}[{i}]") for i, item in enumerate(value)]
-    if origin is dict:
-        _require(isinstance(value, dict), "an object", value, place)
-        return {
-            key: _decode(arguments[1], item, f"{place}[{_describe(key)}]")
-            for key, item in value.items()
-        }
-    return None if value is None else _decode(arguments[0], value, place)  # X | None
-
-
-def _decode_number(kind: Any, value: Any, place: str) -> Any:
-    expected = "a whole number" if kind is int else "a number"
-    _require(type(value) in (int, kind), expected, value, place)
-    if place.rpartition(".")[2] not in SIGNED:
+    if type(None) in inner:
+        return None if value is None else decode(inner[0], value, place)
+    types, expected = PLAIN.get(origin, PLAIN[dict])
+    _require(type(value) in types, expected, value, place)
+    if kind in (int, float) and place.rpartition(".")[2] not in SIGNED:
         _require(0 <= value <= LARGEST_NUMBER, f"{expected} from 0 to 2^64", value, place)
-    _require(kind is int or math.isfinite(value), expected, value, place)
-    return kind(value)
+    _require(kind is not float or abs(value) <= LARGEST_NUMBER, expected, value, place)
+    if origin is list:
+        return [decode(inner[0], item, f"{place}[{i}]") for i, item in enumerate(value)]
+    if origin is dict:
+        return {key: decode(inner[1], value[key], f"{place}[{_describe(key)}]") for key in value}
+    return kind(value) if kind in PLAIN else _decode_record(kind, value, place)
 
 
 _annotations = functools.cache(typing.get_type_hints)
@@ -169,14 +150,13 @@ _annotations = functools.cache(typing.get_type_hints)
 
 def _decode_record(kind: Any, value: Any, place: str) -> Any:
     """Unknown members are ignored, so that adding a field needs no new format_version."""
-    _require(isinstance(value, dict), "an object", value, place)
     members = {}
     for field in dataclasses.fields(kind):
         inner = f"{place}.{field.name}" if place else field.name
         if field.name in value:
-            members[field.name] = _decode(_annotations(kind)[field.name], value[field.name], inner)
+            members[field.name] = decode(_annotations(kind)[field.name], value[field.name], inner)
         elif field.default is dataclasses.MISSING and field.default_factory is dataclasses.MISSING:
-            raise RunFileError(f"{inner}: missing")
+            raise Damaged(f"{inner}: missing")
     return kind(**members)
 
 
@@ -195,4 +175,4 @@ def _check_unique(keys: Iterable[Hashable], place: str, what: str) -> None:
     first_at: dict[Hashable, int] = {}
     for i, key in enumerate(keys):
         if first_at.setdefault(key, i) != i:
-            raise RunFileError(f"{place}[{i}]: has the same {what} as {place}[{first_at[key]}]")
+            raise Damaged(f"{place}[{i}]: has the same {what} as {place}[{first_at[key]}]")

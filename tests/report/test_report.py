@@ -2,19 +2,19 @@
 
 import itertools
 import random
+import typing
 
 import made_up
 import pytest
 from made_up import row, workload
 
-from runner import report
-from runner.analyse import analyse
+from runner.analyse import Analysis, sweeps
 from runner.analyse.standings import standings_of
-from runner.analyse.sweeps import sweeps
-from runner.model import Answer, Baseline, Reads
-from runner.report import memory, tabular, text, verdict
+from runner.model import Answer, Baseline, Reads, Status
+from runner.report import memory, tabular, terminal, text, verdict
 
 W = workload()
+NOT_OK = [status for status in typing.get_args(Status) if status != "ok"]
 
 
 def standing(*rows):
@@ -24,13 +24,13 @@ def standing(*rows):
 
 def printed(run):
     """The terminal's text, unwrapped."""
-    return " ".join(report.tables(analyse(run)).split())
+    return " ".join(terminal.tables(Analysis(run)).split())
 
 
 @pytest.mark.parametrize(
     "fields",
     [
-        *({"status": status} for status in text.STATUS_NAMES if status != "ok"),
+        *({"status": status} for status in NOT_OK),
         *({"role": role} for role in ("auto", "parser", "limit", "twin", "baseline", "outside")),
         {"threads": 2},
     ],
@@ -116,14 +116,14 @@ def test_the_winners_on_one_thread_hold_no_row_on_two():
     two = row(W, "auto (2 threads)", 0.5, role="auto", backend="a", threads=2)
     race = standing(row(W, "a", 1), two, row(W, "auto", 1, role="auto", backend="a"))
     (line,) = tabular.winners([race]).lines
-    assert [cell.text for cell in line.cells[-2:]] == ["auto → a", "best"]
+    assert [line.cells[name].text for name in ("auto", "against best")] == ["auto → a", "best"]
 
 
-@pytest.mark.parametrize("status", [s for s in text.STATUS_NAMES if s != "ok"])
+@pytest.mark.parametrize("status", NOT_OK)
 def test_a_row_without_a_valid_time_is_shown_with_its_cause(status):
     rows = [row(W, "good", 1), row(W, "bad", 7e-6, status=status, detail="its last words")]
     output = printed(made_up.run([W], rows))
-    assert f"{text.STATUS_NAMES[status]}: its last words" in output
+    assert f"{text.status_name(rows[1])}: its last words" in output
     assert "µs" not in output
 
 
@@ -148,7 +148,7 @@ def test_outside_programs_are_ranked_against_each_other_whatever_their_inputs():
     rows = [
         row(own, own.name, time, **outside) for own, time in zip(owns, (2, 1, 2.01), strict=True)
     ]
-    league = analyse(made_up.run(owns, rows)).leagues["day15"]
+    (league,) = Analysis(made_up.run(owns, rows)).leagues["day15"]
     assert {result.name: result.rank for result in league.ranked} == {"b": 1, "a": 2, "c": 2}
     assert "b is fastest" in printed(made_up.run(owns, rows))
 
@@ -176,12 +176,12 @@ def sweep_against_a(times_of_b):
     sizes = [workload(f"w{i}", size=10**i) for i in range(len(times_of_b))]
     rows = [row(w, "a", [1] * 6) for w in sizes]
     rows += [row(w, "b", times) for w, times in zip(sizes, times_of_b, strict=True)]
-    (sweep,) = sweeps(standings_of(made_up.run(sizes, rows)))
+    (sweep,) = sweeps.sweeps(standings_of(made_up.run(sizes, rows)))
     return sweep
 
 
 def crossovers(times_of_b):
-    return [(c.leader, c.after, c.by) for c in sweep_against_a(times_of_b).crossovers()]
+    return [(new, *sizes) for new, _, *sizes in sweeps.crossovers(sweep_against_a(times_of_b))]
 
 
 def test_crossovers_need_a_clear_lead():
@@ -212,23 +212,23 @@ def test_auto_is_not_blamed_for_noise_when_it_chose_the_best():
 
 @pytest.mark.parametrize(
     ("granted", "words"),
-    [(4 << 20, "granted to flat (4.00 MiB)"), (0, "granted to no row")],
+    [(4 << 20, "granted: flat 4.00 MiB"), (0, "granted: flat 0 B")],
 )
 def test_huge_pages_are_reported_as_granted(granted, words):
     flat = row(W, "flat", 1, huge_page_bytes=granted, peak_bytes=4 << 20)
-    assert words in memory.huge_pages(made_up.run([W], [flat]), [standing(flat)])[0]
+    assert words in memory.huge_pages(made_up.run([W], [flat]), standing(flat))[0]
 
 
 def test_reads_are_counted_against_the_caches():
     bands = [Reads(32 << 10, 60, 0), Reads(512 << 10, 20, 0), Reads(1 << 20, 5, 15)]
-    said = " ".join(memory.reads(made_up.run([], [], reads=bands)))
+    said = memory.reads(made_up.run([], [], reads=bands))
     assert "40% for L1d and 20% for L2." in said
     assert "Beyond L2, 75%" in said
 
 
 def test_a_stored_row_that_repeats_another_is_shown_without_a_rank():
     race = standing(row(W, "a", [1] * 6), row(W, "again", [1.2] * 6, role="twin", of="a"))
-    assert [cell.text for cell in tabular.ranking(race).lines[1].cells[:2]] == ["", "again"]
+    assert [cell.text for cell in tabular.ranking(race).filled()[1][:2]] == ["", "again"]
 
 
 @pytest.mark.parametrize(("rounds", "words"), [(6, "changed by +100.0%"), (1, "is undecided")])
@@ -255,7 +255,8 @@ def test_the_verdict_of_a_whole_run():
         (text.duration(1.5e-5), "15.0 µs"),
         (text.duration(1234), "1,230 s"),
         (text.memory(512), "512 B"),
-        (text.memory(32 << 20, exact=True), "32 MiB"),
+        (text.bare(text.memory(32 << 20)), "32 MiB"),
+        (text.bare("1.50 s, 1.05 s and 100 s"), "1.5 s, 1.05 s and 100 s"),
         (text.count(30_000_000), "30M"),
         (text.times(9.996), "10.0×"),
     ],

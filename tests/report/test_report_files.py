@@ -1,6 +1,8 @@
 """The files that a report writes, also for odd names and odd runs."""
 
 import csv
+import itertools
+import math
 import re
 from xml.etree import ElementTree
 
@@ -10,14 +12,13 @@ from made_up import ODD_NAMES, row, workload
 
 import headline as readme
 from runner import report, store
-from runner.analyse import analyse
+from runner.analyse import Analysis
 from runner.model import Baseline
-from runner.report import markdown, side_by_side, spreadsheet
-from runner.report.colours import colour
+from runner.report import colours, markdown, spreadsheet, terminal
 
 
 def written(folder, *runs):
-    report.write([*map(analyse, runs)], folder)
+    report.write([*map(Analysis, runs)], folder)
     return folder
 
 
@@ -29,7 +30,7 @@ def plot_text(path):
 
 
 def records(*runs):
-    return list(csv.DictReader(spreadsheet.render([*map(analyse, runs)]).splitlines()))
+    return list(csv.DictReader(spreadsheet.render([*map(Analysis, runs)]).splitlines()))
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +74,16 @@ def test_a_report_rebuilt_from_run_json_has_the_same_bytes(full, tmp_path):
 def test_a_back_end_has_one_colour_everywhere(full):
     for name in "report.html", "plots/headline.svg", "plots/day24-shapes.svg":
         assert "#123456" in (full / name).read_text()
-    assert colour(row(workload(), "never seen before", 1)) == "#bd1f01"
+
+
+def test_no_two_contenders_share_a_colour_and_the_first_to_ask_for_one_gets_it():
+    w = workload()
+    rows = [row(w, "theirs", 1, role="outside"), row(w, "b0 (small pages)", 1, colour=0x3F90DA)]
+    rows += [row(w, f"b{i}", 1, colour=colours.PALETTE[i % 10]) for i in range(15)]
+    colours.fill_in(made_up.run([w], rows))
+    assert [each.colour for each in rows[2:12]] == colours.PALETTE
+    pairs = itertools.combinations((each.colour.to_bytes(3, "big") for each in rows), 2)
+    assert min(math.dist(*pair) for pair in pairs) >= colours.APART
 
 
 def test_csv_has_a_line_per_row_and_bare_numbers():
@@ -98,7 +108,7 @@ def test_counters_get_columns_when_there_are_any(tmp_path):
 
 
 def test_names_are_no_formulas_in_csv():
-    lines = spreadsheet.render([analyse(made_up.odd_run())]).splitlines()
+    lines = spreadsheet.render([Analysis(made_up.odd_run())]).splitlines()
     for delimiter in ",;":
         cells = [cell.strip() for line in csv.reader(lines, delimiter=delimiter) for cell in line]
         assert [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))] == []
@@ -106,7 +116,7 @@ def test_names_are_no_formulas_in_csv():
 
 
 def test_names_cannot_steer_the_terminal():
-    output = report.tables(analyse(made_up.odd_run()))
+    output = terminal.tables(Analysis(made_up.odd_run()))
     assert output.replace("\n", "").isprintable()
     assert r"\x1b[31mred" in output
 
@@ -155,7 +165,7 @@ def test_thin_runs_still_give_a_report(tmp_path, rows, words):
     run = made_up.run([EMPTY], rows)
     assert words in (written(tmp_path, run) / "report.md").read_text()
     assert plot_text(tmp_path / "plots" / "headline.svg")
-    assert report.tables(analyse(run))
+    assert terminal.tables(Analysis(run))
 
 
 def test_the_baseline_has_its_plot_and_table(tmp_path):
@@ -177,11 +187,15 @@ def test_the_baselines_plot_keeps_the_largest_speed_up_among_many_rows(tmp_path)
     assert "commit 0123abc" in (tmp_path / "report.md").read_text()
 
 
-def test_runs_are_named_by_their_folders_and_all_that_differs():
-    a, b = made_up.run([], []), made_up.run([], [])
-    b.machine.flags, b.machine.commit = "-O3 -march=native", "fedcba9876"
-    labels = side_by_side.labels([analyse(a, "plain"), analyse(b, "native")])
-    assert labels == ["plain (0123abc)", "native (-march=native, fedcba9)"]
+def test_runs_keep_their_whole_names_and_a_change_is_said_in_words(tmp_path):
+    w = workload()
+    old, new = (made_up.run([w], [row(w, "a", [a]), row(w, "b", [2])]) for a in (25, 1))
+    new.machine.flags, new.rows[1].samples[0].seconds = "-O3 -march=native", 3
+    report.write([Analysis(old, "gcc (old)"), Analysis(new, "gcc (new)")], tmp_path)
+    page = (tmp_path / "report.md").read_text()
+    assert "In gcc (new), against gcc (old): a is ≈25.0× faster and b is ≈1.50× slower." in page
+    assert "| gcc (new) against gcc (old) |" in page
+    assert "flags: -O3 -march=native, against -O3" in page
 
 
 def test_runs_side_by_side_match_only_the_same_input(tmp_path):
@@ -191,8 +205,8 @@ def test_runs_side_by_side_match_only_the_same_input(tmp_path):
     clang.machine.compiler = "Clang 14"
     page = (written(tmp_path / "same", gcc, clang) / "report.md").read_text()
     assert "| a | 1.00 s (best) | CRASHED | – |" in page
-    assert "| b | 2.00 s (≈2.00×) | 4.00 s (best) | ≈2.00× |" in page
-    assert "| contender | run 1 (GCC 12) | run 2 (Clang 14) | run 2 over run 1 |" in page
+    assert "| b | 2.00 s (≈2.00×) | 4.00 s (best) | ≈2.00× slower |" in page
+    assert "| run 1 | run 2 | run 2 against run 1 |" in page
     assert "compiler: Clang 14, against GCC 12" in page
     assert [record["run"] for record in records(gcc, clang)] == ["1", "1", "2", "2"]
 

@@ -8,7 +8,7 @@ import made_up
 import pytest
 
 from runner import report
-from runner.analyse import analyse
+from runner.analyse import Analysis
 from runner.report.plots import sheet
 
 PHONE, DESKTOP = 360, 1280
@@ -17,8 +17,8 @@ PHONE, DESKTOP = 360, 1280
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
-    report.write([analyse(made_up.full_run())], folder / "full")
-    report.write([analyse(made_up.odd_run())] * 2, folder / "odd")
+    report.write([Analysis(made_up.full_run())], folder / "full")
+    report.write([Analysis(made_up.odd_run())] * 2, folder / "odd")
     return folder
 
 
@@ -54,7 +54,7 @@ def test_tables_sort_by_value_and_rows_without_one_stay_last(browser, reports):
     visit(browser, reports / "full" / "report.html")
 
     def order_after_pressing(table_number, heading):
-        table = browser.find_elements("tag name", "table")[table_number]
+        table = browser.find_elements("css selector", "main > .scroll table")[table_number]
         table.find_element("xpath", f".//button[.='{heading}']").click()
         return [cell.text for cell in table.find_elements("css selector", "td:nth-child(2)")]
 
@@ -111,7 +111,7 @@ def test_no_text_is_cut_off_at_the_edge_of_a_plot(browser, reports):
 def test_a_phone_keeps_names_in_view_and_plot_text_readable(browser, reports):
     visit(browser, reports / "full" / "report.html", PHONE)
     left = browser.execute_script("""
-        const table = document.querySelector('.figures');
+        const table = document.querySelector('main > .scroll table');
         table.parentElement.scrollLeft = 10000;
         return [table, table.querySelector('td.name')].map((e) => e.getBoundingClientRect().left);
     """)

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from runner.measure import children
+from runner import children
 from runner.plan import tiers
 
 IN = "in-process"

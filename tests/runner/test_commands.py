@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from runner import report
-from runner.analyse import analyse
-from runner.measure import children
+from runner import children
+from runner.analyse import Analysis
+from runner.report import terminal
 
 
 @pytest.fixture(autouse=True)
@@ -43,7 +43,7 @@ def test_a_command_that_fails_is_shown_with_its_error_and_not_ranked(drive):
     )
     assert result.code == 1 and "it broke" in result.err
     assert [row.status for row in result.run.rows] == ["ok", "crashed", "timed-out"]
-    assert [each.name for each in analyse(result.run).standings[0].ranked] == ["true"]
+    assert [each.name for each in Analysis(result.run).standings[0].ranked] == ["true"]
 
 
 def test_a_failure_in_any_round_counts(drive):
@@ -118,7 +118,7 @@ def test_the_terminals_width_and_encoding_are_kept_to(drive, monkeypatch):
     run = drive("true", "false", "true", "--name", "a rather long name for a command").run
     monkeypatch.setenv("COLUMNS", "60")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
-    shown = report.tables(analyse(run))
+    shown = terminal.tables(Analysis(run))
     assert shown.isascii() and "?" not in shown
     assert max(map(len, shown.splitlines())) <= 60
 

@@ -31,7 +31,7 @@ def test_counts_repeat_and_reach_the_report(drive, valgrind, faulty_plugin):
 
     page = (first.folder / "report.md").read_text()
     assert "From hash to flat: it indexes an array" in page
-    assert "From flat, the nearest built-in back end here, to mine" in page
+    assert "From flat to mine" in page
     assert (first.folder / "plots/day15-steps.svg").exists()
     lines = list(csv.DictReader((first.folder / "results.csv").read_text().splitlines()))
     assert sum(bool(line["sim_instructions"]) for line in lines) == 4

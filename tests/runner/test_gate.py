@@ -6,7 +6,7 @@ import random
 import made_up
 import pytest
 
-from runner.analyse import analyse, gate, machines
+from runner.analyse import Analysis, gate, machines
 from runner.model import Baseline, Sample
 from runner.report import baseline
 
@@ -83,7 +83,7 @@ def test_duets_that_the_rounds_contradict_are_set_aside():
 def analysed(new, old, **fields):
     rows = [made_up.row(WORKLOAD, "a", new, **fields)]
     rows.append(made_up.row(WORKLOAD, "a (baseline)", old, role="baseline", of="a"))
-    return analyse(made_up.run([WORKLOAD], rows, baseline=Baseline(made_up.machine(), "", 0.1)))
+    return Analysis(made_up.run([WORKLOAD], rows, baseline=Baseline(made_up.machine(), "", 0.1)))
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,7 @@ def test_every_outcome_is_shown_with_its_change_and_interval(new, outcome):
     analysis = analysed(new, 1)
     (change,) = analysis.changes
     assert change.outcome == outcome and change.ratio.low < change.ratio.median < change.ratio.high
-    assert baseline.figure(change) in [
-        cell.text for cell in baseline.table(analysis).lines[0].cells
-    ]
+    assert baseline.figure(change) in [cell.text for cell in baseline.table(analysis).filled()[0]]
     assert len(baseline.failures(analysis)) == (outcome in ("slowdown", "undecided"))
 
 

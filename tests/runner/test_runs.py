@@ -19,9 +19,9 @@ import tempfile
 import made_up
 import pytest
 
-from runner import store
-from runner.analyse import analyse
-from runner.measure import children, session
+from runner import children, store
+from runner.analyse import Analysis
+from runner.measure import race
 from runner.measure.programs import Programs
 from runner.model import Answer
 from runner.plan import tiers
@@ -124,7 +124,7 @@ def test_rows_near_the_best_get_the_tiers_rounds_and_short_ones_get_precise(
         tiers, "QUICK", dataclasses.replace(tiers.QUICK, close_rounds=15, most_rounds=24)
     )
     run = drive("--quick", "--filter", "day24/.*/(dense|tiled|bitrows|hash)", rounds=None).run
-    results = {result.name: result for result in analyse(run).standings[0].ranked}
+    results = {result.name: result for result in Analysis(run).standings[0].ranked}
     assert (results["tiled"].time.rounds, results["hash"].time.rounds) == (15, 6)
     ratio = results["bitrows"].against_best
     assert ratio.rounds > 6 and 0.97 < ratio.low / ratio.median < ratio.high / ratio.median < 1.03
@@ -393,7 +393,7 @@ def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
         real(run, folder)
 
     monkeypatch.setattr(store, "save", save)
-    monkeypatch.setattr(session, "SAVE_INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(race, "SAVE_INTERVAL_SECONDS", 0)
     monkeypatch.setattr(tempfile, "mkdtemp", _rescuing_to(tmp_path, tempfile.mkdtemp))
     assert drive(*FLOOR, "--out", tmp_path / "full").code == 1
     (rescued,) = tmp_path.glob("layoutbench-rescued-*")

@@ -9,13 +9,14 @@ import made_up
 import pytest
 
 from runner import report, store
-from runner.analyse import analyse
+from runner.analyse import Analysis
+from runner.errors import Refusal
 
 VERSION_1 = Path(__file__).parent / "data" / "run-v1.json"
 
 
 def refusal(path):
-    with pytest.raises(store.RunFileError) as caught:
+    with pytest.raises(Refusal) as caught:
         store.load(path)
     return str(caught.value)
 
@@ -34,7 +35,7 @@ def test_a_stored_version_1_file_still_gives_a_report(tmp_path):
     assert [[s.seconds for s in row.samples] for row in run.rows] == [
         [sample["seconds"] for sample in row["samples"]] for row in stored["rows"]
     ]
-    report.write([analyse(run)], tmp_path)
+    report.write([Analysis(run)], tmp_path)
     page = (tmp_path / "report.html").read_text()
     assert "Day 15" in page and "Day 24" in page and "is fastest" in page
 

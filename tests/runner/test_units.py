@@ -10,8 +10,9 @@ from pathlib import Path
 import made_up
 import pytest
 
+from runner import children
 from runner.errors import Refusal
-from runner.measure import children, folders, machine
+from runner.measure import folders, machine
 from runner.plan import contenders, schedule
 from runner.plan.rows import Entry, thread_counts
 from runner.plan.schedule import Need, Urgency, share_out

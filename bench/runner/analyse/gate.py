@@ -12,7 +12,7 @@ from typing import Literal
 
 from runner.analyse.standings import has_slow_first_run, held_to_answers
 from runner.analyse.stats import SHORTEST_SECONDS, Ratio
-from runner.model import DEFAULT_THRESHOLD, FAULTS, Row, Run, Sample
+from runner.model import FAULTS, Row, Run, Sample
 from runner.plan.schedule import Sampling
 from runner.plan.tiers import MIN_ROUNDS
 
@@ -50,21 +50,15 @@ class Change:
     duets: int = 0  # that it rests on, besides its rounds
 
 
-def threshold(run: Run) -> float:
-    return run.baseline.threshold if run.baseline else DEFAULT_THRESHOLD
-
-
 def changes(run: Run) -> list[Change]:
-    """One for each row that has a baseline, whatever became of the two."""
+    """One for each row that has a baseline, whatever became of the two. The worst comes first."""
     workloads = {(workload.puzzle, workload.name): workload for workload in run.workloads}
     rows = [held_to_answers(row, workloads[row.puzzle, row.workload]) for row in run.rows]
     current = {(row.puzzle, row.workload, row.harness, row.contender): row for row in rows}
-    return [
-        judge(new, old, threshold(run))
-        for old in rows
-        if old.role == "baseline"
-        if (new := current.get((old.puzzle, old.workload, old.harness, old.of)))
-    ]
+    olds = [row for row in rows if row.role == "baseline"]
+    pairs = ((current.get((old.puzzle, old.workload, old.harness, old.of)), old) for old in olds)
+    found = [judge(new, old, run.threshold) for new, old in pairs if new]
+    return sorted(found, key=lambda change: -change.ratio.median if change.ratio else 0)
 
 
 def judge(new: Row, old: Row, limit: float) -> Change:
@@ -84,9 +78,8 @@ def judge(new: Row, old: Row, limit: float) -> Change:
         gains = change + margin < 0 and 1 + change < 1 / (1 + limit)
         outcome = "speed-up" if gains and not has_slow_first_run(new) else "no slowdown"
     middle, low, high = (max(SHORTEST_SECONDS, 1 + change + d) for d in (0, -margin, margin))
-    ratio = (
-        Ratio(middle, low, high, len(rounds)) if margin < math.inf else Ratio(middle, None, None, 1)
-    )
+    has_interval = margin < math.inf
+    ratio = Ratio(middle, low, high, len(rounds)) if has_interval else Ratio(middle, None, None, 1)
     return Change(new, old, outcome, ratio, len(duets) * (len(parts) > 1))
 
 
@@ -145,10 +138,8 @@ def _parts(rounds: Pairs, duets: Pairs) -> list[Part]:
     cpu = _relative(duets, lambda sample: sample.seconds)
     known = [pair for pair in duets if all(each.waiting_seconds is not None for each in pair)]
     waits = [(_waiting(new) - _waiting(old)) / then for new, old in rounds + known]
-    parts = [
-        Part(share * cpu.change, share * cpu.margin),
-        Part(statistics.fmean(waits), _margin(waits)),
-    ]
+    waiting = Part(statistics.fmean(waits), _margin(waits))
+    parts = [Part(share * cpu.change, share * cpu.margin), waiting]
     gap = abs(whole.change - sum(part.change for part in parts))
     return parts if gap <= whole.margin + sum(part.margin for part in parts) else [whole]
 

@@ -12,28 +12,17 @@ def is_built_for_timing(machine: Machine) -> bool:
     return levels[-1:] in (["2"], ["3"], ["fast"]) and "-fsanitize" not in machine.flags
 
 
-def code_flags(machine: Machine) -> list[str]:
-    """Line information changes no instruction."""
-    return [flag for flag in machine.flags.split() if not flag.startswith("-g")]
-
-
-def is_loaded(machine: Machine) -> bool:
-    return machine.load > 0.75 * machine.cores + 0.5
-
-
 def was_busy(run: Run) -> bool:
     """The load at the start may be the build's own, so what was seen during the run comes first."""
-    return is_loaded(run.machine) if run.others_share is None else run.others_share > BUSY_SHARE
+    is_loaded = run.machine.load > 0.75 * run.machine.cores + 0.5
+    return is_loaded if run.others_share is None else run.others_share > BUSY_SHARE
 
 
 def differences(a: Machine, b: Machine) -> list[str]:
     """What differs that could change a time, as "what: a's, against b's"."""
     first, second = conditions(a), conditions(b)
-    return [
-        f"{what}: {first[what] or 'none'}, against {second[what] or 'none'}"
-        for what in first
-        if first[what] != second[what]
-    ]
+    pairs = {what: (first[what] or "none", second[what] or "none") for what in first}
+    return [f"{what}: {x}, against {y}" for what, (x, y) in pairs.items() if x != y]
 
 
 def conditions(machine: Machine) -> dict[str, str]:
@@ -47,5 +36,5 @@ def conditions(machine: Machine) -> dict[str, str]:
         "huge pages": machine.huge_page_mode,
         "governor": machine.governor,
         "compiler": machine.compiler,
-        "flags": " ".join(code_flags(machine)),
+        "flags": re.sub(r"(?<!\S)-g\S* ?", "", machine.flags).strip(),  # -g changes no code
     }

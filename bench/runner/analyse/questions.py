@@ -20,8 +20,8 @@ def still_open(run: Run, tier: Tier) -> list[Need]:
     if run.baseline and run.baseline.started:  # then the gate is the question
         return []
     every = standings_of(run)
-    leagues = filter(None, map(league, by_puzzle(every).values()))
-    return [need for s in [*every, *leagues] if s.ranked for need in _needs(s, tier)]
+    every += [standing for group in by_puzzle(every) for standing in league(group)]
+    return [need for s in every if s.ranked for need in _needs(s, tier)]
 
 
 def _needs(standing: Standing, tier: Tier) -> Iterator[Need]:
@@ -37,9 +37,8 @@ def _needs(standing: Standing, tier: Tier) -> Iterator[Need]:
             goal = COMMAND_PRECISION if is_commands else SHORT_PRECISION
             # An interval narrows as the square root of the rounds.
             wanted = min(most, math.ceil(rounds * (_width(result) / goal) ** 2))
-            yield Need(
-                [result.row, *[best.row] * bool(result.against_best)], wanted - rounds, urgency
-            )
+            rows = [result.row, best.row] if result.against_best else [result.row]
+            yield Need(rows, wanted - rounds, urgency)
         is_close = time <= min(CLOSE * best.time.median, tier.once_over)
         if is_main_race and is_close and result.row.role in ("backend", "auto"):
             yield Need([result.row], tier.close_rounds - rounds, urgency)

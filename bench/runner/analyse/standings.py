@@ -85,6 +85,10 @@ class Standing:
         return [result for result in self.with_role(*roles) if not remembers(result.row)]
 
     @property
+    def rows(self) -> list[Row]:
+        return [result.row for result in self.timed] + self.untimed
+
+    @property
     def ranked(self) -> list[Result]:
         return [result for result in self.solvers if result.row.threads <= 1]
 
@@ -121,12 +125,6 @@ class Standing:
         same = (rival for rival in rivals if rival.row.backend == auto.row.backend)
         return (next(same, auto), rivals[0]) if rivals else None
 
-    def threaded_against_single(self) -> list[tuple[Result, Result]]:
-        """Each row on several threads, with its own back end on one."""
-        singles = {(e.row.backend, e.row.pages): e for e in reversed(self.ranked)}
-        pairs = ((e, singles.get((e.row.backend, e.row.pages))) for e in self.threaded)
-        return [(result, single) for result, single in pairs if single]
-
     def pareto_front(self) -> list[Result]:
         """The ranked rows that no other beats in both time and memory, fastest first."""
         front: list[Result] = []
@@ -142,13 +140,11 @@ def standings_of(run: Run) -> list[Standing]:
     groups: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
     for row in run.rows:
         groups[row.puzzle, row.workload, row.harness].append(row)
-    harnesses: tuple[Harness, ...] = ("in-process", "whole-process")
-    return [
-        _standing(run.problem(workload.puzzle), workload, rows)
-        for workload in run.workloads
-        for harness in harnesses
-        if (rows := groups[workload.puzzle, workload.name, harness])
-    ]
+    found = []
+    for workload, harness in itertools.product(run.workloads, ("in-process", "whole-process")):
+        if rows := groups[workload.puzzle, workload.name, harness]:
+            found.append(_standing(run.problem(workload.puzzle), workload, rows))
+    return found
 
 
 def _standing(problem: Problem, workload: Workload, rows: list[Row]) -> Standing:
@@ -176,14 +172,17 @@ def _ranked(standing: Standing) -> Standing:
     return standing
 
 
-def league(group: list[Standing]) -> Standing | None:
-    """A puzzle's outside programs against each other, whatever input each had, at the real size."""
+def league(group: list[Standing]) -> list[Standing]:
+    """A puzzle's outside programs against each other at the real size, whatever input each had.
+
+    The list is empty unless there are two or more.
+    """
     real = [s for s in group if len(s.workload.answers) == 2 and s.problem.name != COMMANDS]
     results = [Result(r.row, r.seconds) for s in real for r in s.with_role("outside")]
     if len(results) < 2:
-        return None
+        return []
     workload = dataclasses.replace(real[0].workload, name=LEAGUE, work=0, headline=True)
-    return _ranked(Standing(real[0].problem, workload, "whole-process", results, []))
+    return [_ranked(Standing(real[0].problem, workload, "whole-process", results, []))]
 
 
 def has_slow_first_run(row: Row) -> bool:
@@ -203,31 +202,25 @@ def held_to_answers(row: Row, workload: Workload) -> Row:
     return dataclasses.replace(row, status="wrong") if row.status == "ok" and differs else row
 
 
-def by_puzzle(every: Iterable[Standing]) -> dict[str, list[Standing]]:
-    groups: dict[str, list[Standing]] = defaultdict(list)
-    for standing in every:
-        groups[standing.workload.puzzle].append(standing)
-    return dict(sorted(groups.items()))
+def by_puzzle(every: Iterable[Standing]) -> list[list[Standing]]:
+    in_order = sorted(every, key=lambda standing: standing.problem.name)
+    return [list(group) for _, group in itertools.groupby(in_order, lambda each: each.problem)]
 
 
 def most_telling(candidates: Iterable[Standing]) -> Standing | None:
     """The real size if it was run, else the largest with a race; in process where possible."""
-    return max(
-        (standing for standing in candidates if standing.ranked),
-        key=lambda s: (
-            not s.workload.is_for_outside,
-            s.workload.is_featured,
-            len(s.ranked) > 1,
-            s.harness == "in-process",
-            s.workload.size,
-        ),
-        default=None,
-    )
+
+    def merit(standing: Standing) -> tuple[int, ...]:
+        workload, is_race = standing.workload, len(standing.ranked) > 1
+        in_process = standing.harness == "in-process"
+        return not workload.is_for_outside, workload.is_featured, is_race, in_process, workload.size
+
+    return max((each for each in candidates if each.ranked), key=merit, default=None)
 
 
 def headlines(every: Iterable[Standing]) -> list[Standing]:
     """One standing for each puzzle that has any ranked row."""
-    return [best for group in by_puzzle(every).values() if (best := most_telling(group))]
+    return [best for group in by_puzzle(every) if (best := most_telling(group))]
 
 
 def by_shape(every: list[Standing]) -> list[Standing]:

@@ -45,11 +45,11 @@ class Ratio(Estimate):
 def estimate(values: Sequence[float]) -> Estimate:
     """The median of one or more values, and the order statistics that enclose it."""
     ordered, count = sorted(values), len(values)
-    median = statistics.median(ordered)
-    rank = _interval_rank(count)
-    if rank == 0:
-        return Estimate(median, None, None, count)
-    return Estimate(median, ordered[rank - 1], ordered[-rank], count)
+    return Estimate(statistics.median(ordered), *_ends(ordered, _interval_rank(count)), count)
+
+
+def _ends(ordered: Sequence[float], rank: int) -> tuple[float | None, float | None]:
+    return (ordered[rank - 1], ordered[-rank]) if rank else (None, None)
 
 
 def _interval_rank(count: int) -> int:
@@ -87,15 +87,10 @@ def seconds_by_round(samples: Sequence[Sample]) -> dict[int, float]:
     return {s.round: s.seconds for s in samples if s.seconds >= SHORTEST_SECONDS}
 
 
-def round_ratios(a: Sequence[Sample], b: Sequence[Sample]) -> list[float]:
-    """a's time over b's in each round that both ran. Drift slows both alike, and cancels."""
-    above, below = seconds_by_round(a), seconds_by_round(b)
-    return [above[number] / below[number] for number in above if number in below]
-
-
 def paired_ratio(a: Sequence[Sample], b: Sequence[Sample]) -> Ratio | None:
-    """The median of a's time over b's, round by round; None if they share no round."""
-    ratios = round_ratios(a, b)
+    """The median of a's time over b's in the rounds that both ran, where drift cancels."""
+    above, below = seconds_by_round(a), seconds_by_round(b)
+    ratios = [above[number] / below[number] for number in above if number in below]
     return ratio_of(ratios) if ratios else None
 
 
@@ -103,8 +98,7 @@ def ratio_of(ratios: Sequence[float]) -> Ratio:
     """Their median, with an interval that holds wherever the rounds were stopped."""
     ordered, count = sorted(ratios), len(ratios)
     rank = _sequential_ranks(1 << count.bit_length())[count]
-    low, high = (ordered[rank - 1], ordered[-rank]) if rank else (None, None)
-    return Ratio(statistics.median(ordered), low, high, count)
+    return Ratio(statistics.median(ordered), *_ends(ordered, rank), count)
 
 
 def spread(values: Sequence[float]) -> float | None:

@@ -1,4 +1,4 @@
-"""Each step from one layout to the next, and whether the counts account for its time."""
+"""Each step from one layout to the next, and the change in time that its counts predict."""
 
 import math
 from dataclasses import dataclass
@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from runner.analyse.standings import Result, Standing
 from runner.model import Backend, Run
 
-# Rough cycles for each. They only weigh the counts against one another, and are never shown.
-# A write that misses costs nothing here, since a program does not wait for it.
+# Rough cycles for each. A write that misses costs nothing, since a program does not wait for it.
 CYCLES = {"instructions": 0.35, "read_misses": 200, "branch_misses": 15}
-MEMORY_WEIGHT = 10
-LEAST_SHARE, MOST_SHARE = 0.5, 2  # of the gap in time, on a log scale, that the counts must span
+AGREEMENT = 1.3  # a prediction within this factor of the measurement explains it
+TELLING = 0.05
 
 
 @dataclass(frozen=True)
@@ -18,8 +17,26 @@ class Step:
     result: Result
     before: Result
     backend: Backend
-    is_direct: bool  # `before` is what it says it builds on, and not merely the nearest
-    cause: str | None  # the count that accounts for most of the gap, if together they do
+
+    @property
+    def predicted(self) -> float | None:
+        """The ratio of their times, if both were counted."""
+        now, then = (sum(_cycles(each).values()) for each in (self.result, self.before))
+        return now / then if now and then else None
+
+    @property
+    def telling(self) -> list[str]:
+        """The counts that make up a fair share of the cycles on either side."""
+        sides = [_cycles(self.result), _cycles(self.before)]
+        return [n for n in CYCLES if any(each[n] > TELLING * sum(each.values()) for each in sides)]
+
+    @property
+    def is_unexplained(self) -> bool:
+        """The prediction is far from the measurement or points the other way, beyond the noise."""
+        ratio, predicted = self.result.over(self.before), self.predicted or math.inf
+        is_near = 1 / AGREEMENT <= predicted / ratio.median <= AGREEMENT
+        is_alike = (predicted < 1) == (ratio.median < 1) or self.result.is_level_with(self.before)
+        return not (is_near and is_alike or (ratio.low or 0) <= predicted <= (ratio.high or 0))
 
 
 @dataclass(frozen=True)
@@ -29,59 +46,31 @@ class Lesson:
 
 
 def lesson(run: Run, standing: Standing) -> Lesson:
+    """A back end meets the nearest of those that it builds on. If there is none, and nothing builds
+    on it, it meets the built-in one that is nearest in memory."""
     said = {b.name: b for b in run.backends if b.puzzle == standing.workload.puzzle}
     layouts = {r.name: r for r in standing.ranked if r.name in said and r.row.role == "backend"}
-    depths = {name: _depth(name, said) for name in layouts}
-    foundations = {backend.builds_on for backend in said.values()}
     steps = []
-    for name in sorted(layouts, key=lambda name: (depths[name], -layouts[name].time.median)):
-        result, backend = layouts[name], said[name]
-        before = layouts.get(backend.builds_on) if backend.builds_on != name else None
-        if not before:
-            # A back end with no place in the lesson may meet any; the others, only earlier ones.
-            is_stray = backend.plugin or not (backend.builds_on or name in foundations)
-            earlier = (n for n in layouts if n != name and (is_stray or depths[n] < depths[name]))
-            near = [layouts[n] for n in earlier if not said[n].plugin]
-            before = min(near, key=lambda other: _distance(result, other), default=None)
-        if before:
-            is_direct = before.name == backend.builds_on
-            steps.append(Step(result, before, backend, is_direct, _cause(result, before)))
+    for name in sorted(layouts, key=lambda name: len(_ancestors(name, said)) or math.inf):
+        earlier = [layouts[each] for each in _ancestors(name, said) if each in layouts]
+        if not earlier and all(name != backend.builds_on for backend in said.values()):
+            built_in = (layouts[each] for each in layouts if each != name and not said[each].plugin)
+            earlier = sorted(built_in, key=lambda other: _distance(layouts[name], other))
+        steps += [Step(layouts[name], before, said[name]) for before in earlier[:1]]
     return Lesson(standing, steps)
 
 
-def _depth(name: str, said: dict[str, Backend]) -> int:
-    """Steps from the start of the lesson. One that builds on nothing and leads nowhere is last."""
-    if not said[name].builds_on:
-        return 0 if any(b.builds_on == name for b in said.values()) else len(said)
+def _ancestors(name: str, said: dict[str, Backend]) -> list[str]:
     path = [name]
     while (name := said[name].builds_on) in said and name not in path:
         path.append(name)
-    return len(path) - 1
+    return path[1:]
 
 
 def _distance(a: Result, b: Result) -> float:
-    """On a log scale. Memory says most about a layout, and then the counts or else the time."""
-    memory = MEMORY_WEIGHT * abs(math.log((a.peak_bytes or 1) / (b.peak_bytes or 1)))
-    if not a.row.counts:
-        return memory + abs(math.log(a.time.median / b.time.median))
-    if not b.row.counts:
-        return math.inf
-    pairs = zip(_cycles(a).values(), _cycles(b).values(), strict=True)
-    return memory + sum(abs(math.log((x + 1) / (y + 1))) for x, y in pairs)
+    return abs(math.log((a.peak_bytes or 1) / (b.peak_bytes or 1)))
 
 
 def _cycles(result: Result) -> dict[str, float]:
-    return {name: getattr(result.row.counts, name) * cost for name, cost in CYCLES.items()}
-
-
-def _cause(result: Result, before: Result) -> str | None:
-    if not result.row.counts or not before.row.counts or result.is_level_with(before):
-        return None
-    now, then = _cycles(result), _cycles(before)
-    if not sum(now.values()) or not sum(then.values()):
-        return None
-    gap = math.log(result.time.median / before.time.median)
-    share = math.log(sum(now.values()) / sum(then.values())) / gap
-    if not LEAST_SHARE <= share <= MOST_SHARE:
-        return None
-    return max(CYCLES, key=lambda name: (now[name] - then[name]) * gap)
+    counts = vars(result.row.counts) if result.row.counts else {}
+    return {name: counts.get(name, 0) * cost for name, cost in CYCLES.items()}

@@ -11,11 +11,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from runner import progress
-from runner.measure import children
-from runner.measure.children import Call
+from runner import children, progress
 from runner.measure.programs import CLI, our_call
-from runner.measure.session import Session
+from runner.measure.race import Race
 from runner.model import COMMANDS, Counts, Simulation
 from runner.plan.contenders import Solver
 from runner.plan.rows import Entry
@@ -28,23 +26,17 @@ TIMEOUT_SECONDS = 90
 Events = Counter[str]
 
 
-def count_all(session: Session) -> None:
+def count_all(race: Race) -> None:
     """Fills in the counts of each layout or command, on each puzzle's main workload."""
     if not shutil.which("valgrind"):
-        session.run.counts_missing = "Valgrind is not installed"
+        race.run.counts_missing = "Valgrind is not installed"
         return
     progress.show("Counting with Cachegrind")
-    for problem in session.run.problems:
-        able = [e for e in session.entries if e.row.puzzle == problem.name and _is_counted(e)]
-        jobs = sorted(
-            (e.job for e in able), key=lambda j: (j.workload.is_featured, j.workload.size)
-        )
-        entries = [each for entry in able if entry.job is jobs[-1] for each in entry.versions]
-        session.run.simulations += map(_scaled_down, jobs[-1:])
-        if problem.name == COMMANDS:
-            _count_commands(session, entries)
-        elif entries:
-            _count_layouts(session, entries)
+    for problem in race.run.problems:
+        if able := [e for e in race.entries if e.row.puzzle == problem.name and _is_counted(e)]:
+            job = max(able, key=lambda e: (e.job.workload.is_featured, e.job.workload.size)).job
+            race.run.simulations.append(_scaled_down(job))
+            _count(race, [each for entry in able if entry.job is job for each in entry.versions])
 
 
 def _is_counted(entry: Entry) -> bool:
@@ -61,65 +53,53 @@ def _scaled_down(job: Job) -> Simulation:
     return Simulation(job.puzzle.name, job.workload.name, size, cache)
 
 
-def _count_commands(session: Session, entries: list[Entry]) -> None:
-    """One at a time, since they may want the same files."""
-    for entry in reversed(entries):
-        call = session.harness.call(entry, 1, session.harness.patience(entry))
-        for events in _run_all(session, {entry: call}).values():
-            entry.row.counts = _counts(events, 1)
-
-
-def _count_layouts(session: Session, entries: list[Entry]) -> None:
-    job, simulation = entries[0].job, session.run.simulations[-1]
-    work = max(1, session.harness.programs.work(job.puzzle, job.path, simulation.size))
-
-    def call(entry: Entry, option: str) -> Call:
-        solver = entry.contender
-        assert isinstance(solver, Solver)
-        words = [job.puzzle.name, str(job.path), *job.puzzle.size_option(simulation.size), option]
-        words += [f"--backend={solver.case}", *["--threads=1"] * solver.is_threaded]
-        usual = our_call([solver.folder / CLI, *words], [solver.plugin])
-        # The size of the environment would move the stack, and with it the misses.
-        needed = ("LAYOUTBENCH_ISA", "LD_LIBRARY_PATH", "VALGRIND_LIB")
-        few = {name: value for name, value in (usual.environment or {}).items() if name in needed}
-        return replace(usual, environment=few | {"PATH": os.defpath})
-
+def _count(race: Race, entries: list[Entry]) -> None:
+    """A command is counted whole. A solve is what it adds to a run that solves nothing."""
+    job, size = entries[0].job, race.run.simulations[-1].size
+    work = max(1, race.harness.programs.work(job.puzzle, job.path, size))
     # The slowest first, so that those that run together take about as long.
-    entries = sorted(entries, key=lambda entry: -entry.solve_seconds)
-    once = _run_all(session, {entry: call(entry, "--repeat=1") for entry in entries})
-    repeats = {
-        entry: 2 ** max(0, round(math.log2(STEADY_INSTRUCTIONS / events["Ir"])))
-        for entry, events in once.items()
-        if events["Ir"] < STEADY_INSTRUCTIONS
-    }
-    # A short solve is the difference that repeats make. A long one is all but the start-up.
-    others = {
-        e: call(e, f"--repeat={1 + repeats[e]}" if e in repeats else "--version") for e in once
-    }
-    for entry, events in _run_all(session, others).items():
-        net = events - once[entry] if entry in repeats else once[entry] - events
-        entry.row.counts = _counts(net, work * repeats.get(entry, 1))
+    events = _run_all(race, dict.fromkeys(sorted(entries, key=lambda e: -e.solve_seconds), 1))
+    idle = _run_all(race, {entry: 0 for entry in events if entry.row.puzzle != COMMANDS})
+    steady = {e: STEADY_INSTRUCTIONS / max(10_000, events[e]["Ir"] - idle[e]["Ir"]) for e in idle}
+    repeats = {entry: 2 ** round(math.log2(times)) for entry, times in steady.items() if times > 2}
+    for entry, total in (events | _run_all(race, repeats)).items():
+        net = total - idle.get(entry, Events())
+        figures = net["Ir"], net["DLmr"], net["DLmw"], net["Bcm"] + net["Bim"]
+        entry.row.counts = Counts(*(each / work / repeats.get(entry, 1) for each in figures))
 
 
-def _counts(events: Events, per: int) -> Counts:
-    figures = events["Ir"], events["DLmr"], events["DLmw"], events["Bcm"] + events["Bim"]
-    return Counts(*(figure / per for figure in figures))
+def _call(race: Race, entry: Entry, repeats: int) -> children.Call:
+    solver, job, size = entry.contender, entry.job, race.run.simulations[-1].size
+    if not isinstance(solver, Solver):
+        return race.harness.call(entry, repeats, race.harness.patience(entry))
+    words = [job.puzzle.name, str(job.path), *job.puzzle.size_option(size)]
+    words += [f"--backend={solver.case}", f"--repeat={repeats}" if repeats else "--version"]
+    words += ["--threads=1"] if solver.is_threaded else []
+    usual = our_call([solver.folder / CLI, *words], [solver.plugin])
+    # The size of the environment would move the stack, and with it the misses.
+    needed = ("LAYOUTBENCH_ISA", "LD_LIBRARY_PATH", "VALGRIND_LIB")
+    few = {name: value for name, value in (usual.environment or {}).items() if name in needed}
+    return replace(usual, environment=few | {"PATH": os.defpath})
 
 
-def _run_all(session: Session, calls: dict[Entry, Call]) -> dict[Entry, Events]:
+def _run_all(race: Race, repeats: dict[Entry, int]) -> dict[Entry, Events]:
     """Leaves out any that Valgrind can't run, as with AVX-512, or that takes too long."""
     # Fixed caches, so that the counts are the same on every machine.
-    last_level, scratch = session.run.simulations[-1].cache_bytes, session.harness.scratch
+    simulation, scratch, found = (
+        race.run.simulations[-1],
+        race.harness.scratch,
+        dict[Entry, Events](),
+    )
     tool = [shutil.which("valgrind") or "", "--tool=cachegrind", "--trace-children=yes"]
     tool += ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64"]
-    tool += [f"--LL={last_level},16,64"]
+    tool += [f"--LL={simulation.cache_bytes},16,64"]
 
-    def simulated(place: int, entry: Entry) -> Call:
-        report = f"--cachegrind-out-file={scratch}/counts-{place}.%p"
-        return replace(calls[entry], command=[*tool, report, *calls[entry].command])
+    def simulated(place: int, entry: Entry) -> children.Call:
+        call, report = _call(race, entry, repeats[entry]), f"{scratch}/counts-{place}.%p"
+        return replace(call, command=[*tool, f"--cachegrind-out-file={report}", *call.command])
 
-    cores, found = session.run.machine.cores, dict[Entry, Events]()
-    for batch in (list(calls)[start:][:cores] for start in range(0, len(calls), cores)):
+    at_once = 1 if simulation.puzzle == COMMANDS else race.run.machine.cores  # commands share files
+    for batch in (list(repeats)[start:][:at_once] for start in range(0, len(repeats), at_once)):
         together = [simulated(place, entry) for place, entry in enumerate(batch)]
         for place, done in enumerate(children.run_together(together, TIMEOUT_SECONDS)):
             events = sum(map(_take_events, scratch.glob(f"counts-{place}.*")), Events())

@@ -4,18 +4,18 @@ import argparse
 import json
 import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from subprocess import PIPE, Popen
 
-from runner import progress
+from runner import children, progress
 from runner.errors import EXIT_FAILURE, Failure, Refusal
-from runner.measure import children, folders, trials
+from runner.measure import folders, trials
 from runner.measure.harness import Harness
 from runner.measure.inputs import Inputs
 from runner.measure.programs import Programs, our_call
 from runner.plan.contenders import Program
 from runner.plan.rows import program_entry
-from runner.plan.workloads import YOUR_INPUT, YOURS, Puzzle
+from runner.plan.workloads import YOUR_INPUT, YOURS
 
 PUZZLE_LIKE, EDGE, OWN = "puzzle-like", "edge", "own-input"
 PUZZLE_CASES, RANDOM_CASES = 6, 12
@@ -37,9 +37,7 @@ def run_checks(options: argparse.Namespace) -> int:
         backends = _matching_backends(programs, options.filter)
         if options.plugin or not options.programs:
             passed.append(_check_backends(programs, backends, options.filter.pattern, seed))
-        mine: list[Program] = options.programs
-        harness, inputs = Harness(programs, scratch, options), Inputs(programs, scratch)
-        checkers = [Checker(each, programs.puzzles[each.puzzle], harness, inputs) for each in mine]
+        checkers = [Checker(each, Harness(programs, scratch, options)) for each in options.programs]
         groups = [checker.groups(seed, options.filter) for checker in checkers]
         if checkers and not any(cases for each in groups for cases in each.values()):
             # A filter made for a benchmark names back ends, and there outside programs always run.
@@ -72,17 +70,11 @@ def _check_backends(programs: Programs, names: set[str], pattern: str, seed: int
     return done.code == 0
 
 
-@dataclass
 class Checker:
-    program: Program
-    puzzle: Puzzle
-    harness: Harness
-    inputs: Inputs
-    notes: set[str] = field(default_factory=set)
-
-    @property
-    def is_sized(self) -> bool:
-        return self.program.is_sized(self.puzzle.unit)
+    def __init__(self, program: Program, harness: Harness) -> None:
+        self.program, self.puzzle = program, harness.programs.puzzles[program.puzzle]
+        self.harness, self.inputs = harness, Inputs(harness.programs, harness.scratch)
+        self.is_sized, self.notes = program.is_sized(self.puzzle.unit), set[str]()
 
     def say(self, text: str) -> None:
         progress.show("")
@@ -95,10 +87,9 @@ class Checker:
             text = self.inputs.own(self.program).path.read_bytes()
             return {OWN: [Case("its own input", text, self.puzzle.parts[1])]}
         groups = {PUZZLE_LIKE: self._puzzle_like(seed), EDGE: self._edge_cases(seed)}
-        return {
-            group: [case for case in cases if pattern.search(f"{name}/{group}/{case.name}/{who}")]
-            for group, cases in groups.items()
-        }
+        for group, cases in groups.items():
+            cases[:] = [c for c in cases if pattern.search(f"{name}/{group}/{c.name}/{who}")]
+        return groups
 
     def _puzzle_like(self, seed: int) -> list[Case]:
         name, size = self.puzzle.name, self.puzzle.most_counted
@@ -145,16 +136,12 @@ class Checker:
 
     def _try(self, case: Case) -> Failure | None:
         first = self.puzzle.parts[0] if self.program.part == 1 else None
-        job = self.inputs.job(
-            self.puzzle, YOUR_INPUT, case.last if self.is_sized else first, case.text
-        )
+        size = case.last if self.is_sized else first
+        job = self.inputs.job(self.puzzle, YOUR_INPUT, size, case.text)
         entry = program_entry(job, self.program)
-        try:
-            trials.solve(self.harness, entry, self.harness.patience(entry))
-        except Failure as failure:
-            return failure
+        failure = trials.failure_of(self.harness, entry)
         self.notes.update(note for note in entry.row.notes if "newline" in note)
-        return None
+        return failure
 
     def _shrink(self, case: Case, failure: Failure) -> tuple[Case, Failure]:
         """The library proposes each smaller input, and is told whether that still fails."""
@@ -182,7 +169,5 @@ class Checker:
             print(f"The smallest failing input found, from {case.name}{when}:")
             print(case.text[:SHOWN_CHARACTERS].decode().rstrip("\n"))
             if len(case.text) > SHOWN_CHARACTERS:
-                print(
-                    f"... ({len(case.text):,} bytes in all; see `layoutbench check --list-cases`)"
-                )
+                print(f"... ({len(case.text):,} bytes; see `layoutbench check --list-cases`)")
         print(failure)

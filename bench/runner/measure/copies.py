@@ -7,16 +7,16 @@ import re
 import shutil
 from pathlib import Path
 
-from runner import progress
+from runner import children, progress
+from runner.children import Call
 from runner.errors import Refusal
-from runner.measure import children
-from runner.measure.children import Call
 from runner.measure.folders import BIN
 from runner.measure.programs import Programs, libraries_of, our_call
 from runner.model import Run
 
 BUILD_SECONDS = 900
 SYSTEM_LIBRARY = re.compile(r"(/usr)?/lib")
+RELINK = "Make the baseline again, with that library built in or linked by -Wl,--enable-new-dtags"
 
 
 def private_copy(programs: Programs, folder: Path) -> Programs:
@@ -36,8 +36,7 @@ def keep(programs: Programs, run_folder: Path) -> None:
     except OSError:
         shutil.rmtree(run_folder / BIN, ignore_errors=True)
         raise
-    files = [file.absolute() for file in (run_folder / BIN).rglob("*") if file.is_file()]
-    children.run(["strip", "-S", *files], 60)
+    children.ask(["strip", "-S", *filter(Path.is_file, (run_folder.absolute() / BIN).rglob("*"))])
 
 
 def baseline(earlier: Run, location: Path, source: Path | None, folder: Path) -> Programs:
@@ -49,8 +48,7 @@ def baseline(earlier: Run, location: Path, source: Path | None, folder: Path) ->
         trouble = "its programs do not run here"
         trouble = "" if programs.build.backends else trouble
     if not trouble:
-        _require_own_libraries(programs, location)
-        return programs
+        return _with_own_libraries(programs, location)
 
     commit = earlier.machine.commit
     if commit.endswith("-dirty"):
@@ -89,16 +87,14 @@ def _own_libraries(plugin: Path) -> dict[str, Path]:
     return {Path(path).name: Path(path) for path in paths if not SYSTEM_LIBRARY.match(path)}
 
 
-def _require_own_libraries(programs: Programs, location: Path) -> None:
+def _with_own_libraries(programs: Programs, location: Path) -> Programs:
     for plugin in programs.plugins:
         for name, loaded in _own_libraries(plugin).items():
             kept = libraries_of(plugin) / name
             if not kept.exists() or not filecmp.cmp(kept, loaded, shallow=False):
-                raise Refusal(
-                    f"--baseline {location}: its {plugin.name} would load today's {loaded}, and "
-                    "not the old one. Make the baseline again; link the plug-in with -l and "
-                    "-Wl,--enable-new-dtags, or build that library into it"
-                )
+                cause = f"its {plugin.name} would load today's {loaded}, and not the old one"
+                raise Refusal(f"--baseline {location}: {cause}. {RELINK}")
+    return programs
 
 
 def _rebuild(earlier: Run, source: Path, tree: Path) -> str:
@@ -115,8 +111,7 @@ def _rebuild(earlier: Run, source: Path, tree: Path) -> str:
         ["cmake", "--build", build, "--parallel", str(os.cpu_count() or 1), *targets],
     ]
     for step in steps:
-        done = children.run(step, BUILD_SECONDS)
-        if done.code != 0:
+        if (done := children.run(step, BUILD_SECONDS)).code != 0:
             return f"{step[0]} {done.ending()}:\n{done.last_output()}"
     if (compiler := Programs(build / "bin").about["compiler"]) != earlier.machine.compiler:
         progress.say(f"Warning: it was built with {earlier.machine.compiler}, now {compiler}")

@@ -1,12 +1,12 @@
 """Runs each row once before the rounds, to check its answers and learn what it costs."""
 
+import math
 import time
 
 from runner import progress
 from runner.errors import Failure
 from runner.measure import trials, vet
-from runner.measure.inputs import Inputs
-from runner.measure.session import Session
+from runner.measure.race import Race
 from runner.plan.contenders import Solver
 from runner.plan.rows import Entry
 
@@ -16,25 +16,24 @@ CALIBRATION_SECONDS = 0.005
 GUESSED_BYTES_OF_WORK, MOST_GUESSED_BYTES = 5, 256 << 20
 
 
-def take(session: Session, inputs: Inputs) -> None:
-    planned, kept = list(session.entries), list[Entry]()
+def take(race: Race) -> None:
+    planned, kept = list(race.entries), list[Entry]()
     for number, entry in enumerate(planned, start=1):
         progress.show(f"First runs, {number}/{len(planned)}: {entry.row.name}")
-        is_needed = not _repeats_a_slow_row(entry, kept, session.tier.once_over)
+        is_needed = not _repeats_a_slow_row(entry, kept, race.tier.once_over)
         # The earlier version goes first, because its time sets the other's limit.
         for version in filter(None, [entry.old, entry] if is_needed else []):
-            _run(session, inputs, version, kept)
+            _run(race, version, kept)
         _name_by_threads_used(entry)
         if is_needed and all(other.row.name != entry.row.name for other in kept):
             kept.append(entry)
         else:
-            session.entries.remove(entry)
-    session.save()
+            race.entries.remove(entry)
+    race.save()
 
     started = time.monotonic()
-    for entry, failure in trials.second_input_failures(session, inputs):
-        session.fail(entry, failure, "on a second, different input")
-    session.extra_seconds += (time.monotonic() - started) * any(e.is_yours for e in kept)
+    trials.try_second_input(race)
+    race.extra_seconds += (time.monotonic() - started) * any(e.is_yours for e in kept)
     vet.note_habits(kept)
 
 
@@ -53,13 +52,11 @@ def _name_by_threads_used(entry: Entry) -> None:
             entry.old.row.contender, entry.old.row.of = f"{name} (baseline)", name
 
 
-def _run(session: Session, inputs: Inputs, entry: Entry, earlier: list[Entry]) -> None:
-    harness, workload, started = session.harness, entry.job.workload, time.monotonic()
+def _run(race: Race, entry: Entry, earlier: list[Entry]) -> None:
+    harness, workload, started = race.harness, entry.job.workload, time.monotonic()
     in_process = entry.row.harness == "in-process"
     is_sweep = not workload.headline and not workload.is_for_outside
-    limit = harness.patience(entry)
-    if not workload.is_featured:
-        limit = min(limit, session.tier.over_time)
+    limit = min(harness.patience(entry), math.inf if workload.is_featured else race.tier.over_time)
     if entry.row.status != "missing":
         return
     try:
@@ -76,16 +73,16 @@ def _run(session: Session, inputs: Inputs, entry: Entry, earlier: list[Entry]) -
     except Failure as failure:
         if is_sweep and failure.status == "timed-out":
             failure.status = "over-time"
-        session.fail(entry, trials.explained(failure, entry, session, inputs))
+        race.fail(entry, trials.explained(failure, entry, race))
         return
     finally:
         elapsed = time.monotonic() - started
-        session.extra_seconds += elapsed if entry.is_yours or entry.row.of else 0
+        race.extra_seconds += elapsed if entry.is_yours or entry.row.of else 0
     overhead = 0 if entry.is_yours else elapsed - sample.seconds
-    entry.cost = max(entry.solve_seconds, session.tier.sample_seconds) + overhead
+    entry.cost = max(entry.solve_seconds, race.tier.sample_seconds) + overhead
     # In process, a first run that is long enough is a sample like any other.
     if in_process and sample.seconds > TELLING_SECONDS and (not entry.old or entry.old.row.samples):
-        session.record(entry, sample)
+        race.record(entry, sample)
 
 
 def _refuse_hopeless(entry: Entry, earlier: list[Entry], limit: float) -> None:

@@ -19,32 +19,24 @@ def scratch() -> Iterator[Path]:
     parent = tempfile.gettempdir()
     plain = parent if re.fullmatch(r"[\w/.-]+", parent, re.ASCII) else "/tmp"
     with tempfile.TemporaryDirectory(
-        prefix="layoutbench-", dir=plain, ignore_cleanup_errors=True
+        "", "layoutbench-", plain, ignore_cleanup_errors=True
     ) as folder:
         yield Path(folder)
 
 
-def require_unused(out: Path) -> None:
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+def require_unused(out: Path | None) -> None:
+    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise Refusal(f"--out {out}: must be a new or empty folder, so that nothing is overwritten")
 
 
 def make(out: Path | None, parent: Path, label: str) -> Path:
-    """Makes the run's folder. Only one process can create a given folder, so none is shared."""
-    if out is not None:
-        require_unused(out)
-        out.mkdir(parents=True, exist_ok=True)
-        try:
-            (out / BIN).mkdir()
-        except FileExistsError:
-            raise Refusal(f"--out {out}: another run has just taken this folder") from None
-        return out
-    parent.mkdir(parents=True, exist_ok=True)
+    """Makes the run's folder. Only one process can create its bin/, so none is shared."""
     stem = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{label}"
-    for number in itertools.count(1):
-        folder = parent / (stem if number == 1 else f"{stem}-{number}")
+    numbered = (parent / (stem + f"-{number}" * (number > 1)) for number in itertools.count(1))
+    for folder in [out] if out else (each for each in numbered if not each.exists()):
+        require_unused(out)
+        folder.mkdir(parents=True, exist_ok=True)
         with contextlib.suppress(FileExistsError):
-            folder.mkdir()
             (folder / BIN).mkdir()
-            break
-    return folder
+            return folder
+    raise Refusal(f"--out {out}: another run has just taken this folder")

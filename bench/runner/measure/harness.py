@@ -5,18 +5,19 @@ exit codes: a sample exists only if the tool wrote it and the answers were right
 """
 
 import argparse
-import functools
 import json
 import math
 import re
 import shlex
+import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from runner import children
+from runner.children import Call, Finished
 from runner.errors import EXIT_TOO_BIG, Failure
-from runner.measure import children, judge
-from runner.measure.children import Call, Finished
+from runner.measure import judge
 from runner.measure.programs import CLI, MICRO, Programs, answers_in, our_call
 from runner.model import COMMANDS, Answer, Sample
 from runner.plan.contenders import Program, Solver, words_of
@@ -30,10 +31,7 @@ SECONDS_A_BLOCK = 512 / 50e6  # on a slow disk
 INPUT, REPORT = "input.txt", "report.json"
 
 # What Google Benchmark says about the machine is no part of a back end's last output.
-PREAMBLE = re.compile(
-    r"^(\d{4}-\d\d-|Running |Run on |CPU Caches:|  L\d |Load Average:|\*\*\*WARNING).*\n",
-    re.MULTILINE,
-)
+PREAMBLE = re.compile(r"(?m)^(\d{4}-\d|Run(ning| on) |CPU Caches|  L\d |Load Av|\*+WARNING).*\n")
 SECONDS_IN = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 COUNTERS = ("page_faults", "cycles", "cache_misses", "branch_misses")
 
@@ -82,16 +80,17 @@ class Harness:
         calls = [self.call(entry, iterations, timeout) for entry in pair]
         with children.on_one_core():
             finished = children.run_together(calls, timeout)
-        results: list[Sample | Failure] = []
-        for entry, done in zip(pair, finished, strict=True):
-            try:
-                sample = self._read(entry, done, timeout)
-                # Other threads and processes would seem to wait while the other version runs.
-                is_single = done.usage and done.usage.own_seconds > 0.95 * done.usage.cpu_seconds
-                results.append(sample if is_single else replace(sample, waiting_seconds=None))
-            except Failure as failure:
-                results.append(failure)
-        return results
+        return [self._read_duet(*each, timeout) for each in zip(pair, finished, strict=True)]
+
+    def _read_duet(self, entry: Entry, done: Finished, timeout: float) -> Sample | Failure:
+        try:
+            sample = self._read(entry, done, timeout)
+        except Failure as failure:
+            return failure
+        # Other threads and processes would seem to wait while the other version runs.
+        is_single = done.usage and done.usage.own_seconds > 0.95 * done.usage.cpu_seconds
+        waiting = sample.waiting_seconds if is_single else None
+        return replace(sample, seconds=sample.cpu_seconds or 0, waiting_seconds=waiting)
 
     def call(self, entry: Entry, iterations: int, timeout: float) -> Call:
         """Gets all ready for one run. A program's input is a fresh copy, which it may spoil."""
@@ -113,7 +112,7 @@ class Harness:
     def _input(self, entry: Entry, program: Program) -> bytes:
         job = entry.job
         if program.printer:
-            return _printed(self.programs, job.puzzle.name, job.path, program.printer)
+            return self.programs.ask(job.puzzle.name, job.path, program.printer).encode()
         text = job.path.read_bytes()
         if not self.newline_changed.get(program):
             return text
@@ -197,26 +196,15 @@ class Harness:
         self._require_space()
         if done.flooded:
             limit = f"{MOST_OUTPUT_BYTES >> 20} MiB"
-            return Failure(
-                "flooded", f"printed more than the limit of {limit}; end it with `| tail`"
-            )
+            return Failure("flooded", f"printed more than the limit of {limit}; add `| tail`")
         if done.code is None:
             return Failure("timed-out", f"stopped after {timeout:.3g} s", done.last_output())
         return Failure("crashed", done.ending(), done.last_output())
 
     def _require_space(self) -> None:
         """Raises OSError on a full disk, for which no contender should be blamed."""
-        test = self.scratch / "space"
-        try:
-            test.write_bytes(bytes(1 << 16))
-        finally:
-            test.unlink(missing_ok=True)
-
-
-@functools.cache
-def _printed(programs: Programs, puzzle: str, path: Path, printer: str) -> bytes:
-    """A peer's input, which is the same for each of its runs."""
-    return programs.ask(puzzle, path, printer).encode()
+        with tempfile.TemporaryFile(dir=self.scratch) as test:
+            test.write(bytes(1 << 16))
 
 
 def _iterations(entry: Entry, fill: float) -> int:
@@ -271,11 +259,8 @@ def _hyperfine_result(report: dict[str, Any]) -> tuple[int, Sample | None]:
 
 
 def _wrong(given: list[Answer], entry: Entry) -> Failure:
-    faults = [
-        f"gave {answer.value} on {entry.job.puzzle.unit} {right.at:,}, not {right.value}"
-        for answer, right in zip(given, entry.job.workload.answers, strict=False)
-        if answer != right
-    ]
+    unit, pairs = entry.job.puzzle.unit, zip(given, entry.job.workload.answers, strict=False)
+    faults = (f"gave {a.value} on {unit} {b.at:,}, not {b.value}" for a, b in pairs if a != b)
     failure = Failure("wrong", "; ".join(faults))
     failure.answers = given
     return failure

@@ -1,6 +1,7 @@
 """Makes the jobs of a run: a file for each input, and answers to hold the contenders to."""
 
 import argparse
+import errno
 import hashlib
 import os
 import re
@@ -8,8 +9,8 @@ import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from runner import children
 from runner.errors import EXIT_FAILURE, Refusal
-from runner.measure import children
 from runner.measure.programs import PATIENCE_SECONDS, Programs
 from runner.model import Answer, Workload
 from runner.plan.contenders import Program
@@ -29,10 +30,9 @@ def read_input(name: str) -> bytes:
     try:
         with Path(name).open("rb") as file:
             return file.read(MAX_INPUT_BYTES + 1)
-    except IsADirectoryError as error:
-        raise Refusal(f"{name}: is a folder, not a file") from error
     except OSError as error:
-        raise Refusal(f"{name}: {error.strerror}") from error
+        cause = "is a folder, not a file" if error.errno == errno.EISDIR else error.strerror
+        raise Refusal(f"{name}: {cause}") from error
 
 
 @dataclass(frozen=True)
@@ -103,18 +103,14 @@ class Inputs:
             self.require_valid(puzzles[name], options.inputs[name], text)
         for tier in options.tier, FULL:
             for name, puzzle in puzzles.items() if not jobs else ():
-                jobs += self._selected(puzzle, tier, options.sizes[name], planner)
+                jobs += self._chosen(puzzle, tier, options.sizes[name], planner)
         if not jobs and not options.programs:
             names = (f"{name}/{each.name}" for name in puzzles for each in puzzles[name].timed)
-            raise Refusal(
-                f"--filter {planner.pattern.pattern!r} matches no puzzle/workload/backend. There "
-                f"are {', '.join(names)}; `layoutbench list` names the back ends"
-            )
+            cause = f"--filter {planner.pattern.pattern!r} matches no puzzle/workload/backend"
+            raise Refusal(f"{cause}. There are {', '.join(names)}; see also `layoutbench list`")
         return jobs, [(job, each) for each in options.programs for job in self._joined(each, jobs)]
 
-    def _selected(
-        self, puzzle: Puzzle, tier: Tier, sizes: list[Size], planner: Planner
-    ) -> list[Job]:
+    def _chosen(self, puzzle: Puzzle, tier: Tier, sizes: list[Size], planner: Planner) -> list[Job]:
         """The user's input or size makes `yours`, which takes the headline's place."""
         text = self.texts.get(puzzle.name) or self.generated(puzzle, puzzle.headline)
         sizes = sizes or [None for name in self.texts if name == puzzle.name]

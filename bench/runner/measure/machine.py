@@ -5,8 +5,9 @@ import platform
 import re
 from pathlib import Path
 
+from runner import children
+from runner.children import ask
 from runner.errors import Refusal
-from runner.measure import children
 from runner.measure.programs import Programs, output_of
 from runner.model import Cache, Latency, Machine, Reads
 from runner.plan.workloads import Job
@@ -55,21 +56,16 @@ def _hyperfine_version() -> str:
     return version
 
 
-class OthersMeter:
-    """The share of the machine's CPU time that has gone to programs other than ours."""
+def cpu_use() -> tuple[float, float]:
+    """The machine's CPU seconds so far: those that went to programs other than ours, and all."""
+    ticks = [int(word) for word in _read(Path("/proc/stat")).split()[1:9]]
+    busy, tick = sum(ticks) - sum(ticks[3:5]), 1 / os.sysconf("SC_CLK_TCK")  # less idle and iowait
+    return busy * tick - sum(os.times()[:4]), sum(ticks) * tick
 
-    def __init__(self) -> None:
-        self.start = self._seconds()
 
-    def share(self) -> float | None:
-        others, total = (now - then for now, then in zip(self._seconds(), self.start, strict=True))
-        return round(max(0, others / total), 3) if total > 1 else None
-
-    @staticmethod
-    def _seconds() -> tuple[float, float]:
-        ticks = [int(word) for word in _read(Path("/proc/stat")).split()[1:9]]
-        busy, tick = sum(ticks) - sum(ticks[3:5]), 1 / os.sysconf("SC_CLK_TCK")  # less idle, iowait
-        return busy * tick - sum(os.times()[:4]), sum(ticks) * tick
+def others_share(before: tuple[float, float]) -> float | None:
+    others, total = (now - then for now, then in zip(cpu_use(), before, strict=True))
+    return round(max(0, others / total), 3) if total > 1 else None
 
 
 def read_latency(programs: Programs, largest: int) -> list[Latency]:
@@ -80,18 +76,15 @@ def read_latency(programs: Programs, largest: int) -> list[Latency]:
 def where_reads_land(programs: Programs, jobs: list[Job]) -> list[Reads]:
     """Of the first headline that can tell. Empty if there is not enough memory to record it."""
     for job in (job for job in jobs if job.workload.headline and job.puzzle.has_reads):
-        words = ["reads", job.puzzle.name, str(job.path), str(job.workload.size)]
-        lines = children.run([programs.micro, *words], 120).out.splitlines()
-        return [Reads(*map(int, line.split())) for line in lines]
+        lines = ask([programs.micro, "reads", job.puzzle.name, job.path, str(job.workload.size)])
+        return [Reads(*map(int, line.split())) for line in lines.splitlines()]
     return []
 
 
 def _cpu_name() -> str:
-    name = re.search(r"^model name\s*:\s*(.+)", _read(Path("/proc/cpuinfo")), re.MULTILINE)
-    if name:
-        return name[1]
-    # Arm Linux names the core only through lscpu.
-    name = re.search(r"^Model name:\s*(.+)", _ask(["env", "LC_ALL=C", "lscpu"]), re.MULTILINE)
+    """Arm Linux names the core only through lscpu."""
+    listing = _read(Path("/proc/cpuinfo")) + "\n" + ask(["env", "LC_ALL=C", "lscpu"])
+    name = re.search(r"(?im)^model name\s*:\s*(.+)", listing)
     return name[1] if name else _sysctl("machdep.cpu.brand_string") or platform.machine()
 
 
@@ -113,13 +106,9 @@ def _caches() -> list[Cache]:
 def _commit(source: Path) -> str:
     """Results are not source, so a change among them leaves the tree clean."""
     git = ["git", "--no-optional-locks", "-C", str(source)]
-    commit = _ask([*git, "rev-parse", "HEAD"]) if (source / ".git").exists() else ""
-    if not commit:
-        return UNKNOWN
-    changes = _ask(
-        [*git, "status", "--porcelain", "--", "CMakeLists.txt", "impls", "bench", "scripts"]
-    )
-    return f"{commit}-dirty" if changes else commit
+    commit = ask([*git, "rev-parse", "HEAD"]) if (source / ".git").exists() else ""
+    status = [*git, "status", "--porcelain", "--", "CMakeLists.txt", "impls", "bench", "scripts"]
+    return commit + "-dirty" * bool(ask(status)) if commit else UNKNOWN
 
 
 def _version(command: list[str]) -> str:
@@ -129,12 +118,7 @@ def _version(command: list[str]) -> str:
 
 
 def _sysctl(name: str) -> str:
-    return _ask(["sysctl", "-n", name])
-
-
-def _ask(command: list[str]) -> str:
-    done = children.run(command, 30)
-    return done.out.strip() if done.code == 0 else ""
+    return ask(["sysctl", "-n", name])
 
 
 def _read(path: Path) -> str:

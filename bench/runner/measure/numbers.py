@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
 
-from runner.measure.children import COLOUR
+from runner.children import COLOUR
 
 MOST_LINES, LONGEST_LINE = 2500, 200  # from each end; answers are not in the middle of more
 LONGEST_NUMBER = 19

@@ -3,14 +3,14 @@
 import functools
 import json
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from runner import store
+from runner import children, store
+from runner.children import Call
 from runner.errors import EXIT_FAILURE, EXIT_TOO_BIG, EXIT_USAGE, Refusal
-from runner.measure import children
-from runner.measure.children import Call
 from runner.model import Answer, Backend
 from runner.plan.contenders import Build
 from runner.plan.workloads import Puzzle, Size
@@ -53,19 +53,13 @@ def output_of(call: Call) -> str:
 
 class Programs:
     def __init__(self, folder: Path, plugins: Sequence[Path] = ()) -> None:
-        self.cli = folder.absolute() / CLI
-        self.micro = folder.absolute() / MICRO
+        self.cli, self.micro = folder.absolute() / CLI, folder.absolute() / MICRO
         self.plugins = [plugin.absolute() for plugin in plugins]
-
-    def ask(self, *arguments: str | Path) -> str:
-        return output_of(Call([self.cli, *arguments]))
+        self.ask = functools.cache(lambda *words: output_of(Call([self.cli, *words])))
 
     @functools.cached_property
     def about(self) -> dict[str, str]:
-        lines = (
-            line.partition(":") for line in output_of(Call([self.micro, "about"])).splitlines()
-        )
-        return {key: value.strip() for key, _, value in lines}
+        return dict(re.findall(r"(?m)^(.*?): ?(.*)", output_of(Call([self.micro, "about"]))))
 
     @functools.cached_property
     def listed(self) -> list[dict[str, Any]]:
@@ -100,11 +94,8 @@ class Programs:
                 if answers in given.values():
                     return answers
                 given[backend.family] = answers
-        raise Refusal(
-            f"no two {puzzle.name} back ends agree on this input, so it has no answer to check "
-            "against; `layoutbench check` shows which is wrong",
-            EXIT_FAILURE,
-        )
+        cause = f"no two {puzzle.name} back ends agree on this input, so it has no known answer"
+        raise Refusal(f"{cause}; `layoutbench check` shows which is wrong", EXIT_FAILURE)
 
     def work(self, puzzle: Puzzle, path: Path, size: int) -> int:
         """The steps, or the sum of their values."""

@@ -5,10 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from runner import progress
+from runner import children, progress
 from runner.errors import Failure
-from runner.measure import children
-from runner.measure.session import Session
+from runner.measure.race import Race
 from runner.model import COMMANDS, Row, Sample
 from runner.plan.contenders import Program
 from runner.plan.rows import Entry
@@ -22,7 +21,7 @@ LEAST_GATED_PAIRS = 30  # however slow a row is, the gate may take this many
 
 @dataclass
 class Rounds:
-    session: Session
+    race: Race
     open_questions: Callable[[], list[Need]]
     gate_need: Callable[[Row, Row, bool], Sampling | None]  # of two versions, and if they can duet
     turns: Counter[tuple[str, str]] = field(default_factory=Counter)  # rounds by workload, harness
@@ -40,43 +39,41 @@ class Rounds:
             stage = f"Round {number + 1}, {how} {progress.duration(left)} left"
 
             wanted = {*granted, *(entry for entry in gated if gated[entry] == "round")}
-            due = [e for e in self.session.entries if e in wanted and len(e.row.samples) <= number]
+            due = [e for e in self.race.entries if e in wanted and len(e.row.samples) <= number]
             self._round(due, number, stage)
             for entry in (entry for entry, need in gated.items() if need == "duet"):
                 progress.show(f"{stage}: {entry.row.name}, in a duet")
                 self._duet(entry)
-        self._leave_files()
 
     def _granted(self, number: int) -> dict[Entry, int]:
-        session, tier = self.session, self.session.tier
+        race, tier = self.race, self.race.tier
         needs = [] if tier.exact_rounds else self.open_questions()
-        for entry in session.entries:
-            needs += first_needs(entry, number, tier)
-        return share_out(needs, session.entries, session.seconds_left, OVERRUN * tier.seconds)
+        needs += [need for entry in race.entries for need in first_needs(entry, number, tier)]
+        return share_out(needs, race.entries, race.seconds_left, OVERRUN * tier.seconds)
 
     def _gated(self) -> dict[Entry, Sampling]:
         """What the gate asks for next, of each row that still has time."""
         found = {}
-        for entry in (entry for entry in self.session.entries if len(entry.versions) == 2):
+        for entry in (entry for entry in self.race.entries if len(entry.versions) == 2):
             need = self.gate_need(entry.row, entry.versions[1].row, self._can_duet(entry))
             if need and self.spent[entry] < self._gate_seconds(entry):
                 found[entry] = need
         return found
 
     def _gate_seconds(self, entry: Entry) -> float:
-        return max(self.session.tier.gate_seconds, LEAST_GATED_PAIRS * cost_of(entry))
+        return max(self.race.tier.gate_seconds, LEAST_GATED_PAIRS * cost_of(entry))
 
     def _can_duet(self, entry: Entry) -> bool:
         """One core would hide what threads gain, and --prepare readies one run at a time."""
         plain = all(each.can_duet and each.row.threads == 1 for each in entry.versions)
-        return children.CAN_PIN and plain and not self.session.harness.options.prepare
+        return children.CAN_PIN and plain and not self.race.harness.options.prepare
 
     def _round(self, due: list[Entry], number: int, stage: str) -> None:
         groups: dict[tuple[str, str], list[tuple[Entry, Entry]]] = defaultdict(list)
         for entry in due:
             groups[entry.job.name, entry.row.harness] += [(entry, each) for each in entry.versions]
         for group, members in groups.items():
-            seed = f"{self.session.run.seed}/{'/'.join(group)}"
+            seed = f"{self.race.run.seed}/{'/'.join(group)}"
             for place in balanced_order(len(members), self.turns[group], seed):
                 entry, version = members[place]
                 if version.is_running:
@@ -88,54 +85,41 @@ class Rounds:
         """The gate and the first rounds of a user's program take no time from the other rows."""
         self.spent[entry] += seconds
         is_extra = entry.old or (entry.is_yours and len(entry.row.samples) <= MIN_ROUNDS)
-        self.session.extra_seconds += seconds if is_extra else 0
+        self.race.extra_seconds += seconds if is_extra else 0
 
     def _sample(self, entry: Entry, number: int) -> float:
         """Gives the seconds that it took."""
-        session, row, started = self.session, entry.row, time.monotonic()
-        session.harness.warm(entry, row.peak_bytes or 0)
+        race, row, started = self.race, entry.row, time.monotonic()
+        race.harness.warm(entry, row.peak_bytes or 0)
         # The gate must know how long a process was queued for a core, which hyperfine can't tell.
-        by_hyperfine = not session.run.baseline
+        by_hyperfine = not race.run.baseline
         try:
-            limit = session.harness.patience(entry)
-            sample = session.harness.sample(entry, session.tier.sample_seconds, limit, by_hyperfine)
-            sample.round = number
-            session.record(entry, sample)
+            limit = race.harness.patience(entry)
+            sample = race.harness.sample(entry, race.tier.sample_seconds, limit, by_hyperfine)
+            race.record(entry, replace(sample, round=number))
         except Failure as failure:
-            session.fail(entry, failure, f"in round {number + 1}")
+            race.fail(entry, failure, f"in round {number + 1}")
         elapsed = time.monotonic() - started
         entry.cost += (elapsed - entry.cost) / min(max(1, len(row.samples)), MIN_ROUNDS)
         return elapsed
 
     def _duet(self, entry: Entry) -> None:
-        session, number, started = self.session, len(entry.row.duets), time.monotonic()
+        race, number, started = self.race, len(entry.row.duets), time.monotonic()
         pair = entry.versions[:: -1 if number % 2 else 1]
         if len(pair) < 2:
             return
-        session.harness.warm(entry, sum(each.row.peak_bytes or 0 for each in pair))
+        race.harness.warm(entry, sum(each.row.peak_bytes or 0 for each in pair))
         limit, is_command = 5 + 10 * cost_of(entry), entry.row.puzzle == COMMANDS
-        results = session.harness.duet(pair, DUET_SECONDS, limit)
+        results = race.harness.duet(pair, DUET_SECONDS, limit)
         for each, result in zip(pair, results, strict=True):
             if isinstance(result, Sample):
-                each.row.duets.append(
-                    replace(result, round=number, seconds=result.cpu_seconds or 0)
-                )
+                each.row.duets.append(replace(result, round=number))
             elif isinstance(each.contender, Program) and (is_command or result.status != "wrong"):
                 entry.can_duet = False  # they may want the same file, lock or port
             else:
-                session.fail(each, result, f"in duet {number + 1}, beside its other version")
+                race.fail(each, result, f"in duet {number + 1}, beside its other version")
         if not entry.can_duet:
             entry.row.notes.append("can't run beside its other version, so the two took turns")
-            for each in pair:
-                each.row.duets.clear()
-        session.checkpoint()
+            pair[0].row.duets, pair[1].row.duets = [], []
+        race.checkpoint()
         self._charge(entry, time.monotonic() - started)
-
-    def _leave_files(self) -> None:
-        """A gated command runs last, and alone, so that its files are as one run leaves them."""
-        for entry in self.session.entries:
-            if isinstance(entry.contender, Program) and entry.old and entry.is_running:
-                try:
-                    self.session.harness.sample(entry, 0, self.session.harness.patience(entry))
-                except Failure as failure:
-                    self.session.fail(entry, failure, "in its last run")

@@ -1,25 +1,29 @@
 """Tries a solver on inputs that are new to it, and says why it failed where we can tell."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from runner import progress
 from runner.errors import Failure
 from runner.measure.harness import Harness
-from runner.measure.inputs import Inputs
-from runner.measure.session import Session
+from runner.measure.race import Race
 from runner.model import COMMANDS, Sample
 from runner.plan.contenders import Program
 from runner.plan.rows import Entry
 
 MISSING_FILE = re.compile(r"no such file|filenotfound|enoent|cannot open", re.IGNORECASE)
 OWN_INPUT_ADVICE = "name that input with --own-input FILE, and its folder with --in DIR"
-SEEMS_TO_READ_ITS_OWN = (
-    "it gave the same answers on different inputs, so it seems to read its own input; "
-    + OWN_INPUT_ADVICE
-)
+SAME_ANSWERS = "it gave the same answers on different inputs, so it seems to read its own input"
+SEEMS_TO_READ_ITS_OWN = f"{SAME_ANSWERS}; {OWN_INPUT_ADVICE}"
 NEWLINE_ADVICE = "some solvers go wrong on a final newline, so try its file with and without one"
+
+
+def failure_of(harness: Harness, entry: Entry) -> Failure | None:
+    try:
+        solve(harness, entry, harness.patience(entry))
+    except Failure as failure:
+        return failure
+    return None
 
 
 def solve(harness: Harness, entry: Entry, timeout: float) -> Sample:
@@ -67,40 +71,38 @@ def _with_advice(failure: Failure, program: Program) -> Failure:
     return failure
 
 
-def explained(failure: Failure, entry: Entry, session: Session, inputs: Inputs) -> Failure:
-    second = _on_second_input(entry, session, inputs) if failure.found else None
+def explained(failure: Failure, entry: Entry, race: Race) -> Failure:
+    second = _on_second_input(entry, race) if failure.found else None
     if second and second.found == failure.found:
         failure.detail += f"; {SEEMS_TO_READ_ITS_OWN}"
     return failure
 
 
-def second_input_failures(session: Session, inputs: Inputs) -> Iterator[tuple[Entry, Failure]]:
+def try_second_input(race: Race) -> None:
     """Catches a solver that suits only the first input. The verdict holds for all its rows."""
     by_solver: dict[tuple[str, str], list[Entry]] = {}
-    for entry in (entry for entry in session.entries if entry.row.puzzle != COMMANDS):
+    for entry in (entry for entry in race.entries if entry.row.puzzle != COMMANDS):
         if entry.row.role in ("backend", "outside") and entry.is_running:
             by_solver.setdefault((entry.row.puzzle, entry.row.backend), []).append(entry)
     for entries in by_solver.values():
         entry = min(entries, key=lambda e: abs(e.job.workload.size - e.job.puzzle.parts[1]))
         progress.show(f"Trying a second input: {entry.row.name}")
-        if failure := _on_second_input(entry, session, inputs):
+        if failure := _on_second_input(entry, race):
             if failure.found == [answer.value for answer in entry.row.answers]:
                 failure.detail += f"; {SEEMS_TO_READ_ITS_OWN}"
             failure.answers = []
-            yield from ((each, failure) for each in entries)
+            for each in entries:
+                race.fail(each, failure, "on a second, different input")
 
 
-def _on_second_input(entry: Entry, session: Session, inputs: Inputs) -> Failure | None:
+def _on_second_input(entry: Entry, race: Race) -> Failure | None:
     puzzle, workload, program = entry.job.puzzle, entry.job.workload, entry.contender
     if isinstance(program, Program) and (program.own_input is not None or program.printer):
         return None
     size = None if len(workload.answers) == 2 else min(workload.size, puzzle.parts[1])
-    if entry.solve_seconds > session.tier.once_over and not entry.is_yours:
+    if entry.solve_seconds > race.tier.once_over and not entry.is_yours:
         size = puzzle.most_counted // 10  # it is too slow to gain by a wrong answer
-    job = inputs.job(puzzle, puzzle.second, size)
+    job = race.inputs.job(puzzle, puzzle.second, size)
     trial = Entry(replace(entry.row, samples=[], notes=[]), job, program)
-    try:
-        solve(session.harness, trial, session.harness.patience(trial))
-    except Failure as failure:
-        return None if failure.status == "over-memory" else failure
-    return None
+    failure = failure_of(race.harness, trial)
+    return None if failure and failure.status == "over-memory" else failure

@@ -1,6 +1,6 @@
 """Notices back ends that break the two rules on which a fair race in process rests."""
 
-from runner.measure import children
+from runner import children
 from runner.measure.programs import MICRO, our_call
 from runner.plan.contenders import Solver
 from runner.plan.rows import Entry
@@ -31,12 +31,9 @@ def _habits(solver: Solver, job: Job) -> tuple[bool, bool]:
     for size in (max(1, job.puzzle.most_counted // 10) * factor for factor in (1, 10, 100)):
         call = our_call([*command, str(size), "--case", solver.case], [solver.plugin])
         for _ in range(TRIES):  # a first solve can be slow by chance, but not every time
-            try:
-                figures = children.run(call, TIMEOUT_SECONDS).out.split()[-3:]
-                first, again, stray_bytes = map(float, figures)
-            except ValueError:
-                return False, own_memory
-            own_memory |= stray_bytes > 0
+            done = children.run(call, TIMEOUT_SECONDS)
+            first, again, stray = map(float, done.out.split()[-3:]) if done.code == 0 else (0, 1, 0)
+            own_memory |= stray > 0
             if first < REMEMBERED * again:
                 return False, own_memory
             if first < TELLING_SECONDS:

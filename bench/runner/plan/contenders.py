@@ -108,11 +108,9 @@ def checked(programs: list[Program], units: dict[str, str]) -> list[Program]:
     for program in programs:
         if cause := _fault(program, units):
             raise Refusal(f"{program.name or program.command!r}: {cause}")
-        taken = {other.name for other in found + programs}
-        stem = name = program.name or _program_name(program.command)
-        for number in range(2, len(programs) + 2):
-            name = f"{stem} {number}" if name in taken and not program.name else name
-        found.append(replace(program, name=name))
+        stem, taken = _program_name(program.command), {other.name for other in found + programs}
+        names = [stem, *(f"{stem} {number}" for number in range(2, len(programs) + 2))]
+        found.append(replace(program, name=program.name or min(names, key=taken.__contains__)))
     return found
 
 

@@ -1,18 +1,20 @@
 """The command line of bench/run.sh and layoutbench-run."""
 
 import argparse
+import contextlib
 import dataclasses
 import difflib
-import math
 import os
 import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from runner.errors import Refusal
 from runner.model import COMMANDS, DEFAULT_THRESHOLD
 from runner.plan import contenders, option_files, tiers
+from runner.plan.contenders import Program
 from runner.plan.workloads import Puzzle
 
 DESCRIPTION = (
@@ -25,7 +27,11 @@ EPILOGUE = (
     "Exit 0 is success; 1 a wrong, crashed or timed-out contender, a gate that was not passed, or "
     "another failure; 2 bad usage or input; 3 an input past a limit."
 )
-FLAGS = {"--quick", "--full", "--check", "--explain", "--same-output", "--help"}
+FLAGS = {
+    "--same-output": "a command is wrong if its output differs from the first command's",
+    "--explain": "add Cachegrind's counts to a --quick run, or to commands",
+    "--check": "time nothing: try edge cases and random ones",
+}
 
 # What each mode has a use for, where that is not everything.
 MODES = {
@@ -48,11 +54,14 @@ def parse(arguments: list[str], puzzles: dict[str, Puzzle]) -> argparse.Namespac
         near = difflib.get_close_matches(word, known, n=1, cutoff=0.75)
         hint = f"did you mean {near[0]}?" if near else "see --help"
         raise Refusal(f"{place}unknown option {word!r}; {hint}", placed=bool(place))
-    _refuse_what_has_no_effect(options, parser)
+    options.programs = _programs(options.programs)
+    _refuse_what_has_no_effect(options, parser.get_default)
 
     units = {name: puzzle.unit for name, puzzle in puzzles.items()}
     options.programs = contenders.checked(options.programs, units)
-    options.inputs = {p: name for p in puzzles if (name := vars(options)[p]) is not None}
+    options.inputs = {name: files[0] for name in puzzles if (files := vars(options)[name])}
+    if twice := [name for name in options.inputs if vars(options)[name][1:]]:
+        raise Refusal(f"--{twice[0]} is given twice; a run takes one input for each puzzle")
     options.sizes = {name: vars(options)[f"{unit}s"] for name, unit in units.items()}
     if list(options.inputs.values()).count("-") > 1:
         raise Refusal("only one input can be standard input")
@@ -72,7 +81,8 @@ def parse(arguments: list[str], puzzles: dict[str, Puzzle]) -> argparse.Namespac
 
 
 def _takes_value(word: str) -> bool:
-    return word[:2] == "--" and "=" not in word and word not in FLAGS
+    is_flag = word in [*FLAGS, "--quick", "--full", "--help"]
+    return word[:2] == "--" and "=" not in word and not is_flag
 
 
 def _with_commands_marked(words: list[tuple[str, str]]) -> list[str]:
@@ -91,10 +101,8 @@ def _with_commands_marked(words: list[tuple[str, str]]) -> list[str]:
     return marked
 
 
-def _refuse_what_has_no_effect(
-    options: argparse.Namespace, parser: argparse.ArgumentParser
-) -> None:
-    changed = {name for name, value in vars(options).items() if value != parser.get_default(name)}
+def _refuse_what_has_no_effect(options: argparse.Namespace, default: Callable[[str], Any]) -> None:
+    changed = {name for name, value in vars(options).items() if value != default(name)}
     options.commands = any(program.puzzle == COMMANDS for program in options.programs)
     for mode, useful in MODES.items():
         if vars(options)[mode] and (useless := sorted(changed - useful - PLACES - {mode})):
@@ -106,89 +114,67 @@ def _refuse_what_has_no_effect(
 
 
 def _parser(puzzles: dict[str, Puzzle]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="layoutbench-run" if sys.argv[0].endswith(".py") else sys.argv[0],
-        description=DESCRIPTION,
-        epilog=EPILOGUE,
-        allow_abbrev=False,
-    )
-    tier = parser.add_mutually_exclusive_group()
-    for choice, text in (
-        (tiers.QUICK, "each puzzle at its real size, in about a minute (the default takes five)"),
-        (tiers.FULL, "longer sweeps and more rounds, within 30 minutes"),
-    ):
-        flag = f"--{choice.name}"
-        tier.add_argument(flag, dest="tier", action="store_const", const=choice, help=text)
+    name = "layoutbench-run" if sys.argv[0].endswith(".py") else sys.argv[0]
+    parser = argparse.ArgumentParser(name, None, DESCRIPTION, EPILOGUE, allow_abbrev=False)
     parser.set_defaults(tier=tiers.DEFAULT, programs=[], plugin=[], filter=re.compile(""))
     parser.set_defaults(threshold=DEFAULT_THRESHOLD * 100, timeout=60, seed=2020)
+    tier, positive = parser.add_mutually_exclusive_group(), _number(float, 10**9)
+    quick = "each puzzle at its real size, in about a minute (the default takes five)"
+    for each, text in (tiers.QUICK, quick), (tiers.FULL, "longer sweeps, within 30 minutes"):
+        flag = f"--{each.name}"
+        tier.add_argument(flag, dest="tier", action="store_const", const=each, help=text)
 
     def add(flag: str, value: str, read: Any, text: str, **more: Any) -> None:
         parser.add_argument(flag, metavar=value, type=read, help=text, **more)
 
+    def in_order(flag: str, value: str, read: Any, text: str) -> None:
+        add(flag, value, lambda word: (flag, read(word)), text, dest="programs", action="append")
+
     add("operand", "COMMAND", str, "a command to race, as one word; there may be many", nargs="?")
     for name, puzzle in puzzles.items():
-        add(f"--{name}", "FILE", str, f"your {puzzle.title} input", action=_Once, dest=name)
+        add(f"--{name}", "FILE", str, f"your {puzzle.title} input", action="append", dest=name)
     for unit in dict.fromkeys(puzzle.unit for puzzle in puzzles.values()):
         add(f"--{unit}s", "N", str, f"the {unit}s of `yours`", action="append", default=[])
     add("--filter", "REGEX", _pattern, "only back ends whose puzzle/workload/backend matches")
-    add("--rounds", "N", _rounds, "exactly N rounds for every row that runs more than once")
+    add("--rounds", "N", _number(int, 1000), "exactly N for every row that runs more than once")
     add("--out", "DIR", Path, "a new or empty folder for the results")
     add("--plugin", "FILE.so", Path, "add a back end", action="append")
     add("--baseline", "DIR", Path, "gate every back end against an earlier run's programs")
-    add("--threshold", "PERCENT", _positive, "the gate passes a smaller slowdown (default: 10)")
-
-    as_program: dict[str, Any] = {"dest": "programs", "action": "append"}
-    add("--vs", "PUZZLE:NAME=COMMAND", contenders.parse_vs, "race a solver", **as_program)
-    add("--command", "", _command, argparse.SUPPRESS, **as_program)
-    for flag, name, value, read, text in (
-        ("--was", "was", "COMMAND", str, "the same before a change, to gate it against"),
-        ("--in", "folder", "DIR", _folder, "the folder that it runs in"),
-        ("--name", "name", "NAME", str, "its name in the report"),
-        ("--own-input", "own_input", "FILE", str, "the input that it finds by itself"),
-        ("--part", "part", "1|2", _part, "the one answer that it prints"),
-    ):
-        text = f"for the command or solver before it: {text}"
-        add(flag, value, read, text, dest=name, action=_ForLastProgram)
+    add("--threshold", "PERCENT", positive, "the gate passes a smaller slowdown (default: 10)")
+    in_order("--command", "", lambda text: Program(COMMANDS, "", text), argparse.SUPPRESS)
+    in_order("--vs", "PUZZLE:NAME=COMMAND", contenders.parse_vs, "race a solver")
+    in_order("--was", "COMMAND", str, "gate the command or solver before it against this")
+    in_order("--in", "DIR", _folder, "the folder in which the command or solver before it runs")
+    in_order("--name", "NAME", str, "the name of the command before it")
+    in_order("--own-input", "FILE", str, "the input that the solver before it finds by itself")
+    in_order("--part", "1|2", _number(int, 2), "the one answer that the solver before it prints")
     add("--prepare", "COMMAND", str, "run this before every run of each command, off the clock")
-    add("--timeout", "SECONDS", _positive, "for one run of a command or solver (default: 60)")
+    add("--timeout", "SECONDS", positive, "for one run of a command or solver (default: 60)")
     add("--seed", "N", int, "for the order of rounds and for random cases (default: 2020)")
     add("--report", "RUN", Path, "time nothing: report on stored runs, side by side", nargs="+")
-    for flag, text in (
-        ("--same-output", "a command is wrong if its output differs from the first command's"),
-        ("--explain", "add Cachegrind's counts to a --quick run, or to commands"),
-        ("--check", "time nothing: try edge cases and random ones"),
-    ):
+    for flag, text in FLAGS.items():
         parser.add_argument(flag, action="store_true", help=text)
     for place in sorted(PLACES):  # the launcher sets these
         add(f"--{place}", "", Path, argparse.SUPPRESS, required=place != "source")
     return parser
 
 
-class _Once(argparse.Action):
-    def __call__(
-        self, parser: object, options: argparse.Namespace, value: Any, flag: str | None = None
-    ) -> None:
-        if getattr(options, self.dest) is not None:
-            raise Refusal(f"{flag} is given twice; a run takes one input for each puzzle")
-        setattr(options, self.dest, value)
-
-
-class _ForLastProgram(argparse.Action):
-    def __call__(
-        self, parser: object, options: argparse.Namespace, value: Any, flag: str | None = None
-    ) -> None:
-        if not options.programs:
+def _programs(settings: list[tuple[str, Any]]) -> list[Program]:
+    """Each option that describes a program applies to the one before it."""
+    found: list[Program] = []
+    for flag, value in settings:
+        if isinstance(value, Program):
+            found.append(value)
+            continue
+        if not found:
             raise Refusal(f"{flag} must follow the --vs or the command that it applies to")
-        *others, program = options.programs
-        if getattr(program, self.dest):
+        program, field = found.pop(), "folder" if flag == "--in" else flag[2:].replace("-", "_")
+        if getattr(program, field):
             raise Refusal(f"{flag} is given twice for {program.name or program.command!r}")
-        if program.puzzle == COMMANDS and self.dest in ("own_input", "part"):
+        if program.puzzle == COMMANDS and field in ("own_input", "part"):
             raise Refusal(f"{flag} is for a puzzle's solver, which --vs adds")
-        options.programs = [*others, dataclasses.replace(program, **{self.dest: value})]
-
-
-def _command(text: str) -> contenders.Program:
-    return contenders.Program(COMMANDS, "", text)
+        found.append(dataclasses.replace(program, **{field: value}))
+    return found
 
 
 def _folder(text: str) -> Path:
@@ -198,12 +184,6 @@ def _folder(text: str) -> Path:
     return folder.absolute()
 
 
-def _part(text: str) -> int:
-    if text not in ("1", "2"):
-        raise argparse.ArgumentTypeError(f"expected 1 or 2, not {text!r}")
-    return int(text)
-
-
 def _pattern(text: str) -> re.Pattern[str]:
     try:
         return re.compile(text)
@@ -211,19 +191,12 @@ def _pattern(text: str) -> re.Pattern[str]:
         raise Refusal(f"--filter {text!r}: not a regular expression: {error}") from error
 
 
-def _positive(text: str) -> float:
-    try:
-        value = float(text)
-    except ValueError:
-        value = math.nan
-    if not 0 < value < 1e9:
-        raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
-    return value
+def _number(kind: Callable[[str], float], most: int) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        with contextlib.suppress(ValueError):
+            if 0 < kind(text) <= most:
+                return kind(text)
+        expected = f"a whole number from 1 to {most}" if kind is int else "a number above 0"
+        raise argparse.ArgumentTypeError(f"expected {expected}, not {text!r}")
 
-
-def _rounds(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 1 <= float(text) <= tiers.MOST_ROUNDS_ASKED):
-        raise argparse.ArgumentTypeError(
-            f"expected a whole number from 1 to {tiers.MOST_ROUNDS_ASKED}, not {text!r}"
-        )
-    return int(text)
+    return read

@@ -108,16 +108,13 @@ class Planner:
         every = {job.name: job for job in jobs + [job for job, _ in joined]}
         for job in sorted(every.values(), key=lambda job: job.puzzle.name):
             programs = [program for of, program in joined if of.name == job.name]
-            if job in jobs:
-                found += self._ours(job, "in-process")
-                if job.workload.headline or job.is_long or programs:
-                    found += self._ours(job, "whole-process")
+            found += self._ours(job, "in-process") if job in jobs else []
+            if job in jobs and (job.workload.headline or job.is_long or programs):
+                found += self._ours(job, "whole-process")
             found += [program_entry(job, program) for program in programs]
         if self.earlier and not any(entry.old for entry in found):
-            raise Refusal(
-                "--baseline: the two runs share no row, so nothing could be compared; "
-                "check --filter and --plugin"
-            )
+            cause = "the two runs share no row, so nothing could be compared"
+            raise Refusal(f"--baseline: {cause}; check --filter and --plugin")
         return found
 
     def refuse_taken_names(self, programs: list[Program], puzzles: dict[str, Puzzle]) -> None:

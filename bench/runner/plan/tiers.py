@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 MIN_ROUNDS = 6  # with five, even the smallest and largest value miss the median 1 time in 16
-MOST_ROUNDS_ASKED = 1000
 
 
 @dataclass(frozen=True)

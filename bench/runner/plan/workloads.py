@@ -103,6 +103,5 @@ class Job:
         return Job(self.puzzle, workload, self.path)
 
 
-def commands_job() -> Job:
-    workload = Workload(COMMANDS, COMMANDS, "", COMMANDS, 0, 0, "", [], headline=True)
-    return Job(Puzzle(COMMANDS, "Commands"), workload, Path())
+_NO_WORKLOAD = Workload(COMMANDS, COMMANDS, "", COMMANDS, 0, 0, "", [], headline=True)
+COMMANDS_JOB = Job(Puzzle(COMMANDS, "Commands"), _NO_WORKLOAD, Path())

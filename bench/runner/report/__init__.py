@@ -1,16 +1,13 @@
 """Turns runs into tables, sentences and plots, from run.json alone."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from runner.analyse import Analysis
 from runner.errors import Refusal
-from runner.report import colours, markdown, page, spreadsheet, summary
-from runner.report.document import Gallery
-from runner.report.terminal import tables
+from runner.report import colours, document, markdown, page, spreadsheet, summary
 from runner.store import write_atomically
-
-__all__ = ["tables", "write"]
 
 # How each kind of file begins if a report wrote it. No other file is ever replaced.
 OURS = {
@@ -23,13 +20,17 @@ OURS = {
 
 def write(runs: list[Analysis], folder: Path) -> None:
     """Write every file of the report, for one run or several."""
-    from runner.report.outline import outline  # only this needs matplotlib, which is slow to load
+    from runner.report import outline  # only this needs matplotlib, which is slow to load
 
     for analysis in runs:
         colours.fill_in(analysis.run)
-    blocks, headline = outline(runs)
-    plots = [plot for block in blocks if isinstance(block, Gallery) for plot in block.plots]
-    files = {folder / "plots" / f"{plot.name}.svg": plot.svg for plot in [headline, *plots]}
+    blocks, files, uses = outline.blocks(runs), {}, Counter[str]()
+    # File names are safe and distinct, whatever a workload is called.
+    for plot in document.plots_in([outline.headline(runs[0]), *blocks]):
+        name = re.sub(r"[^a-z0-9]+", "-", plot.name.lower())[:80].strip("-")
+        uses[name] += 1
+        plot.name = name if uses[name] == 1 else f"{name}_{uses[name]}"
+        files[folder / "plots" / f"{plot.name}.svg"] = plot.svg
     files[folder / "results.csv"] = spreadsheet.render(runs)
     files[folder / "summary.md"] = markdown.render(summary.blocks(runs))
     files[folder / "report.md"] = markdown.render(blocks)

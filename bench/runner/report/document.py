@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from runner.report.text import NOTHING
-
-LEADING = 3  # the columns of a ranking that even a row with no time fills
+RANK = "#"
 
 
 @dataclass(frozen=True)
@@ -18,53 +15,44 @@ class Cell:
     colour: str = ""  # of a swatch before the text
 
 
-@dataclass(frozen=True)
-class Column:
-    name: str
-    numeric: bool = True
+def measured(value: float | None, show: Callable[[float], str]) -> Cell | None:
+    return None if value is None else Cell(show(value), value)
 
 
 @dataclass
 class Line:
-    cells: list[Cell]
+    cells: Mapping[str, Cell | None]  # by the name of their column
     kind: str = ""  # "best", "aside" or "failed"
-    spans: bool = False  # its last cell covers the rest of the columns
 
 
 @dataclass
 class Table:
     caption: str
-    columns: list[Column]
     lines: list[Line]
+    notes: list[str] = field(default_factory=list)  # what is too long for a cell
 
-    def only(self, names: list[str]) -> Table:
-        """The same table with fewer columns. A spanning cell stays."""
-        kept = [i for i, column in enumerate(self.columns) if column.name in names]
-        lines = [
-            Line([line.cells[i] for i in kept], line.kind) if not line.spans else line
-            for line in self.lines
-        ]
-        return Table(self.caption, [self.columns[i] for i in kept], lines)
+    @property
+    def columns(self) -> dict[str, str]:
+        """Those with anything in them. One is the `name`; the rest are `number` or `words`."""
+        kinds: dict[str, str] = {}
+        for name in dict.fromkeys(name for line in self.lines for name in line.cells):
+            if cells := [cell for line in self.lines if (cell := line.cells.get(name))]:
+                kind = "words" if all(cell.order is None for cell in cells) else "number"
+                kinds[name] = kind if name == RANK or "name" in kinds.values() else "name"
+        return kinds
 
-    def without_empty_columns(self) -> Table:
-        full = [line.cells for line in self.lines if not line.spans]
-        return self.only(
-            [
-                column.name
-                for i, column in enumerate(self.columns)
-                if i < LEADING or any(cells[i].text != NOTHING for cells in full)
-            ]
-        )
+    def filled(self) -> list[list[Cell]]:
+        names = self.columns
+        return [[line.cells.get(name) or Cell("–") for name in names] for line in self.lines]
+
+    def only(self, names: Collection[str]) -> Table:
+        kept = ({n: cell for n, cell in line.cells.items() if n in names} for line in self.lines)
+        return replace(self, lines=list(map(Line, kept, (line.kind for line in self.lines))))
 
 
 @dataclass
 class Heading:
     level: int
-    text: str
-
-
-@dataclass
-class Paragraph:
     text: str
 
 
@@ -82,38 +70,17 @@ class Plot:
 
 
 @dataclass
-class Gallery:
-    plots: list[Plot]
+class Group:
+    """Blocks that stand side by side where there is room. With a summary, it opens on demand."""
+
+    blocks: Sequence[Block]
+    summary: str = ""
 
 
-@dataclass
-class Folded:
-    """Tables that stay shut until asked for."""
-
-    summary: str
-    tables: list[Table]
+# A string is a paragraph. None, and a block with nothing in it, are left out.
+Block = str | Heading | Bullets | Table | Plot | Group | None
 
 
-Block = Heading | Paragraph | Bullets | Table | Gallery | Folded
-
-
-def gallery(*plots: Plot | None) -> list[Block]:
-    drawn = [plot for plot in plots if plot]
-    return [Gallery(drawn)] if drawn else []
-
-
-def bullets(sentences: list[str], alarming: bool = False) -> list[Block]:
-    return [Bullets(sentences, alarming)] if sentences else []
-
-
-class PlotNames:
-    """File names that are safe and distinct, whatever a workload is called."""
-
-    def __init__(self) -> None:
-        self.prefix = ""
-        self._uses: Counter[str] = Counter()
-
-    def new(self, *parts: str) -> str:
-        name = re.sub(r"[^a-z0-9]+", "-", "-".join([self.prefix, *parts]).lower())[:80].strip("-")
-        self._uses[name] += 1
-        return name if self._uses[name] == 1 else f"{name}_{self._uses[name]}"
+def plots_in(blocks: Sequence[Block]) -> Iterator[Plot]:
+    for block in blocks:
+        yield from [block] if isinstance(block, Plot) else plots_in(getattr(block, "blocks", []))

@@ -1,9 +1,8 @@
 """Defines each name that a report uses."""
 
 from runner.analyse.standings import Standing
-from runner.model import Row
-from runner.report import text
-from runner.report.document import Cell, Column, Line, Table
+from runner.model import Run
+from runner.report.document import Cell, Line, Table
 from runner.report.tabular import name_cell
 
 HARNESSES = {
@@ -19,29 +18,21 @@ ROLES = {
 }
 
 
-def table(group: list[Standing]) -> Table:
-    rows = [row for s in group for row in [*(result.row for result in s.timed), *s.untimed]]
-    layouts = {row.backend: row for row in rows if row.role == "backend" and row.summary}
-    lines = [
-        Line([Cell(name, colour=name_cell(row).colour), Cell(row.summary)])
-        for name, row in layouts.items()
-    ]
-    terms = dict(filter(None, map(_term, rows)))
-    for standing in group:
-        workload = standing.workload
-        if workload.summary and not workload.is_for_outside:
-            what = workload.summary.rpartition(", ")[0] or workload.summary
-            terms.setdefault(workload.shape, f"a shape of input: {what}")
-        terms[text.HARNESS_NAMES[standing.harness]] = HARNESSES[standing.harness]
-    lines += [Line([Cell(term), Cell(meaning)]) for term, meaning in terms.items()]
-    return Table("What the names mean", [Column("name", False), Column("meaning", False)], lines)
-
-
-def _term(row: Row) -> tuple[str, str] | None:
-    if row.role in ROLES:
-        return "auto" if row.role == "auto" else name_cell(row).text, ROLES[row.role]
-    if row.threads > 1:
-        return "(N threads)", "the same back end on N threads; not ranked with one-thread rows"
-    if row.pages != "auto":
-        return f"({row.pages} pages)", "the same back end on that page size; others get huge pages"
-    return None
+def table(run: Run, group: list[Standing]) -> Table:
+    said = {b.name: b.summary for b in run.backends if b.puzzle == group[0].problem.name}
+    terms: dict[str, str] = {}
+    for row in (row for standing in group for row in standing.rows if row.role != "baseline"):
+        if meaning := said.get(row.backend) or row.summary * (row.role == "backend"):
+            terms[row.backend] = meaning
+        if row.role in ROLES:
+            terms["auto" if row.role == "auto" else name_cell(row).text] = ROLES[row.role]
+        elif row.threads > 1:
+            terms["(N threads)"] = "the same back end on N threads; not ranked with one-thread rows"
+        elif row.pages != "auto":
+            terms[f"({row.pages} pages)"] = "the same on that page size; others ask for huge pages"
+    for standing in (each for each in group if not each.workload.is_for_outside):
+        what = standing.workload.summary.rpartition(", ")[0]
+        terms[standing.workload.shape] = what and f"a shape of input: {what}"
+        terms[standing.harness.replace("-", " ")] = HARNESSES[standing.harness]
+    lines = [{"name": Cell(term), "meaning": Cell(terms[term])} for term in terms if terms[term]]
+    return Table("What the names mean", list(map(Line, lines)))

@@ -2,9 +2,10 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 from runner.report import text
-from runner.report.document import Block, Bullets, Folded, Gallery, Heading, Paragraph, Table
+from runner.report.document import Block, Bullets, Group, Heading, Plot, Table
 
 INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|@(?! )|:(?=[a-z/+-])|(?<=www)\.", re.IGNORECASE)
 LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
@@ -16,41 +17,32 @@ def escape(words: str) -> str:
     return LIST_MARKER.sub(r"\1\\", inline)
 
 
-def render(blocks: list[Block]) -> str:
-    return "\n\n".join(map(_block, blocks)) + "\n"
+def render(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(filter(None, (_block(block).rstrip() for block in blocks))) + "\n"
 
 
 def _block(block: Block) -> str:
     match block:
-        case Heading():
-            return f"{'#' * block.level} {escape(block.text)}"
-        case Paragraph():
-            return escape(block.text)
-        case Bullets():
-            opening, bullet = ("> [!WARNING]\n", "> - ") if block.alarming else ("", "- ")
-            return opening + "\n".join(bullet + escape(item) for item in block.items)
-        case Table():
-            return f"**{escape(block.caption)}**\n\n{grid(block)}"
-        case Gallery():
-            return "\n\n".join(
-                f"![{escape(p.description)}](plots/{p.name}.svg)" for p in block.plots
-            )
-        case Folded():
-            summary = f"<summary>{html.escape(text.plain(block.summary))}</summary>"
-            return "\n\n".join([f"<details>{summary}", *map(_block, block.tables), "</details>"])
+        case Heading(level, words):
+            return f"{'#' * level} {escape(words)}"
+        case Bullets([_, *_] as items, alarming):
+            opening, bullet = ("> [!WARNING]\n", "> - ") if alarming else ("", "- ")
+            return opening + "\n".join(bullet + escape(item) for item in items)
+        case Table(caption, [_, *_], notes):
+            return f"**{escape(caption)}**\n\n{_grid(block)}\n\n{_block(Bullets(notes))}"
+        case Plot(name, description):
+            return f"![{escape(description)}](plots/{name}.svg)"
+        case Group(blocks, summary):
+            opening = f"<details><summary>{html.escape(text.plain(summary))}</summary>"
+            return f"{opening}\n\n{render(blocks)}\n</details>" if summary else render(blocks)
+    return escape(block) if isinstance(block, str) else ""
 
 
-def grid(table: Table) -> str:
-    rows = [
-        [escape(column.name) for column in table.columns],
-        ["--:" if column.numeric else ":--" for column in table.columns],
-    ]
-    for line in table.lines:
-        cells = [escape(cell.text) for cell in line.cells]
-        if line.spans:  # cells can't span here, and a long one would stretch a figure's
-            status, _, detail = line.cells[-1].text.partition(": ")
-            if gap := [""] * (len(table.columns) - len(cells)):
-                cells = [*cells[:-1], escape(status), *gap[1:], escape(detail)]
-        bold = line.kind in ("best", "failed")
-        rows.append([f"**{c}**" if bold and c and i < 3 else c for i, c in enumerate(cells)])
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in rows)
+def _grid(table: Table) -> str:
+    rule = ["--:" if kind == "number" else ":--" for kind in table.columns.values()]
+    rows = [list(map(escape, table.columns)), rule]
+    for line, cells in zip(table.lines, table.filled(), strict=True):
+        bold = 3 if line.kind in ("best", "failed") else 0
+        words = [escape(cell.text) for cell in cells]
+        rows.append([each and f"**{each}**" for each in words[:bold]] + words[bold:])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)

@@ -3,22 +3,12 @@
 import base64
 import hashlib
 import html
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from runner.report import text
-from runner.report.document import (
-    Block,
-    Bullets,
-    Cell,
-    Folded,
-    Gallery,
-    Heading,
-    Line,
-    Paragraph,
-    Plot,
-    Table,
-)
+from runner.report.document import Block, Bullets, Cell, Group, Heading, Plot, Table
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 PAGE = """<!doctype html>
@@ -42,81 +32,60 @@ PAGE = """<!doctype html>
 """
 
 
-def render(blocks: list[Block]) -> str:
-    style, script = (
-        Path(__file__).with_name(name).read_text(encoding="utf-8")
-        for name in ("page.css", "page.js")
-    )
+def render(blocks: Sequence[Block]) -> str:
+    style, script = (Path(__file__).with_suffix(end).read_text("utf-8") for end in (".css", ".js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"{POLICY}; script-src 'sha256-{digest}'"
-    links = " ".join(
-        f'<a href="#section-{i}">{_escape(block.text)}</a>'
-        for i, block in enumerate(blocks)
-        if isinstance(block, Heading) and block.level == 2
-    )
-    body = "\n".join(_block(block, i) for i, block in enumerate(blocks))
-    return PAGE.format(policy=policy, style=style, links=links, body=body, script=script)
+    titles = [block.text for block in blocks if isinstance(block, Heading) and block.level == 2]
+    links = " ".join(f'<a href="#{_anchor(title)}">{_escape(title)}</a>' for title in titles)
+    return PAGE.format(policy=policy, style=style, links=links, body=_all(blocks), script=script)
 
 
 def _escape(words: str) -> str:
     return html.escape(text.plain(words))
 
 
-def _block(block: Block, place: int) -> str:
+def _anchor(title: str) -> str:
+    return quote(text.plain(title))
+
+
+def _all(blocks: Sequence[Block]) -> str:
+    return "\n".join(filter(None, map(_block, blocks)))
+
+
+def _block(block: Block) -> str:
     match block:
-        case Heading():
-            return f'<h{block.level} id="section-{place}">{_escape(block.text)}</h{block.level}>'
-        case Paragraph():
-            return f"<p>{_escape(block.text)}</p>"
-        case Bullets():
-            items = "".join(f"<li>{_escape(item)}</li>" for item in block.items)
-            return f'<ul class="alarm">{items}</ul>' if block.alarming else f"<ul>{items}</ul>"
-        case Table():
-            return _table(block)
-        case Gallery():
-            return '<div class="gallery">\n' + "\n".join(map(_image, block.plots)) + "\n</div>"
-        case Folded():
-            tables = "\n".join(map(_table, block.tables))
-            return f"<details><summary>{_escape(block.summary)}</summary>\n{tables}\n</details>"
-
-
-def _image(plot: Plot) -> str:
-    """An image, not inline SVG, so that one plot's styles and ids can't reach another."""
-    source = quote(plot.svg, safe=' !$()*+,-./:;=?@[]{}<>"')
-    return f"<img alt=\"{_escape(plot.description)}\" src='data:image/svg+xml,{source}'>"
+        case Heading(level, words):
+            anchor = f' id="{_anchor(words)}"' if level == 2 else ""
+            return f"<h{level}{anchor}>{_escape(words)}</h{level}>"
+        case Bullets([_, *_] as items, alarming):
+            opening = '<ul class="alarm">' if alarming else "<ul>"
+            return opening + "".join(f"<li>{_escape(item)}</li>" for item in items) + "</ul>"
+        case Table(_, [_, *_], notes):
+            return _table(block) + _block(Bullets(notes))
+        case Plot(_, description, svg):  # an image, so that one plot's styles can't reach another
+            source = quote(svg, safe=' !$()*+,-./:;=?@[]{}<>"')
+            return f"<img alt=\"{_escape(description)}\" src='data:image/svg+xml,{source}'>"
+        case Group(blocks, summary) if inner := _all(blocks):
+            folded = f"<details><summary>{_escape(summary)}</summary>\n{inner}\n</details>"
+            return folded if summary else f"<section>\n{inner}\n</section>"
+    return f"<p>{_escape(block)}</p>" if block and isinstance(block, str) else ""
 
 
 def _table(table: Table) -> str:
-    heads = "".join(
-        f'<th scope="col" class="{kind}"><button type="button">{_escape(column.name)}</button></th>'
-        for column, kind in zip(table.columns, _classes(table), strict=True)
+    kinds, caption = table.columns, _escape(table.caption)
+    heads = (f'<th class="{kinds[name]}"><button>{_escape(name)}</button></th>' for name in kinds)
+    lines = "".join(
+        f'<tr class="{line.kind}">{"".join(map(_cell, cells, kinds.values()))}</tr>\n'
+        for line, cells in zip(table.lines, table.filled(), strict=True)
     )
-    lines = "\n".join(_line(table, line) for line in table.lines)
-    caption = _escape(table.caption)
-    layout = "figures" if any(column.numeric for column in table.columns) else "prose"
     return (
-        f'<p class="caption">{caption}</p><div class="scroll" tabindex="0">'
-        f'<table class="{layout}" aria-label="{caption}"><thead><tr>{heads}</tr></thead>'
-        f"<tbody>\n{lines}\n</tbody></table></div>"
+        f'<h4>{caption}</h4><div class="scroll" tabindex="0"><table aria-label="{caption}">'
+        f"<thead><tr>{''.join(heads)}</tr></thead><tbody>\n{lines}</tbody></table></div>"
     )
 
 
-def _line(table: Table, line: Line) -> str:
-    spans = [1] * (len(line.cells) - 1) + [len(table.columns) - len(line.cells) + 1]
-    cells = "".join(map(_cell, line.cells, _classes(table), spans))
-    return f'<tr class="{line.kind}">{cells}</tr>' if line.kind else f"<tr>{cells}</tr>"
-
-
-def _classes(table: Table) -> list[str]:
-    """The first column of words names the row, and stays in view when the table scrolls."""
-    classes = ["number" if column.numeric else "words" for column in table.columns]
-    classes[classes.index("words")] = "name"
-    return classes
-
-
-def _cell(cell: Cell, kind: str, span: int) -> str:
+def _cell(cell: Cell, kind: str) -> str:
     swatch = f'<i style="background:{cell.colour}"></i>' if cell.colour else ""
-    attributes = f' colspan="{span}"' if span > 1 else f' class="{kind}"'
-    if cell.order is not None:
-        attributes += f' data-n="{cell.order:.6g}"'
-    return f"<td{attributes}>{swatch}{_escape(cell.text)}</td>"
+    order = "" if cell.order is None else f' data-n="{cell.order:.6g}"'
+    return f'<td class="{kind}"{order}>{swatch}{_escape(cell.text)}</td>'

@@ -1,100 +1,81 @@
 """Several runs in one report."""
 
+from collections.abc import Iterator
+
 from runner.analyse import Analysis, machines
 from runner.analyse.standings import Standing, headlines
-from runner.model import Machine
-from runner.report import tabular, text, verdict
-from runner.report.document import (
-    Block,
-    Bullets,
-    Cell,
-    Column,
-    Folded,
-    Heading,
-    Line,
-    Paragraph,
-    PlotNames,
-    Table,
-    gallery,
-)
+from runner.report import tabular, text
+from runner.report.document import Block, Bullets, Cell, Group, Heading, Line, Table
 from runner.report.plots import dots
 
 CAUTION = "Runs share no rounds, so a ratio between two runs includes drift and has no interval."
 
+Same = dict[str, Standing]  # one workload, by the name of each run that has it
 
-def labels(analyses: list[Analysis]) -> list[str]:
-    """Each run's folder, with all of CPU, compiler, flags and commit that set the runs apart."""
+
+def by_name(analyses: list[Analysis]) -> dict[str, Analysis]:
+    """A run is named after its folder, and numbered if another has the same name."""
     names = [analysis.name for analysis in analyses]
-    every = [analysis.run.machine for analysis in analyses]
-    shared_flags = set.intersection(*(set(machines.code_flags(machine)) for machine in every))
-
-    def traits(machine: Machine) -> list[str]:
-        flags = " ".join(flag for flag in machines.code_flags(machine) if flag not in shared_flags)
-        return [machine.cpu, machine.compiler, flags, text.commit(machine.commit)]
-
-    differs = [len(set(values)) > 1 for values in zip(*map(traits, every), strict=True)]
-    found = []
-    for number, (name, machine) in enumerate(zip(names, every, strict=True), 1):
-        own = [t for t, shown in zip(traits(machine), differs, strict=True) if t and shown]
-        label = name if name and names.count(name) == 1 else f"{name or 'run'} {number}"
-        found.append(f"{label} ({text.shorten(', '.join(own), 80)})" if own else label)
-    return found
+    numbered = (f"{name or 'run'} {number}" for number, name in enumerate(names, 1))
+    is_distinct = all(names) and len(set(names)) == len(names)
+    return dict(zip(names if is_distinct else numbered, analyses, strict=True))
 
 
-def blocks(analyses: list[Analysis], names: PlotNames) -> list[Block]:
+def blocks(runs: dict[str, Analysis]) -> Iterator[Block]:
     """Workloads are the same only if their input and size are."""
-    named = labels(analyses)
-    matched: dict[tuple[object, ...], list[Standing | None]] = {}
-    for i, analysis in enumerate(analyses):
+    matched: dict[tuple[object, ...], Same] = {}
+    for name, analysis in runs.items():
         for standing in analysis.standings:
             w = standing.workload
             key = (w.puzzle, w.name, w.size, w.input_sha256, standing.harness)
-            matched.setdefault(key, [None] * len(analyses))[i] = standing
-    shared = [same for same in matched.values() if sum(map(bool, same)) > 1]
-    main = headlines(next(filter(None, same)) for same in shared)
-    featured = [same for same in shared if any(standing in main for standing in same)]
+            matched.setdefault(key, {})[name] = standing
+    shared = {next(iter(same.values())): same for same in matched.values() if len(same) > 1}
+    yield from (
+        Heading(2, "Side by side"),
+        CAUTION if shared else "They have no workload in common.",
+    )
+    for same in map(shared.pop, headlines(shared)):
+        yield Group([dots.side_by_side(same), Group([Bullets(_changes(same)), _table(same)])])
+    yield Bullets([_describe(name, runs) for name in runs])
+    if shared:
+        yield Group(list(map(_table, shared.values())), "The other shared workloads")
 
-    sentences = []
-    for analysis, label in zip(analyses, named, strict=True):
-        differences = machines.differences(analysis.run.machine, analyses[0].run.machine)
-        against = f" It differs from the first in {'; '.join(differences)}." if differences else ""
-        sentences.append(f"{label}: {text.describe(analysis.run)}{against}")
-        for standing in headlines(analysis.standings):
-            sentences.append(
-                f"In {label}, on {text.full_title(standing)}, {verdict.winner(standing)}"
-            )
-    found: list[Block] = [Heading(2, "Side by side"), Bullets(sentences)]
-    found.append(Paragraph(CAUTION if shared else "These runs have no workload in common."))
-    found += gallery(*(dots.side_by_side(names.new("runs"), same, named) for same in featured))
-    found += [_table(same, named) for same in featured]
-    if others := [_table(same, named) for same in shared if same not in featured]:
-        found.append(Folded("The other shared workloads", others))
+
+def _describe(name: str, runs: dict[str, Analysis]) -> str:
+    run, first = runs[name].run, next(iter(runs.values())).run
+    differences = "; ".join(machines.differences(run.machine, first.machine))
+    against = differences and f" It differs from the first in {differences}."
+    return f"{name}: {text.describe(run)} Commit {text.commit(run.machine.commit)}.{against}"
+
+
+def _ratios(same: Same, later: str) -> dict[str, float]:
+    """Each solver's time in a later run, over its time in the first."""
+    pairs = ((r, next(iter(same.values())).named(r.name)) for r in same[later].solvers)
+    return {now.name: now.time.median / then.time.median for now, then in pairs if then}
+
+
+def _changes(same: Same) -> list[str]:
+    first, *later = same
+    found = []
+    for name in later:
+        each = [f"{who} is ≈{text.faster_or_slower(r)}" for who, r in _ratios(same, name).items()]
+        found += [f"In {name}, against {first}: {text.listed(each)}."] if each else []
     return found
 
 
-def _table(same: list[Standing | None], named: list[str]) -> Table:
+def _table(same: Same) -> Table:
     """One workload: each time against its own run's best, then against the first run."""
-    present = [standing for standing in same if standing]
-    rows = {result.name: result.row for standing in present for result in standing.solvers}
-    rows |= {r.contender: r for s in present for r in s.unranked_rows if r.contender not in rows}
-
-    def time(standing: Standing | None, name: str) -> Cell:
-        if standing and (result := standing.named(name)):
-            note = text.standing_of(result, standing)
-            return Cell(f"{text.duration(result.time.median)} ({note})", result.time.median)
-        untimed = [row for row in standing.untimed if row.contender == name] if standing else []
-        return Cell(text.status_name(untimed[0]) if untimed else text.NOTHING)
-
-    def line(name: str) -> Line:
-        times = [time(standing, name) for standing in same]
-        first = times[0].order
-        ratios = [cell.order / first if first and cell.order else None for cell in times[1:]]
-        between = (tabular.measured(ratio, lambda r: "≈" + text.times(r)) for ratio in ratios)
-        return Line([tabular.name_cell(rows[name]), *times, *between])
-
-    short = [label.partition(" (")[0] for label in named]
-    columns = [*named, *(f"{name} over {short[0]}" for name in short[1:])]
-    lines = [line(name) for name in rows]
-    return Table(
-        text.full_title(present[0]), [Column("contender", False), *map(Column, columns)], lines
-    )
+    first, *later = same
+    lines: dict[str, dict[str, Cell | None]] = {}
+    for name, standing in same.items():
+        for row in [*(result.row for result in standing.solvers), *standing.unranked_rows]:
+            blank = {" ": tabular.name_cell(row), **dict.fromkeys(same)}
+            cells = lines.setdefault(row.contender, blank)
+            cells[name] = Cell(text.status_name(row))
+            if result := standing.named(row.contender):
+                time, note = result.time.median, text.standing_of(result, standing)
+                cells[name] = Cell(f"{text.duration(time)} ({note})", time)
+    for name in later:
+        for who, ratio in _ratios(same, name).items():
+            lines[who][f"{name} against {first}"] = Cell("≈" + text.faster_or_slower(ratio), ratio)
+    return Table(text.full_title(same[first]), list(map(Line, lines.values())))

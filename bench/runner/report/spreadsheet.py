@@ -6,26 +6,35 @@ import re
 from dataclasses import astuple, fields
 
 from runner.analyse import Analysis, stats
-from runner.analyse.gate import Change
 from runner.analyse.standings import Result, Standing
 from runner.model import Counts, Row
 from runner.report import text
 
+TIME = ("median_seconds", "low_seconds", "high_seconds")
+RATIO = ("ratio_to_best", "ratio_low", "ratio_high")
+GATE = ("ratio_to_baseline", "baseline_ratio_low", "baseline_ratio_high")
+COUNTERS = ("page_faults", "cycles", "cache_misses", "branch_misses")
 SIMULATED = [f"sim_{field.name}" for field in fields(Counts)]
 HEADER = [
     *("run", "puzzle", "workload", "shape", "size_turns_or_days", "harness", "contender"),
-    *("backend", "role", "status", "rank", "threads", "pages", "rounds"),
-    *("median_seconds", "low_seconds", "high_seconds", "spread_percent", "ns_per_turn_or_tile"),
-    *("speedup_over_slowest", "ratio_to_best", "ratio_low", "ratio_high", "verdict"),
-    *("peak_bytes", "huge_page_bytes", "page_faults", "cycles", "cache_misses", "branch_misses"),
-    *("answers", "detail", *SIMULATED, "cpu_seconds"),
-    *("ratio_to_baseline", "baseline_ratio_low", "baseline_ratio_high", "outcome"),
+    *("backend", "role", "status", "rank", "threads", "pages", "rounds", *TIME, "spread_percent"),
+    *("ns_per_turn_or_tile", "speedup_over_slowest", *RATIO, "verdict", "peak_bytes"),
+    *(
+        "huge_page_bytes",
+        *COUNTERS,
+        "answers",
+        "detail",
+        *SIMULATED,
+        "cpu_seconds",
+        *GATE,
+        "outcome",
+    ),
 ]
 
 # Where lists are split at semicolons, a formula can also start after one.
 FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 
-Value = str | float | None
+Record = dict[str, object]
 
 
 def render(runs: list[Analysis]) -> str:
@@ -33,27 +42,27 @@ def render(runs: list[Analysis]) -> str:
     writer = csv.DictWriter(output, HEADER, lineterminator="\n")
     writer.writeheader()
     for number, run in enumerate(runs, 1):
-        changes = {change.row.name: _change(change) for change in run.changes}
+        gated = {c.row.name: _named(GATE, c.ratio) | {"outcome": c.outcome} for c in run.changes}
         for standing in run.standings:
-            rows = [(each.row, _figures(standing, each)) for each in standing.timed]
-            for row, figures in rows + [(row, {}) for row in standing.untimed]:
-                record = _identity(standing, row) | figures | changes.get(row.name, {})
-                writer.writerow({"run": number} | {k: _cell(v) for k, v in record.items()})
+            figures = {result.name: _figures(standing, result) for result in standing.timed}
+            for row in standing.rows:
+                record = _identity(standing, row) | figures.get(row.contender, {})
+                record |= gated.get(row.name, {}) | {"run": number}
+                writer.writerow({name: _cell(value) for name, value in record.items()})
     return output.getvalue()
 
 
-def _change(change: Change) -> dict[str, Value]:
-    ratio = astuple(change.ratio)[:3] if change.ratio else [None] * 3
-    return dict(zip(HEADER[-4:], [*ratio, change.outcome], strict=True))
+def _named(names: tuple[str, ...] | list[str], values: stats.Estimate | Counts | None) -> Record:
+    return dict(zip(names, astuple(values), strict=False)) if values else {}
 
 
-def _cell(value: Value) -> Value:
+def _cell(value: object) -> object:
     if isinstance(value, str):
         return FORMULA_START.sub(r"\1'", text.plain(value))
     return f"{value:.6g}" if isinstance(value, float) else value
 
 
-def _identity(standing: Standing, row: Row) -> dict[str, Value]:
+def _identity(standing: Standing, row: Row) -> Record:
     copied = ("puzzle", "workload", "harness", "contender", "backend", "role", "pages")
     is_outside = row.role == "outside" or row.of in [r.name for r in standing.with_role("outside")]
     return {name: getattr(row, name) for name in copied} | {
@@ -66,30 +75,18 @@ def _identity(standing: Standing, row: Row) -> dict[str, Value]:
     }
 
 
-def _figures(standing: Standing, result: Result) -> dict[str, Value]:
-    ranked, time, spread = standing.ranked, result.time, stats.spread(result.seconds)
-    counters = ("cpu_seconds", "page_faults", "cycles", "cache_misses", "branch_misses")
-    figures: dict[str, Value] = {
+def _figures(standing: Standing, result: Result) -> Record:
+    time, spread, ratio = result.time, stats.spread(result.seconds), result.against_best
+    figures = _named(TIME, time) | _named(RATIO, ratio) | _named(SIMULATED, result.row.counts)
+    figures |= {name: result.counter(name) for name in (*COUNTERS, "cpu_seconds")}
+    return figures | {
         "status": "ok",
         "rank": result.rank,
         "rounds": time.rounds,
-        "median_seconds": time.median,
-        "low_seconds": time.low,
-        "high_seconds": time.high,
         "spread_percent": spread and spread * 100,
         "ns_per_turn_or_tile": standing.per_unit(result, time.median * 1e9),
+        "speedup_over_slowest": result.speed_up and result.speed_up.median,
+        "verdict": ratio and ("best" if result is standing.ranked[0] else ratio.verdict),
         "peak_bytes": result.peak_bytes,
         "huge_page_bytes": result.row.huge_page_bytes,
-        **{name: result.counter(name) for name in counters},
     }
-    if result.row.counts:
-        figures |= zip(SIMULATED, astuple(result.row.counts), strict=True)
-    if (ratio := result.against_best) and result.speed_up:
-        figures |= {
-            "speedup_over_slowest": result.speed_up.median,
-            "ratio_to_best": ratio.median,
-            "ratio_low": ratio.low,
-            "ratio_high": ratio.high,
-            "verdict": "best" if result is ranked[0] else ratio.verdict,
-        }
-    return figures

@@ -4,19 +4,17 @@ import shutil
 import sys
 import textwrap
 import unicodedata
+from collections.abc import Iterator
 
 from runner.analyse import Analysis
-from runner.analyse.standings import by_puzzle
 from runner.report import baseline, steps, tabular, text, verdict
-from runner.report.document import LEADING, Table
+from runner.report.document import RANK, Block, Bullets, Heading, Table
 
-PROSE_WIDTH, WIDTH_IN_A_FILE = 100, 120
+PROSE_WIDTH, WIDTH_IN_A_FILE, LEAST_COLUMNS = 100, 120, 3
 
 # A ranking's columns. Where a table is too wide, the last of these goes first.
-COLUMNS = [
-    *("#", "contender", "time", "against best", "peak memory", "CPU time", "speed-up"),
-    *("spread", "answers", "threads"),
-]
+COLUMNS = [RANK, "contender", "time", "against best", "peak memory", "CPU time", "speed-up"]
+COLUMNS += ["spread", "answers", "threads"]
 KEY = (
     "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
     "with its 95% interval. ≈: too few rounds for an interval. #: one more than the number of rows "
@@ -25,25 +23,38 @@ KEY = (
 
 
 def tables(analysis: Analysis) -> str:
-    """A table per puzzle, then the verdict, which so stays on the screen."""
-    run, every, lines = analysis.run, analysis.standings, []
-    for puzzle, group in by_puzzle(every).items():
-        title = _paragraphs([text.heading(group[0].problem)])[:-1]
-        lines += [*title, "=" * len(title[0]), ""]
-        for table in tabular.rankings(analysis, group):
-            lines += _fitted(table.only(COLUMNS))
-        lines += _paragraphs(verdict.notes(group))
-        if (lesson := analysis.lessons.get(puzzle)) and run.simulations:
-            lines += [line for table in steps.tables(lesson) for line in _fitted(table)]
-            lines += _paragraphs(steps.sentences(run, lesson), "  - ")
-            lines += _paragraphs([steps.method(run, lesson)])
-    lines += _paragraphs([f"No simulated counts: {run.counts_missing}."] * bool(run.counts_missing))
-    lines += _paragraphs([KEY] * bool(every))
-    lines += _fitted(baseline.table(analysis)) if analysis.changes else []
-    topics = {**verdict.findings(analysis), "Warnings": verdict.warnings(analysis)}
-    for topic, sentences in topics.items():
-        lines += [_shown(topic), *_paragraphs(sentences, "  - ")] if sentences else []
-    return "\n".join(lines)
+    return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in _blocks(analysis))))
+
+
+def _blocks(analysis: Analysis) -> Iterator[Block]:
+    """The tables of each puzzle, and then the verdict, which so stays on the screen."""
+    run, topics = analysis.run, {}
+    for group in analysis.puzzles:
+        title = text.heading(group[0].problem)
+        topics[title] = verdict.findings(analysis, group)
+        yield Heading(2, title)
+        yield from tabular.rankings(analysis, group)
+        yield from verdict.notes(group)
+        if (lesson := analysis.lessons.get(group[0].problem.name)) and run.simulations:
+            sentences = Bullets(list(map(steps.sentence, lesson.steps)))
+            yield from (steps.table(lesson), sentences, steps.method(run, lesson))
+    yield run.counts_missing and f"No simulated counts: {run.counts_missing}."
+    yield from (KEY if topics else None, baseline.table(analysis))
+    topics["Against the baseline"] = baseline.findings(analysis)
+    for topic, found in (topics | {"Warnings": verdict.warnings(analysis)}).items():
+        if found:
+            yield from (topic, Bullets(found))
+
+
+def _lines(block: Block) -> list[str]:
+    match block:
+        case Heading(_, words):
+            return [*_wrapped(words), "=" * len(_wrapped(words)[0])]
+        case Bullets(items):
+            return [line for item in items for line in _wrapped(item, "  - ")]
+        case Table(caption, [_, *_], notes):
+            return _wrapped(caption) + _fitted(block) + _lines(Bullets(notes))
+    return _wrapped(block) if isinstance(block, str) else []
 
 
 def _room() -> int:
@@ -56,11 +67,10 @@ def _shown(words: str) -> str:
     return text.plain(words).encode(encoding, "in-ascii").decode(encoding)
 
 
-def _paragraphs(sentences: list[str], bullet: str = "") -> list[str]:
-    width = min(PROSE_WIDTH, _room())
-    wrapper = textwrap.TextWrapper(width, bullet, " " * len(bullet), break_on_hyphens=False)
-    lines = [line for sentence in sentences for line in wrapper.wrap(_shown(sentence))]
-    return [*lines, ""] if lines else []
+def _wrapped(words: str, bullet: str = "", most: int = PROSE_WIDTH) -> list[str]:
+    indent = " " * len(bullet)
+    wrapper = textwrap.TextWrapper(min(most, _room()), bullet, indent, break_on_hyphens=False)
+    return wrapper.wrap(_shown(words))
 
 
 def _width(cell: str) -> int:
@@ -70,27 +80,17 @@ def _width(cell: str) -> int:
 
 def _fitted(table: Table) -> list[str]:
     """Drops the least telling columns until it fits. Whatever still doesn't fit is wrapped."""
-    names = [column.name for column in table.columns]
-    names = [name for name in COLUMNS if name in names] if names[0] == "#" else names
-    while len(names) > LEADING and _width(_aligned(table.only(names))[0]) > _room():
+    names = list(COLUMNS if RANK in table.columns else table.columns)
+    while len(names) > LEAST_COLUMNS and _width(_aligned(table.only(names))[0]) > _room():
         names.pop()
-    wrapper = textwrap.TextWrapper(_room(), subsequent_indent="    ", break_on_hyphens=False)
-    lines = [_shown(table.caption), *_aligned(table.only(names))]
-    return [*(part for line in lines for part in wrapper.wrap(line.rstrip())), ""]
+    return [part for line in _aligned(table.only(names)) for part in _wrapped(line, most=_room())]
 
 
 def _aligned(table: Table) -> list[str]:
-    """The header and each line. A cell that spans the rest does not widen its column."""
-    rows = [([_shown(column.name) for column in table.columns], False)]
-    rows += [([_shown(cell.text) for cell in line.cells], line.spans) for line in table.lines]
-    widths = [
-        max(_width(cells[i]) for cells, spans in rows if i < len(cells) - spans)
-        for i in range(len(table.columns))
-    ]
-
-    def padded(cell: str, width: int, numeric: bool) -> str:
-        gap = " " * (width - _width(cell))
-        return gap + cell if numeric else cell + gap
-
-    numeric = [column.numeric for column in table.columns]
-    return ["  ".join(map(padded, cells, widths, numeric)) for cells, _ in rows]
+    """The header and each line."""
+    columns = []
+    for place, (name, kind) in enumerate(table.columns.items()):
+        cells = [_shown(name), *(_shown(line[place].text) for line in table.filled())]
+        gaps = [" " * (max(map(_width, cells)) - _width(cell)) for cell in cells]
+        columns.append(map(str.__add__, *((gaps, cells) if kind == "number" else (cells, gaps))))
+    return list(map("  ".join, zip(*columns, strict=True)))

@@ -5,21 +5,17 @@ from collections.abc import Sequence
 
 from runner.analyse.standings import Result, Standing
 from runner.analyse.stats import TIE_MARGIN, Ratio
-from runner.model import COMMANDS, Answer, Problem, Row, Run, Status
+from runner.model import COMMANDS, Problem, Row, Run, Status
 
-NOTHING = "–"
-HARNESS_NAMES = {"in-process": "in process", "whole-process": "whole process"}
 STATUS_NAMES: dict[Status, str] = {
-    "ok": "ok",
     "wrong": "WRONG ANSWER",
     "unclear": "UNCLEAR ANSWER",
     "crashed": "CRASHED",
     "timed-out": "TIMED OUT",
     "flooded": "TOO MUCH OUTPUT",
-    "over-time": "over its time budget",
-    "over-memory": "over the memory budget",
+    "over-time": "too slow",
+    "over-memory": "too big",
     "skipped": "skipped",
-    "missing": "missing",
 }
 
 # Control codes, line separators, direction overrides, and what UTF-8 or XML can't hold.
@@ -32,41 +28,35 @@ def plain(text: str) -> str:
     return UNPRINTABLE.sub(lambda odd: ascii(odd.group())[1:-1], spaced)
 
 
-def shorten(text: str, limit: int) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
-
-
 def number(value: float) -> str:
     """Three significant digits, never in exponent form."""
     rounded = float(f"{value:.3g}")
-    if rounded == 0:
-        return "0"
     exponent = int(f"{rounded:e}".partition("e")[2])
-    return f"{rounded:,.{max(0, 2 - exponent)}f}"
+    return f"{rounded:,.{max(0, 2 - exponent)}f}" if rounded else "0"
 
 
-def _scaled(value: float, units: Sequence[tuple[float, str]], exact: bool) -> str:
-    scale, unit = next((pair for pair in units if value >= pair[0] * 0.9995), units[-1])
-    digits = number(value / scale)
-    if exact and "." in digits:
-        digits = digits.rstrip("0").rstrip(".")
-    return f"{digits} {unit}"
+def bare(figure: str) -> str:
+    """Without trailing zeros, for a figure that was not measured."""
+    return re.sub(r"(\.\d*[1-9])0+|\.0+(?!\d)", r"\1", figure)
 
 
-def duration(seconds: float, exact: bool = False) -> str:
-    """`exact` drops trailing zeros, for figures that were not measured."""
-    units = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"), (1e-12, "ps")]
-    return _scaled(seconds, units, exact)
+def _scaled(value: float, base: int, units: Sequence[str]) -> str:
+    power: int = sum(value >= base**each * 0.9995 for each in range(1, len(units)))
+    return number(value / base**power) + units[power]
 
 
-def memory(count: float, exact: bool = False) -> str:
-    units = [(2**40, "TiB"), (2**30, "GiB"), (2**20, "MiB"), (2**10, "KiB"), (1, "B")]
-    return _scaled(count, units, exact or count < 2**10)
+def duration(seconds: float) -> str:
+    return _scaled(seconds * 1e12, 1000, [" ps", " ns", " µs", " ms", " s"])
+
+
+def memory(count: float) -> str:
+    words = _scaled(count, 1024, [" B", " KiB", " MiB", " GiB", " TiB"])
+    return bare(words) if count < 1024 else words
 
 
 def count(value: float) -> str:
     """30M for 30,000,000, where room is short."""
-    return _scaled(value, [(1e9, "G"), (1e6, "M"), (1e3, "k"), (1, "")], True).replace(" ", "")
+    return bare(_scaled(value, 1000, ["", "k", "M", "G"]))
 
 
 def counted(amount: int, noun: str) -> str:
@@ -81,26 +71,9 @@ def times(factor: float) -> str:
     return number(factor) + "×"
 
 
-def interval(value: Ratio) -> str:
-    if value.low is None or value.high is None:
-        return ""
-    return f"{number(value.low)}–{number(value.high)}"
-
-
-def answers(given: Sequence[Answer]) -> str:
-    return " / ".join(str(answer.value) for answer in given)
-
-
-def size(standing: Standing) -> str:
-    return counted(standing.workload.size, standing.problem.unit)
-
-
-def heading(problem: Problem) -> str:
-    return ", ".join(filter(None, [problem.title, problem.subject]))
-
-
-def change(ratio: float) -> str:
-    return f"{ratio - 1:+,.1%}"
+def faster_or_slower(ratio: float) -> str:
+    """Of a ratio of two times."""
+    return f"{times(1 / ratio)} faster" if ratio < 1 else f"{times(ratio)} slower"
 
 
 def listed(items: Sequence[str]) -> str:
@@ -109,45 +82,45 @@ def listed(items: Sequence[str]) -> str:
 
 def status_name(row: Row) -> str:
     """Why a row has no time."""
-    return STATUS_NAMES["missing" if row.status == "ok" else row.status]
+    return STATUS_NAMES.get(row.status, "missing")
+
+
+def heading(problem: Problem) -> str:
+    return ", ".join(filter(None, [problem.title, problem.subject]))
 
 
 def title(standing: Standing) -> str:
     if standing.problem.name == COMMANDS:
-        return "Commands, timed from start to exit"
-    return f"{standing.workload.name}: {size(standing)}, {HARNESS_NAMES[standing.harness]}"
+        return "timed from start to exit"
+    size = counted(standing.workload.size, standing.problem.unit)
+    return f"{standing.workload.name}: {size}, {standing.harness.replace('-', ' ')}"
 
 
 def full_title(standing: Standing) -> str:
-    puzzle = standing.problem
-    return title(standing) if puzzle.name == COMMANDS else f"{puzzle.title}, {title(standing)}"
+    return f"{standing.problem.title}, {title(standing)}"
 
 
 def commit(name: str) -> str:
     return re.sub(r"(?<=^[0-9a-f]{7})[0-9a-f]+", "", name)
 
 
+def describe(run: Run) -> str:
+    return f"{run.machine.cpu}, {run.machine.compiler}, {run.tier} tier, {run.started[:10]}."
+
+
 def ratio(value: Ratio) -> str:
     """The same words in every table and plot. ≈ marks a ratio with no interval."""
-    if value.low is None:
+    if value.low is None or value.high is None:
         return "≈" + times(value.median)
     note = f" {value.verdict}" if value.verdict in ("tie", "undecided") else ""
-    return f"{times(value.median)} ({interval(value)}){note}"
-
-
-def describe(run: Run) -> str:
-    machine = run.machine
-    return f"{machine.cpu}, {machine.compiler}, {run.tier} tier, {run.started[:10]}."
+    return f"{times(value.median)} ({number(value.low)}–{number(value.high)}){note}"
 
 
 def standing_of(result: Result, standing: Standing) -> str:
     """A row against the best in a word or a figure, no surer than in the table."""
-    against = result.against_best
     if result in standing.leaders:
         return "level" if len(standing.leaders) > 1 else "best"
-    if against is None:
-        return "not ranked"
-    return "≈" * (against.low is None) + times(against.median)
+    return ratio(result.against_best).split()[0] if result.against_best else "not ranked"
 
 
 def comparison(result: Result, other: Result) -> str:
@@ -155,10 +128,10 @@ def comparison(result: Result, other: Result) -> str:
     against = result.over(other)
     if result.is_level_with(other):
         return f"level with {other.name} ({why_level([against])})"
-    word, factor = ("faster", other.over(result)) if against.median < 1 else ("slower", against)
-    if factor.low is None:
-        return f"about {times(factor.median)} {word} than {other.name} (too few rounds to be sure)"
-    return f"{times(factor.median)} {word} than {other.name} ({interval(factor)})"
+    claim = f"{faster_or_slower(against.median)} than {other.name}"
+    if against.low is None:
+        return f"about {claim} (too few rounds to be sure)"
+    return f"{claim} {ratio(other.over(result) if against.median < 1 else against).split()[1]}"
 
 
 def why_level(ratios: list[Ratio]) -> str:

@@ -1,228 +1,167 @@
-"""Plots with a dot for each contender, on a log axis, under a line of text of its own."""
+"""Plots with a line of text for each contender, and under it a dot or a bar."""
 
 import math
-import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from runner.analyse import Analysis, gate, stats
+from runner.analyse import Analysis, stats
 from runner.analyse.standings import Result, Standing
+from runner.analyse.steps import Lesson
 from runner.model import Row
 from runner.report import baseline, text, verdict
 from runner.report.colours import colour
 from runner.report.document import Plot
-from runner.report.plots.sheet import (
-    BOLD,
-    INK,
-    LINE,
-    MARGIN,
-    MUTED,
-    PAPER,
-    RULE,
-    WIDTH,
-    Panel,
-    Sheet,
-    letters_in,
-    width_of,
-)
+from runner.report.plots import sheet as page
+from runner.report.plots.sheet import INK, LINE, MARGIN, MUTED, ROOM, RULE, Sheet
 
-DOT_LINE = 21  # the height of the line on which a dot sits
-MOST_DOTS = 16
+TIME_AXIS = "time, log scale, with 95% intervals"
+MOST_CHANGES = 16
 
 
 @dataclass
 class Dot:
-    name: str
     row: Row
     value: stats.Estimate
     figures: str
     note: str = ""  # a second line of text
+    marks: Sequence[float] = ()  # ticked on its own line, so that they cross no text
     hollow: bool = False  # shown for reference, not ranked
 
 
-def draw(
-    sheet: Sheet, dots: Sequence[Dot], show: Callable[[float], str], marks: Sequence[float] = ()
-) -> Panel:
-    """Intervals are whiskers. `marks` are ticked on each dot's line, so that they cross no text."""
-    room = WIDTH - 2 * MARGIN
-    lines = [_text_lines(dot, room) for dot in dots]
-    height = sum(LINE * len(each) + DOT_LINE for each in lines)
-    panel = sheet.panel(height, MARGIN, MARGIN)
-    ends = [end for d in dots for end in (d.value.low, d.value.median, d.value.high) if end]
-    low, high = min(*ends, *marks, ends[0]), max(*ends, *marks, ends[0])
-    spare = max(high / low, 1.2) ** 0.1
-    panel.log_axis("x", low / spare, high * spare, show)
-    axes, top = panel.axes, 0.0
-    axes.set(ylim=(height, 0), yticks=[])
+def _draw(sheet: Sheet, dots: Sequence[Dot], show: page.Show, label: str) -> None:
+    """The text is set first, and then axes are laid over it. Intervals are whiskers."""
+    start, levels = sheet.top, []
+    for dot in dots:
+        is_long = (len(dot.row.contender) + len(dot.figures) * page.BOLD + 1) * page.LETTER > ROOM
+        sheet.note(dot.row.contender, INK)
+        sheet.top -= 0 if is_long else LINE
+        sheet.write(dot.figures, MARGIN + ROOM, ha="right", weight="bold")
+        sheet.top += LINE
+        sheet.note(dot.note)
+        levels.append(sheet.top + 7)
+        sheet.top += 21
+    end, sheet.top = sheet.top, start
+    axes = sheet.axes(end - start, label, MARGIN, MARGIN)
+    ends = [x for d in dots for x in (d.value.low, d.value.median, d.value.high, *d.marks) if x]
+    page.log_axis(axes.xaxis, ends, show, span=1.2)
+    axes.set(ylim=(end, start), yticks=[])
     axes.spines["left"].set_visible(False)
-    place = {"xycoords": ("axes fraction", "data")}
-    for dot, own in zip(dots, lines, strict=True):
-        for i, words in ((i, words) for i, words in enumerate(own) if words):
-            panel.write(
-                words, (0, top + LINE * (i + 0.5)), (0, 0), color=MUTED if i else INK, **place
-            )
-        level = top + LINE * (
-            1.5 if "" in own[1:] else 0.5
-        )  # under a name too long to share a line
-        panel.write(dot.figures, (1, level), (0, 0), ha="right", weight="bold", **place)
-        top += LINE * len(own) + DOT_LINE
-        y, value, paint = top - DOT_LINE + 6, dot.value, colour(dot.row)
-        axes.plot(axes.get_xlim(), [y, y], color=RULE, lw=1)
-        axes.plot(marks, [y] * len(marks), "|", color=MUTED, ms=11)
+    for dot, y in zip(dots, levels, strict=True):
+        value, paint = dot.value, colour(dot.row)
+        axes.axhline(y, color=RULE, lw=1)
+        axes.plot(dot.marks, [y] * len(dot.marks), "|", color=MUTED, ms=11)
         if value.low and value.high:
             axes.plot([value.low, value.high], [y, y], "|-", color=INK, lw=1.2, ms=6)
-        axes.plot(
-            value.median, y, "o", color=paint, mfc=PAPER if dot.hollow else paint, ms=7, mew=1.5
-        )
-    return panel
-
-
-def _text_lines(dot: Dot, room: float) -> list[str]:
-    beside = letters_in(room - width_of(dot.figures) * BOLD - 6)
-    notes = textwrap.wrap(text.plain(dot.note), letters_in(room), max_lines=2, placeholder="…")
-    if len(dot.name) <= beside:
-        return [dot.name, *notes]
-    return [text.shorten(dot.name, letters_in(room)), "", *notes]
-
-
-def _times(sheet: Sheet, dots: Sequence[Dot]) -> None:
-    panel = draw(sheet, dots, lambda seconds: text.duration(seconds, exact=True))
-    panel.axes.set_xlabel("time, log scale, with 95% intervals")
+        fill = page.PAPER if dot.hollow else paint
+        axes.plot(value.median, y, "o", color=paint, mfc=fill, ms=7, mew=1.5)
 
 
 def _result_dot(standing: Standing, result: Result) -> Dot:
     row, time = result.row, text.duration(result.time.median)
     if row.role == "limit":
-        return Dot("limit", row, result.time, time, f"{row.contender} (not a solver)", True)
+        return Dot(row, result.time, time, "a limit, and not a solver", hollow=True)
     parts = [time, text.standing_of(result, standing)]
-    if result.peak_bytes:
-        parts.append(text.memory(result.peak_bytes))
+    parts += [text.memory(result.peak_bytes)] if result.peak_bytes else []
     aside = result not in standing.ranked
     idea = "not ranked with one-thread rows" if aside else row.summary
-    return Dot(result.name, row, result.time, " · ".join(parts), idea, aside)
+    return Dot(row, result.time, " · ".join(parts), idea, hollow=aside)
 
 
-def ranking(name: str, races: Sequence[Standing]) -> Plot:
+def ranking(name: str, races: Sequence[Standing], with_winners: bool = False) -> Plot:
     """Every contender's time, a panel for each race. With no race, a plot that says so."""
-    sheet = Sheet()
+    sheet = Sheet(name)
     for standing in races:
-        sheet.title(text.full_title(standing))
-        sheet.note(verdict.winner(standing), INK)
-        sheet.note(
-            "Time, its ratio to the best, and peak memory. ≈ marks too few rounds to be sure."
-        )
+        key = "Time, its ratio to the best, and peak memory. ≈ marks too few rounds to be sure."
+        sheet.title(text.full_title(standing), verdict.winner(standing) * with_winners, key)
         shown = standing.ranked + standing.threaded + standing.with_role("limit")
-        _times(sheet, [_result_dot(standing, result) for result in shown])
-        if rows := standing.unranked_rows:
-            left_out = ", ".join(f"{row.contender} ({text.status_name(row)})" for row in rows)
-            sheet.note(f"Not ranked: {left_out}")
+        _draw(sheet, [_result_dot(standing, each) for each in shown], text.duration, TIME_AXIS)
+        left_out = [f"{row.contender} ({text.status_name(row)})" for row in standing.unranked_rows]
+        sheet.note(f"Not ranked: {', '.join(left_out)}" if left_out else "")
         sheet.top += 10
     if not races:
         sheet.title("No solver was timed on one thread")
-    return sheet.finish(name)
+    return sheet.finish()
 
 
-def side_by_side(name: str, same: Sequence[Standing | None], labels: Sequence[str]) -> Plot | None:
-    pairs = [(s, label) for s, label in zip(same, labels, strict=True) if s and s.ranked]
-    if not pairs:
+def _plot(name: str, dots: list[Dot], words: Sequence[str], ratio: str = "") -> Plot | None:
+    """Of times, or else of that ratio."""
+    if not dots:
         return None
+    sheet = Sheet(name)
+    sheet.title(*words)
+    _draw(sheet, dots, text.times if ratio else text.duration, ratio or TIME_AXIS)
+    return sheet.finish()
+
+
+def side_by_side(same: dict[str, Standing]) -> Plot | None:
     dots = [
-        Dot(contender, result.row, result.time, text.duration(result.time.median), label)
-        for contender in dict.fromkeys(result.name for s, _ in pairs for result in s.ranked)
-        for standing, label in pairs
+        Dot(result.row, result.time, text.duration(result.time.median), name)
+        for contender in dict.fromkeys(result.name for s in same.values() for result in s.ranked)
+        for name, standing in same.items()
         if (result := standing.named(contender))
     ]
-    sheet = Sheet()
-    sheet.title(f"{text.full_title(pairs[0][0])}, run by run")
-    _times(sheet, dots)
-    return sheet.finish(name)
+    return _plot("runs", dots, [f"{text.full_title(next(iter(same.values())))}, run by run"])
 
 
-def shapes(name: str, chosen: Sequence[Standing]) -> Plot | None:
+def steps(lesson: Lesson) -> Plot | None:
+    problem, dots = lesson.standing.problem, []
+    for step in lesson.steps:
+        gain, marks = step.before.over(step.result), [1 / step.predicted] if step.predicted else []
+        dots.append(Dot(step.result.row, gain, text.ratio(gain), f"over {step.before.name}", marks))
+    key = "A tick is what the counts predict." if any(dot.marks for dot in dots) else ""
+    words = [f"{problem.title}: step by step", "", key]
+    return _plot(f"{problem.name} steps", dots, words, "speed-up, log scale")
+
+
+def threads(group: Sequence[Standing]) -> Plot | None:
+    problem, dots = group[0].problem, []
+    for standing, several in ((s, result) for s in group for result in s.threaded):
+        if single := standing.named(several.row.backend):
+            gain, marks = single.over(several), [1, several.row.threads]
+            dots.append(Dot(several.row, gain, text.ratio(gain), text.title(standing), marks))
+    words = [f"{problem.title}: what threads gain", "", "Ticks mark no gain, and perfect scaling."]
+    return _plot(f"{problem.name} threads", dots, words, "speed-up over one thread")
+
+
+def against_baseline(analysis: Analysis) -> Plot | None:
+    """If there are too many rows, those that changed most in either direction are drawn."""
+    limit, dots = 1 + analysis.run.threshold, []
+    for c in analysis.changes:
+        note, marks = f"{c.row.name}: {c.outcome}", [1 / limit, 1, limit]
+        dots += [Dot(c.row, c.ratio, baseline.figure(c), note, marks)] if c.ratio else []
+    kept = sorted(dots, key=lambda dot: -abs(math.log(dot.value.median)))[:MOST_CHANGES]
+    key = "Left is faster than the baseline, right is slower. The outer ticks are the threshold."
+    key += f" These are the {len(kept)} most extreme of {len(dots)} rows." * (len(kept) < len(dots))
+    words = ["Against the baseline", baseline.summary(analysis), key]
+    return _plot("baseline", [d for d in dots if d in kept], words, "time now over the baseline's")
+
+
+def shapes(chosen: Sequence[Standing]) -> Plot | None:
     """A column of bars for each shape of input, with the contenders in one order."""
     if len(chosen) < 2:
         return None
-    names = list(dict.fromkeys(result.name for standing in chosen for result in standing.ranked))
-    sheet = Sheet()
-    sheet.title(f"{chosen[0].problem.title}: the ranking by shape of input")
-    sizes = ", ".join(f"{s.workload.shape} {text.size(s)}" for s in chosen)
-    sheet.note(f"Bars are speed as a share of the best; figures are time over the best's. {sizes}.")
-    panel = sheet.panel(28 * (len(names) + 0.6), 88, MARGIN / 2, 4)
-    panel.axes.set(xlim=(0, len(chosen)), ylim=(len(names) - 0.7, -1.3))
-    panel.axes.axis("off")
-    for y, contender in enumerate(names):
-        panel.write(text.shorten(contender, 14), (0, y), (-6, 5), ha="right")
-    for x, standing in enumerate(chosen):
-        panel.write(text.shorten(standing.workload.shape, 8), (x, -1.1), (0, 0), weight="bold")
-        for y, contender in enumerate(names):
-            _shape_cell(panel, (x, y), standing, contender)
-    return sheet.finish(name)
+    problem, width = chosen[0].problem, ROOM / len(chosen)
+    columns = {MARGIN + place * width: standing for place, standing in enumerate(chosen)}
+    sheet, names = Sheet(f"{problem.name} shapes"), text.listed([s.workload.name for s in chosen])
+    key = f"The columns are {names}. Bars are speed as a share of the best."
+    sheet.title(f"{problem.title}: the ranking by shape of input", key=key)
+    for x, standing in columns.items():
+        sheet.write(standing.workload.shape[:10], x, weight="bold")
+    for name in dict.fromkeys(result.name for standing in chosen for result in standing.ranked):
+        sheet.top += LINE + 6
+        sheet.note(name, INK)
+        for x, standing in columns.items():
+            _bar(sheet, x, 0.3 * width, standing, name)
+    sheet.top += LINE
+    return sheet.finish()
 
 
-def _shape_cell(panel: Panel, at: tuple[int, int], standing: Standing, contender: str) -> None:
-    x, y = at
-    result = standing.named(contender)
-    if not result or not result.against_best:
-        why = [row.status for row in standing.untimed if row.contender == contender]
-        words = (
-            why[0].replace("over-memory", "too big").replace("over-time", "too slow")
-            if why
-            else "not run"
-        )
-        panel.write(words, at, (0, 5), color=MUTED)
-        return
-    widths = [0.9, 0.9 * max(0.015, min(1, 1 / result.against_best.median))]
-    panel.axes.barh([y, y], widths, 0.25, x, color=[RULE, colour(result.row)])
-    weight = "bold" if result in standing.leaders else "normal"
-    panel.write(text.standing_of(result, standing), at, (0, 11), weight=weight)
-
-
-def _ratios(sheet: Sheet, dots: list[Dot], axis: str, marks: Sequence[float]) -> None:
-    """If there are too many, those furthest from 1 in either direction are drawn."""
-    kept = sorted(dots, key=lambda dot: -abs(math.log(dot.value.median)))[:MOST_DOTS]
-    if len(kept) < len(dots):
-        sheet.note(f"The {len(kept)} most extreme of {len(dots)} rows.")
-    panel = draw(sheet, [dot for dot in dots if dot in kept], lambda r: f"{r:g}×", [1, *marks])
-    panel.axes.set_xlabel(axis)
-
-
-def threads(name: str, group: Sequence[Standing]) -> Plot | None:
-    dots = [
-        Dot(
-            several.name,
-            several.row,
-            gain,
-            text.ratio(gain),
-            text.title(standing),
-        )
-        for standing in group
-        for several, single in standing.threaded_against_single()
-        if (gain := single.over(several))
-    ]
-    if not dots:
-        return None
-    sheet = Sheet()
-    sheet.title(f"{group[0].problem.title}: what threads gain")
-    sheet.note("Ticks mark no gain, and perfect scaling for each thread count.")
-    _ratios(sheet, dots, "speed-up over one thread", sorted({dot.row.threads for dot in dots}))
-    return sheet.finish(name)
-
-
-def against_baseline(name: str, analysis: Analysis) -> Plot | None:
-    dots = [
-        Dot(c.row.contender, c.row, ratio, baseline.figure(c), f"{c.row.name}: {c.outcome}")
-        for c in analysis.changes
-        if (ratio := c.ratio)
-    ]
-    if not dots:
-        return None
-    sheet = Sheet()
-    sheet.title("Against the baseline")
-    sheet.note(baseline.summary(analysis), INK)
-    sheet.note(
-        "Left is faster than the baseline, right is slower. The outer ticks are the threshold."
-    )
-    dots.sort(key=lambda dot: -dot.value.median)
-    limit = 1 + gate.threshold(analysis.run)
-    _ratios(sheet, dots, "time now over the baseline's, log scale", [1 / limit, limit])
-    return sheet.finish(name)
+def _bar(sheet: Sheet, x: float, length: float, standing: Standing, name: str) -> None:
+    if (result := standing.named(name)) and result.against_best:
+        share = max(0.03, min(1, 1 / result.against_best.median))
+        for part, paint in (1, RULE), (share, colour(result.row)):
+            sheet.stroke([x, x + length * part], color=paint, lw=7, solid_capstyle="butt")
+        sheet.write(text.standing_of(result, standing), x + length + 3, MUTED)
+    else:
+        why = [text.status_name(row) for row in standing.untimed if row.contender == name]
+        sheet.write(why[0].lower() if why else "not run", x, MUTED)

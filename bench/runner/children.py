@@ -3,8 +3,6 @@
 Each runs under `layoutbench-micro spawn`, which measures it and ends all its descendants.
 """
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import math
@@ -16,10 +14,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-
-from runner.errors import Interrupted
+from typing import IO
 
 KEPT_BYTES = 16 << 20  # of the end of a stream: a program may print without end
 POLL_SECONDS = 0.05
@@ -73,10 +70,9 @@ class Finished:
     def ending(self) -> str:
         if self.code is None:
             return "did not finish in time"
-        if self.code < 0:
-            return f"was ended by {_signal_name(-self.code)}"
-        if 0 < self.code - 128 < signal.SIGSYS:  # how shells and hyperfine report a signal
-            return f"exited with code {self.code}, which stands for {_signal_name(self.code - 128)}"
+        number = -self.code if self.code < 0 else self.code - 128  # as shells and hyperfine give it
+        if 0 < number <= signal.SIGSYS:
+            return f"was ended by signal {number} ({signal.strsignal(number)})"
         return f"exited with code {self.code}"
 
     def last_output(self) -> str:
@@ -89,16 +85,11 @@ class Finished:
         return "".join(c if c == "\n" or c.isprintable() else " " for c in COLOUR.sub("", text))
 
 
-def _signal_name(number: int) -> str:
-    return f"signal {number} ({signal.strsignal(number)})"
-
-
 @contextlib.contextmanager
 def supervised(micro: Path, scratch: Path) -> Iterator[None]:
     """Within this, a signal only takes effect in `run`, where no result is half recorded."""
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as nohup leaves it
-        numbers.append(signal.SIGHUP)
+    is_under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    numbers = [signal.SIGINT, signal.SIGTERM, *([] if is_under_nohup else [signal.SIGHUP])]
     before = {n: signal.signal(n, lambda number, _: _signals.append(number)) for n in numbers}
     _spawn[:] = micro, scratch
     try:
@@ -115,25 +106,32 @@ def run(command: Sequence[str | Path] | Call, timeout: float) -> Finished:
     return run_together([command if isinstance(command, Call) else Call(command)], timeout)[0]
 
 
+def ask(command: Sequence[str | Path] | Call) -> str:
+    """The standard output of a quick command, or nothing if it fails."""
+    done = run(command, 120)
+    return done.out.strip() if done.code == 0 else ""
+
+
 def run_together(calls: Sequence[Call], timeout: float) -> list[Finished]:
     _raise_if_interrupted()
     deadline = time.monotonic() + timeout
     with contextlib.ExitStack() as stack, selectors.DefaultSelector() as pipes:
         try:
-            started = [_Child(call, number, stack, pipes) for number, call in enumerate(calls)]
+            started = [_Child(call, number, stack) for number, call in enumerate(calls)]
         except OSError as error:
-            return [Finished(127, err=f"cannot run {error.filename}: {error.strerror}")] * len(
-                calls
-            )
+            cause = f"cannot run {error.filename}: {error.strerror}"
+            return [Finished(127, err=cause) for _ in calls]
+        for stream, owner in ((pipe, child) for child in started for pipe in child.kept if pipe):
+            pipes.register(stream, selectors.EVENT_READ, owner)
         while pipes.get_map() and time.monotonic() < deadline:
             _raise_if_interrupted()
             ready = pipes.select(POLL_SECONDS)
             for pipe, _ in ready:
-                if not pipe.data.add(os.read(pipe.fd, 1 << 16)):
+                if not pipe.data.read(pipe.fileobj):
                     pipes.unregister(pipe.fileobj)
             # A flood ends it, and so does a process that is out of our reach and holds a pipe open.
             has_ended = not ready and all(child.process.poll() is not None for child in started)
-            if has_ended or any(child.out.room < 0 for child in started):
+            if has_ended or any(child.room < 0 for child in started):
                 break
         return [child.finish(0 if pipes.get_map() else 1) for child in started]
 
@@ -141,8 +139,7 @@ def run_together(calls: Sequence[Call], timeout: float) -> list[Finished]:
 @contextlib.contextmanager
 def on_one_core() -> Iterator[None]:
     """Children started within this share a core. It needs CAN_PIN."""
-    if sys.platform != "linux":
-        raise NotImplementedError
+    assert sys.platform == "linux"
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(cores)})
     try:
@@ -151,28 +148,9 @@ def on_one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-@dataclass
-class _Stream:
-    room: float = math.inf
-    kept: bytearray = field(default_factory=bytearray)
-    hash: hashlib._Hash = field(default_factory=hashlib.sha256)
-
-    def add(self, data: bytes) -> bool:
-        self.kept += data
-        del self.kept[:-KEPT_BYTES]
-        self.hash.update(data)
-        self.room -= len(data)
-        return bool(data)
-
-
 class _Child:
-    def __init__(
-        self, call: Call, number: int, stack: contextlib.ExitStack, pipes: selectors.BaseSelector
-    ) -> None:
-        self.out, self.err = _Stream(call.most_output), _Stream()
+    def __init__(self, call: Call, number: int, stack: contextlib.ExitStack) -> None:
         self.report = _spawn[1] / f"usage-{number}.txt" if _spawn else None
-        if self.report:
-            self.report.unlink(missing_ok=True)
         self.process = subprocess.Popen(
             [_spawn[0], "spawn", self.report, *call.command] if self.report else call.command,
             cwd=call.folder,
@@ -184,9 +162,18 @@ class _Child:
         )
         stack.enter_context(self.process)
         stack.callback(self.process.terminate)
-        for pipe, stream in (self.process.stdout, self.out), (self.process.stderr, self.err):
-            if pipe:
-                pipes.register(pipe, selectors.EVENT_READ, stream)
+        self.kept = {self.process.stdout: bytearray(), self.process.stderr: bytearray()}
+        self.room, self.hash = call.most_output, hashlib.sha256()
+
+    def read(self, pipe: IO[bytes]) -> bool:
+        """False at the end of the stream."""
+        data = os.read(pipe.fileno(), 1 << 16)
+        self.kept[pipe] += data
+        del self.kept[pipe][:-KEPT_BYTES]
+        if pipe is self.process.stdout:
+            self.hash.update(data)
+            self.room -= len(data)
+        return bool(data)
 
     def finish(self, patience: float) -> Finished:
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -195,10 +182,10 @@ class _Child:
         if code == 0 and self.report:
             status, *figures, workers = self.report.read_text().split()
             code, usage = int(status), Usage(workers, *map(float, figures))
-        out, err = (stream.kept.decode(errors="replace") for stream in (self.out, self.err))
-        return Finished(code, out, err, usage, self.out.hash.digest(), self.out.room < 0)
+        out, err = (data.decode(errors="replace") for data in self.kept.values())
+        return Finished(code, out, err, usage, self.hash.digest(), self.room < 0)
 
 
 def _raise_if_interrupted() -> None:
     if _signals:
-        raise Interrupted(_signals[0])
+        raise KeyboardInterrupt(_signals[0])

@@ -14,6 +14,7 @@ from runner import progress, store
 from runner.errors import Failure
 from runner.measure.folders import BIN
 from runner.measure.harness import Harness
+from runner.measure.inputs import Inputs
 from runner.model import FAULTS, Run, Sample
 from runner.plan.rows import Entry
 from runner.plan.tiers import Tier
@@ -23,15 +24,18 @@ LOG = "failures.log"
 
 
 @dataclass
-class Session:
+class Race:
     run: Run
     entries: list[Entry]
-    tier: Tier
     harness: Harness
+    inputs: Inputs
     folder: Path
     started: float  # on the monotonic clock
-    extra_seconds: float = 0.0  # spent on what does not count against the tier's time
     next_save: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.tier: Tier = self.harness.options.tier
+        self.extra_seconds = time.monotonic() - self.started  # that don't count against the tier's
 
     @property
     def seconds_left(self) -> float:
@@ -55,6 +59,15 @@ class Session:
             row.detail += f" (its output is in {LOG})" if failure.output else ""
         self.checkpoint()
 
+    def leave_files(self) -> None:
+        """A gated command runs last, and alone, so that its files are as one run leaves them."""
+        gated = (entry for entry in self.entries if entry.row.role == "outside" and entry.old)
+        for entry in (entry for entry in gated if entry.is_running):
+            try:
+                self.harness.sample(entry, 0, self.harness.patience(entry))
+            except Failure as failure:
+                self.fail(entry, failure, "in its last run")
+
     def checkpoint(self) -> None:
         if time.monotonic() >= self.next_save:
             self.save()
@@ -62,10 +75,6 @@ class Session:
     def save(self) -> None:
         run = self.run
         run.rows = [each.row for entry in self.entries for each in (entry, entry.old) if each]
-        # Only now is it known which back end `auto` stands for.
-        colours = {(backend.puzzle, backend.name): backend.colour for backend in run.backends}
-        for row in run.rows:
-            row.colour = colours.get((row.puzzle, row.backend), 0)
         run.seconds = round(time.monotonic() - self.started, 1)
         store.save(run, self.folder)
         self.next_save = time.monotonic() + SAVE_INTERVAL_SECONDS
