@@ -201,6 +201,9 @@ Test(parse, wrong_files) {
         {TEXT("Please log in to get your input.\n"), 1, 1, "error page"},
         {TEXT("{\"message\": \"Forbidden\"}"), 1, 1, "error page"},
         {TEXT("\n<!DOCTYPE html>\n<html>"), 1, 1, "web page"},
+        {TEXT("   <>  <><>\n<>\n"), 1, 1, "a drawing or result"},
+        {TEXT("#CXRLE Pos=0,0\nx = 1, y = 1, rule = B2/S12H\no!"), 1, 1, "a drawing or result"},
+        {TEXT("{\"puzzle\": \"day24\"}"), 1, 1, "a drawing or result"},
         {TEXT("\0GITCRYPT\0\x91\x22"), 1, 1, "git-crypt"},
         {TEXT("\x1f\x8b\x08\0"), 1, 1, "gzip"},
         {TEXT("\x7f"

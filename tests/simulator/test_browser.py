@@ -138,6 +138,8 @@ def test_why_agrees_with_the_rule_even_on_the_last_day(show, example):
         assert (tomorrow == "black") == (black in ("12" if today == "black" else "2"))
         assert (verb == "stays") == (today == tomorrow)
         assert len(page.all("#neighbours .black")) == int(black) + (today == "black")
+        clause = "1 or 2 keep" if today == "black" else "exactly 2 turn"
+        assert f"because {'only ' * (tomorrow == 'white')}{clause} a tile" in page["verdict"].text
         outcomes.add((today, tomorrow))
     assert len(outcomes) == 4
 
@@ -149,7 +151,7 @@ def test_pointing_at_a_tile_explains_it(show):
     page.mouse(tiles["centre"][0], tiles["bottom"] - tiles["height"] / 4).perform()
     page.drawn()
     assert page["verdict"].text.startswith("Tile (-1, 3) is black, with 1 black neighbour.")
-    assert page.texts("#neighbours .black") == ["this tile\n-1, 3\nblack", "nw\n-1, 2\nblack"]
+    assert page.texts("#neighbours .black") == ["this tile\n-1,\n3\nblack", "nw\n-1,\n2\nblack"]
     assert len(page.all("#neighbours li")) == 7
 
 
@@ -250,7 +252,7 @@ def test_a_click_pins_a_tile_while_the_pointer_and_the_days_move_on(show):
     page.wait_until(lambda: page.status()[0] > 2)
     page.press(" ")
     assert inspected(page)[:2] == (1, 0)
-    assert page["verdict"].text.endswith(f"on day {page.status()[0] + 1}.")
+    assert page["verdict"].text.count(f"on day {page.status()[0] + 1}, ") == 1
 
     page.press(HOME)
     for unpin in [
@@ -326,6 +328,42 @@ def test_a_visited_cluster_is_named_and_followed_as_it_grows(show, example):
     assert page["which-cluster"].text == "Cluster 1 of 2"
     page.press("f")
     assert page["which-cluster"].text == "2 clusters"
+
+
+def test_a_visited_cluster_that_dies_is_not_swapped_for_another(show):
+    page = show(PAIR + "e" * 3000 + "\n" + "e" * 6000 + "\n" + "e" * 6001 + "\n")
+    page.press("2cc", RIGHT)
+    assert page["which-cluster"].text == "This cluster has died"
+    assert page.painted()["pixels"] == 0
+    page.press(LEFT)
+    assert page["which-cluster"].text == "Cluster 2 of 3"
+    page.press(RIGHT, "c")
+    assert page["which-cluster"].text == "Cluster 2 of 2"
+
+
+def test_fit_forgets_a_stray_tile_on_the_day_that_it_dies(show):
+    page = show(PAIR + "e" * 3000 + "\n")
+    page.press("2", RIGHT)
+    assert page.painted()["height"] > 100
+
+
+def test_why_starts_on_a_lone_distant_cluster_and_its_coordinates_fit(show):
+    far = "nw" * 400_000 + "w" * 400_000
+    page = show(f"{far}e\n{far}\n{far}w\n", "--days", 0)
+    page.press("3")
+    assert inspected(page) == (-400_000, -400_000, "black")
+    for cell in page.all("#neighbours li"):
+        assert cell.get_property("scrollWidth") <= cell.get_property("clientWidth")
+
+
+def test_a_new_stage_shows_the_top_of_the_panel(show, example):
+    page = show(example, size=(390, 640), phone=True)
+    page.press("2")
+    panel = page.all("aside")[0]
+    page.browser.execute_script("arguments[0].scrollTop = 1000", panel)
+    assert panel.get_property("scrollTop") > 0
+    page.press("3")
+    assert panel.get_property("scrollTop") == 0
 
 
 def test_the_keys_of_hidden_controls_do_nothing(show):

@@ -11,8 +11,7 @@ const copy = new OffscreenCanvas(canvas.width, canvas.height)
   .getContext("2d", { willReadFrequently: true });
 copy.drawImage(canvas, 0, 0);
 const pixels = new DataView(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
-const colour = getComputedStyle(document.documentElement).getPropertyValue(arguments[0]);
-const wanted = parseInt(colour.slice(1) + "ff", 16);
+const wanted = arguments[0];
 const found = { pixels: 0, left: 1e9, right: -1, top: 1e9, bottom: -1 };
 for (let i = 0; i < pixels.byteLength / 4; i++) {
   if (pixels.getUint32(4 * i) !== wanted) continue;
@@ -22,6 +21,14 @@ for (let i = 0; i < pixels.byteLength / 4; i++) {
   found.top = Math.min(found.top, y); found.bottom = Math.max(found.bottom, y);
 }
 return found;
+"""
+
+RESOLVE_COLOUR = """
+const probe = document.body.appendChild(document.createElement("i"));
+probe.style.color = `var(--${arguments[0]})`;
+const colour = getComputedStyle(probe).color;
+probe.remove();
+return colour.match(/\\d+/g).map(Number);
 """
 
 NEXT_FRAMES = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
@@ -95,10 +102,7 @@ class Viewer:
 
     def colour(self, name):
         """The red, green and blue of a colour from style.css, each from 0 to 1."""
-        script = "return getComputedStyle(document.body).getPropertyValue(arguments[0])"
-        return [
-            c / 255 for c in bytes.fromhex(self.browser.execute_script(script, f"--{name}")[1:])
-        ]
+        return [part / 255 for part in self.browser.execute_script(RESOLVE_COLOUR, name)]
 
     def wait_until(self, condition):
         WebDriverWait(self.browser, 20, poll_frequency=0.05).until(lambda _: condition())
@@ -108,7 +112,8 @@ class Viewer:
 
     def painted(self, colour="black-tile"):
         self.drawn()
-        found = self.browser.execute_script(FIND_COLOUR, f"--{colour}")
+        opaque = bytes([*self.browser.execute_script(RESOLVE_COLOUR, colour), 255])
+        found = self.browser.execute_script(FIND_COLOUR, int.from_bytes(opaque, "big"))
         found["width"] = found["right"] - found["left"] + 1
         found["height"] = found["bottom"] - found["top"] + 1
         found["centre"] = (found["left"] + found["right"]) / 2, (found["top"] + found["bottom"]) / 2

@@ -1,6 +1,6 @@
 // Which part of the plane the canvas shows, and the gestures that change it.
 import { reducedMotion } from "./dom.js";
-import { Box, planeX, planeY } from "./hex.js";
+import { Box, planeX, planeY, tileAt } from "./hex.js";
 
 const MIN_SCALE = 1e-6;
 const MAX_SCALE = 120;
@@ -31,10 +31,8 @@ export class Camera {
   }
 
   toPlane(left, top) {
-    return {
-      x: this.x + (left - this.width / 2) / this.scale,
-      y: this.y + (top - this.height / 2) / this.scale,
-    };
+    const { x, y, width, height, scale } = this;
+    return { x: x + (left - width / 2) / scale, y: y + (top - height / 2) / scale };
   }
 
   pan(right, down) {
@@ -61,6 +59,13 @@ export class Camera {
     const right = excess(this.screenX(planeX(q, r)), this.width);
     const down = excess(this.screenY(planeY(r)), this.height - BUTTONS_PIXELS);
     if (right || down) this.pan(right, down);
+  }
+
+  /** That tile if the view will show it, or else the one in the middle of the view. */
+  inSight(tile) {
+    const goal = this.subject ? this.#fitted(this.subject()) : this;
+    if (this.#shows(tile, goal)) return tile;
+    return tileAt(this.subject?.().empty === false ? this.subject().centre : goal);
   }
 
   /** Moves towards the subject, and says whether there is further to go. */
@@ -95,21 +100,18 @@ export class Camera {
     const { left, right, top, bottom } = box.empty ? new Box().add(0, 0) : box;
     const room = (pixels, span) => (0.92 * pixels) / (span + 2 * FIT_MARGIN);
     const height = Math.max(1, this.height - BUTTONS_PIXELS);
-    const scale = Math.min(
-      room(this.width, right - left),
-      room(height, bottom - top),
-      MAX_FITTED_SCALE,
-    );
+    const fitting = Math.min(room(this.width, right - left), room(height, bottom - top));
+    const scale = Math.min(fitting, MAX_FITTED_SCALE);
     return { x: (left + right) / 2, y: (top + bottom + BUTTONS_PIXELS / scale) / 2, scale };
   }
 }
 
-/** Drag pans, the wheel or a pinch zooms, and `hover` and `tap` are called with a place. */
+/** Drag pans, the wheel or a pinch zooms, and `hover` and `tap` are called with a tile. */
 export function attachGestures(canvas, camera, { moved, hover, tap }) {
   const held = new Map();
   const place = (event) => ({ left: event.offsetX, top: event.offsetY });
   const apart = (a, b) => Math.max(1, Math.hypot(a.left - b.left, a.top - b.top));
-  const onPlane = (event) => camera.toPlane(event.offsetX, event.offsetY);
+  const under = (event) => tileAt(camera.toPlane(event.offsetX, event.offsetY));
   let dragging = false;
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -121,7 +123,7 @@ export function attachGestures(canvas, camera, { moved, hover, tap }) {
 
   canvas.addEventListener("pointermove", (event) => {
     const from = held.get(event.pointerId);
-    if (!from) return hover(onPlane(event));
+    if (!from) return hover(under(event));
     const to = place(event);
     dragging ||= apart(from, to) > TAP_PIXELS;
     if (!dragging) return;
@@ -136,7 +138,7 @@ export function attachGestures(canvas, camera, { moved, hover, tap }) {
   });
 
   canvas.addEventListener("pointerup", (event) => {
-    if (held.delete(event.pointerId) && !dragging) tap(onPlane(event));
+    if (held.delete(event.pointerId) && !dragging) tap(under(event));
   });
   canvas.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
 

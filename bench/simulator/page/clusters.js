@@ -4,6 +4,9 @@ import { Box, beside, DIRECTIONS, tileName } from "./hex.js";
 
 const CLUSTER_CELL = 32;
 
+// West to east, on a slant so that clusters in a column keep their order as they grow.
+const rank = ({ centre }) => centre.x + centre.y / Math.PI;
+
 /** The boxes of groups of tiles that lie far apart: coarse cells, joined where they touch. */
 function findClusters(tiles) {
   const cells = new Map();
@@ -34,8 +37,6 @@ function findClusters(tiles) {
     }
     clusters.push(first.box);
   }
-  // West to east, on a slant so that clusters in a column keep their order as they grow.
-  const rank = ({ centre }) => centre.x + centre.y / Math.PI;
   return clusters.sort((a, b) => rank(a) - rank(b));
 }
 
@@ -43,40 +44,37 @@ export class Clusters {
   boxes = [];
   /** The box to show for the visited cluster, or null. */
   view = null;
-  #visited = -1;
+  #visited = null; // its box, or null if it has died
   #tiles = null;
 
   update(tiles) {
     if (tiles === this.#tiles) return;
     this.#tiles = tiles;
     this.boxes = findClusters(tiles);
-    if (!this.view || this.boxes.length === 0) return;
+    if (!this.view) return;
 
-    // Clusters grow, merge and die, so today's is the one nearest to where it last was.
-    const was = this.view.centre;
-    const distances = this.boxes.map((box) => box.distanceTo(was));
-    this.#visited = distances.reduce((best, each, i) => (each < distances[best] ? i : best), 0);
+    // Clusters grow and merge, so today's is the nearest that is still in or beside the view.
+    const away = (box) => box.distanceTo(this.view.centre);
+    const near = this.boxes.filter((box) => away(box) < this.view.diagonal / 2 + CLUSTER_CELL);
+    const box = near.sort((a, b) => away(a) - away(b))[0];
+    this.#visited = box;
     // The view only widens, so that it doesn't shake, until it is far too wide.
-    const box = this.boxes[this.#visited];
-    if (this.view.merge(box).diagonal > 2 * box.diagonal + CLUSTER_CELL / 2) {
+    if (box && this.view.merge(box).diagonal > 2 * box.diagonal + CLUSTER_CELL / 2) {
       this.view = new Box().merge(box);
     }
   }
 
   visitNext() {
-    this.#visited = (this.#visited + 1) % this.boxes.length;
-    this.view = new Box().merge(this.boxes[this.#visited]);
-  }
-
-  leave() {
-    this.view = null;
-    this.#visited = -1;
+    const after = this.view ? rank(this.#visited ?? this.view) : -Infinity;
+    this.#visited = this.boxes.find((box) => rank(box) > after) ?? this.boxes[0];
+    this.view = new Box().merge(this.#visited);
   }
 
   describe() {
-    const count = this.boxes.length;
-    const which = this.view ? `Cluster ${this.#visited + 1} of ${count}` : `${count} clusters`;
-    setText("which-cluster", which);
-    for (const id of ["cluster", "which-cluster"]) byId(id).hidden = count < 2;
+    const [count, number] = [this.boxes.length, this.boxes.indexOf(this.#visited) + 1];
+    const visited = number ? `Cluster ${number} of ${count}` : "This cluster has died";
+    setText("which-cluster", this.view ? visited : `${count} clusters`);
+    byId("cluster").hidden = count < (this.view && !number ? 1 : 2);
+    byId("which-cluster").hidden = byId("cluster").hidden;
   }
 }

@@ -2,7 +2,7 @@
 import { byId, setText } from "./dom.js";
 import { Box } from "./hex.js";
 
-// The view holds this many days either side, so that it doesn't shake with every frame.
+// The view holds this many days to come as well, so that it doesn't shake with every frame.
 const STEADY_DAYS = 4;
 const CURVE = { left: 5, width: 290, bottom: 84, height: 68 };
 
@@ -44,9 +44,7 @@ export class DaysStage {
   box() {
     const box = new Box();
     const last = Math.min(this.position + STEADY_DAYS, this.last + 1);
-    for (let day = Math.max(0, this.position - STEADY_DAYS); day <= last; day++) {
-      box.merge(this.frames.box(day));
-    }
+    for (let day = this.position; day <= last; day++) box.merge(this.frames.box(day));
     return box;
   }
 

@@ -3,16 +3,14 @@
 import { Tiles } from "./hex.js";
 
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-const DIGIT_VALUES = Uint8Array.from({ length: 128 }, (_, code) =>
-  DIGITS.indexOf(String.fromCharCode(code)),
-);
+const DIGIT_VALUES = Object.fromEntries([...DIGITS].map((digit, value) => [digit, value]));
 
 function decodeTiles(text) {
   let at = 0;
   function number() {
     let value = 0;
     for (let scale = 1; ; scale *= 32) {
-      const digit = DIGIT_VALUES[text.charCodeAt(at++)];
+      const digit = DIGIT_VALUES[text[at++]];
       value += (digit & 31) * scale;
       if (digit < 32 || at >= text.length) return value;
     }

@@ -20,7 +20,7 @@ export const tileName = ({ q, r }) => `(${q}, ${r})`;
 export const beside = (tile, direction) => ({ q: tile.q + direction.q, r: tile.r + direction.r });
 
 /** The tile that covers a point: the one with the nearest centre, in the row above or below. */
-export function tileAt(x, y) {
+export function tileAt({ x, y }) {
   const inRow = (r) => ({ q: Math.round(x / TILE_WIDTH - r / 2), r });
   const distance = ({ q, r }) => Math.hypot(planeX(q, r) - x, planeY(r) - y);
   const above = inRow(Math.floor(y / ROW_HEIGHT));

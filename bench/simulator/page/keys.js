@@ -67,7 +67,5 @@ export function attachKeys({ pan, moveTile, seek, changeSpeed }) {
   document.addEventListener("keyup", (event) => {
     if (event.key === "Tab") tabbedTo = event.target;
   });
-  document.addEventListener("pointerdown", () => {
-    tabbedTo = null;
-  });
+  document.addEventListener("pointerdown", () => (tabbedTo = null));
 }

@@ -73,6 +73,7 @@ function refresh() {
   clusters.describe();
   camera.pinned = inspecting && inspector.pinned ? inspector.tile : null;
   byId("unpin").hidden = !camera.pinned;
+  if (!inspector.pinned) inspector.tile = camera.inSight(inspector.tile);
 
   stage.describe();
   if (inspecting) inspector.describe(stage.position);
@@ -103,24 +104,20 @@ function changeSpeed(by) {
 }
 
 function fit() {
-  clusters.leave();
+  clusters.view = null;
   camera.subject = () => stage.box();
 }
 
 /** The inspected tile comes along, as it could never be walked that far. */
 function visitNextCluster() {
   clusters.visitNext();
-  inspector.tile = tileAt(clusters.view.centre.x, clusters.view.centre.y);
+  inspector.tile = tileAt(clusters.view.centre);
   camera.subject = () => clusters.view;
 }
 
 function inspect(tile, pinned) {
   Object.assign(inspector, { tile, pinned });
   refresh();
-}
-
-function hoverOver(tile) {
-  if (inspecting && !inspector.pinned) inspect(tile, false);
 }
 
 function togglePin(tile) {
@@ -153,11 +150,12 @@ function showStage(name) {
   byId("speed").replaceChildren(...stage.speeds.map((speed) => new Option(label(speed), speed)));
   byId("speed").value = stage.speed;
   byId("scrub").max = stage.last;
+  document.querySelector("aside").scrollTop = 0;
   refresh();
 }
 
 function setDark(dark) {
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
+  document.documentElement.style.colorScheme = dark ? "dark" : "light";
   redraw();
 }
 
@@ -183,7 +181,7 @@ const clicks = {
   cluster: visitNextCluster,
   unpin: () => inspect(inspector.tile, false),
   highlight: refresh,
-  theme: () => setDark(document.documentElement.dataset.theme !== "dark"),
+  theme: () => setDark(document.documentElement.style.colorScheme !== "dark"),
 };
 for (const [id, action] of Object.entries(clicks)) {
   byId(id).addEventListener("click", () => {
@@ -197,13 +195,13 @@ byId("speed").addEventListener("change", (event) => {
 });
 attachGestures(byId("floor"), camera, {
   moved: redraw,
-  hover: ({ x, y }) => hoverOver(tileAt(x, y)),
-  tap: ({ x, y }) => togglePin(tileAt(x, y)),
+  hover: (tile) => inspecting && !inspector.pinned && inspect(tile, false),
+  tap: togglePin,
 });
 attachKeys({
   pan(right, down) {
     camera.pan(right * PAN_PIXELS, down * PAN_PIXELS);
-    redraw();
+    refresh();
   },
   moveTile,
   seek: pauseAt,

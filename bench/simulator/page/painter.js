@@ -1,10 +1,8 @@
 // Draws tiles and marks on the canvas. Colours are the names of properties in style.css.
 import { planeX, planeY, ROW_HEIGHT, TILE_WIDTH } from "./hex.js";
 
-const CORNERS = [0, 1, 2, 3, 4, 5].map((i) => ({
-  x: Math.sin((i * Math.PI) / 3),
-  y: Math.cos((i * Math.PI) / 3),
-}));
+const ANGLES = [0, 1, 2, 3, 4, 5].map((sixth) => (sixth * Math.PI) / 3);
+const CORNERS = ANGLES.map((angle) => ({ x: Math.sin(angle), y: Math.cos(angle) }));
 
 // Below this scale a hexagon can't be told from a square, which is much faster to draw.
 const HEXAGON_SCALE = 2;
@@ -20,7 +18,6 @@ function traceHexagon(pen, x, y, radius) {
 export class Painter {
   #pen;
   #camera;
-  #style = getComputedStyle(document.documentElement);
 
   constructor(canvas, camera) {
     this.#pen = canvas.getContext("2d");
@@ -111,7 +108,8 @@ export class Painter {
   }
 
   #colour(name) {
-    return this.#style.getPropertyValue(`--${name}`);
+    this.#pen.canvas.style.color = `var(--${name})`; // which the theme then resolves
+    return getComputedStyle(this.#pen.canvas).color;
   }
 
   #use(name, lineWidth = 1) {

@@ -89,10 +89,9 @@ export class PathsStage {
     const more = first + STEPS_SHOWN < digits.length;
     setText("line-text", `${first ? "…" : ""}${names.join("")}${more ? "…" : ""}`);
 
-    const chips = names.map((name, i) =>
-      element("li", name, first + i + 1 < taken ? "walked" : ""),
-    );
-    chips[taken - first - 1]?.setAttribute("aria-current", "step");
+    const current = taken - first - 1;
+    const chips = names.map((name, i) => element("li", name, i < current ? "walked" : ""));
+    chips[current]?.setAttribute("aria-current", "step");
     byId("directions").replaceChildren(...chips);
 
     const here = tileName(this.#walk.at(taken));

@@ -3,6 +3,11 @@ import { byId, element, setText } from "./dom.js";
 import { beside, DIRECTIONS, planeX, planeY, tileName } from "./hex.js";
 
 const ITSELF = { name: "this tile", q: 0, r: 0 };
+// The part of the rule that leads from today's colour to tomorrow's.
+const CLAUSES = {
+  black: { black: "1 or 2 keep a tile black", white: "only 1 or 2 keep a tile black" },
+  white: { black: "exactly 2 turn a tile black", white: "only exactly 2 turn a tile black" },
+};
 
 export class Inspector {
   tile = { q: 0, r: 0 };
@@ -20,7 +25,7 @@ export class Inspector {
       const tile = beside(this.tile, direction);
       const colour = colourOf(tile, day);
       const cell = element("li", "", colour);
-      const place = element("span", `${tile.q}, ${tile.r}`, "place");
+      const place = element("span", `${tile.q},\n${tile.r}`, "place");
       cell.append(element("span", direction.name), place, element("span", colour));
       cell.style.setProperty("--x", planeX(direction.q, direction.r));
       cell.style.setProperty("--y", planeY(direction.r));
@@ -31,11 +36,10 @@ export class Inspector {
     const black = cells.slice(1).filter((cell) => cell.className === "black").length;
     const today = colourOf(this.tile, day);
     const tomorrow = colourOf(this.tile, day + 1);
-    setText(
-      "verdict",
-      `Tile ${tileName(this.tile)} is ${today}, with ${black} black neighbour${black === 1 ? "" : "s"}. ` +
-        `It ${today === tomorrow ? "stays" : "flips to"} ${tomorrow} on day ${day + 1}.`,
-    );
+    const state = `is ${today}, with ${black} black neighbour${black === 1 ? "" : "s"}`;
+    const fate = `${today === tomorrow ? "stays" : "flips to"} ${tomorrow} on day ${day + 1}`;
+    const why = CLAUSES[today][tomorrow];
+    setText("verdict", `Tile ${tileName(this.tile)} ${state}. It ${fate}, because ${why}.`);
   }
 
   paint(painter) {

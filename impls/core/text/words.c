@@ -87,7 +87,9 @@ const char *lb_recognise(lb_scanner text) {
         {"[{]\\\\rtf", "this is rich text (RTF); save the input as plain text"},
         {"version https://git-lfs", "this is a Git LFS pointer; run `git lfs pull`"},
         {"gitcrypt", "this file is encrypted by git-crypt; run `git-crypt unlock`"},
-        {"<.*>", "this is a saved web page or error page, not a puzzle input"},
+        {"<>[<> ]*$|#cxrle|[{]\"puzzle\"",
+         "this is a drawing or result that layoutbench wrote; give the input that it came from"},
+        {"<[!?a-z].*>", "this is a saved web page or error page, not a puzzle input"},
         {ERROR_REPLY,
          "this is a saved error page or message, not a puzzle input; download it again"},
     };
