@@ -3,28 +3,22 @@
  * Above them just one number in thirteen is ever spoken, so those are packed into buckets of one
  * cache line. Number n goes to bucket n % count, which gives every bucket a like mix of crowded and
  * empty ranges, and the byte n / count is then enough to tell it from the others there.
+ * How a bucket packs its turns is another matter, and is in buckets/bucket.h.
  *
  * Adding to a bucket has to read it first. New numbers therefore wait in a queue while their
  * buckets are prefetched, and are placed many at once.
  */
-#include <string.h>
 
 /* The overflow table is seldom read, so memory counts for more there than short probes. */
 #define TURN_MAP_QUARTERS_FULL 3
 
+#include "day15/buckets/bucket.h"
 #include "day15/chains/chains.h"
 #include "day15/hashing/turn_map.h"
 
 /* A bucket serves 11 numbers for each of its slots, so it ends about four fifths full. The few
  * numbers that find theirs full go to a hash table. */
-enum { MOST_SLOTS = 15, TURN_WORDS = 12, NUMBERS_A_SLOT = 11, QUEUE_SIZE = 64 };
-
-/* A turn takes only as many bits as the last one needs. So 15 fit for the puzzle, and 12 always. */
-typedef struct bucket {
-    uint8_t tags[MOST_SLOTS]; /* first, because memchr reads a whole vector from here */
-    uint8_t used;
-    uint32_t turns[TURN_WORDS];
-} bucket;
+enum { NUMBERS_A_SLOT = 11, QUEUE_SIZE = 64 };
 
 typedef struct compact_table {
     chains chains;
@@ -34,23 +28,11 @@ typedef struct compact_table {
     _Alignas(CACHE_LINE) bucket buckets[]; /* then the bitset, then the array */
 } compact_table;
 
-/* The bitset is folded in half. Numbers above half of the last turn are rare, and the higher the
- * rarer, so two that share a bit are seldom both spoken. */
+/* To save 2 MB, the bitset is folded in half. Numbers above half of the last turn are rare, and the
+ * higher the rarer, so two that share a bit are seldom both spoken. */
 LB_INLINE uint32_t bit_for(const void *state, uint32_t number) {
     const game *self = state;
     return LB_MIN(number, self->last - number);
-}
-
-/* A slot's bits start in one word and may run on into the next. */
-LB_INLINE uint32_t replace_in_slot(bucket *home, uint32_t slot, uint32_t turn_bits, uint32_t turn) {
-    uint32_t first = slot * turn_bits / 32, shift = slot * turn_bits % 32;
-    uint32_t *low = &home->turns[first], *high = &home->turns[LB_MIN(first + 1, TURN_WORDS - 1)];
-    uint64_t both = (uint64_t)*high << 32 | *low;
-    uint32_t before = (uint32_t)(both >> shift) & UINT32_MAX >> (32 - turn_bits);
-    uint64_t change = (uint64_t)(before ^ turn) << shift;
-    *low ^= (uint32_t)change;
-    *high ^= (uint32_t)(change >> 32);
-    return before;
 }
 
 /* For a number that is not in its bucket. It is new, unless that is full. */
@@ -59,7 +41,7 @@ LB_INLINE int64_t place(compact_table *self, uint32_t number, uint32_t turn) {
     uint32_t slot = home->used, tag = number / self->bucket_count;
     if (slot == self->slots)
         return turn_map_exchange(&self->overflow, self->chains.game.memory, number, turn);
-    replace_in_slot(home, slot, self->turn_bits, turn);
+    bucket_exchange(home, slot, self->turn_bits, turn);
     home->tags[slot] = (uint8_t)tag;
     home->used = (uint8_t)(slot + 1);
     return 0;
@@ -94,25 +76,18 @@ LB_INLINE int64_t add(void *state, uint32_t number, uint32_t turn) {
 
 LB_INLINE int64_t replace(void *state, uint32_t number, uint32_t turn) {
     compact_table *self = state;
-    if (number < self->array_size) return replace_in_array(state, number, turn);
+    if (number < self->array_size) return exchange_entry(&self->chains.last_turn[number], turn);
 
+    /* If it was spoken, it is in its bucket, in the queue or in the hash table. */
     bucket *home = &self->buckets[number % self->bucket_count];
-    int wanted = (int)(number / self->bucket_count);
-    const uint8_t *tag = memchr(home->tags, wanted, home->used);
-    if (!tag) {
+    uint32_t tag = number / self->bucket_count;
+    int slot = bucket_find(home, tag);
+    if (slot == NO_SLOT) {
         if (!place_queued(self)) return TABLE_FULL;
-        tag = memchr(home->tags, wanted, home->used);
+        slot = bucket_find(home, tag);
     }
-    if (!tag) return place(self, number, turn);
-    return replace_in_slot(home, (uint32_t)(tag - home->tags), self->turn_bits, turn);
-}
-
-static uint32_t turn_bits_for(uint64_t turns) {
-    return 64 - (uint32_t)__builtin_clzll(turns | 1);
-}
-
-static uint32_t slots_for(uint64_t turns) {
-    return LB_MIN(MOST_SLOTS, 32 * TURN_WORDS / turn_bits_for(turns));
+    if (slot == NO_SLOT) return place(self, number, turn);
+    return bucket_exchange(home, (uint32_t)slot, self->turn_bits, turn);
 }
 
 static uint64_t buckets_for(uint64_t turns) {
@@ -169,6 +144,6 @@ LB_BACKEND = {
     .change = "packs the rarely spoken large numbers into buckets of one cache line",
     .family = "chains",
     .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
-    .preference = 3,
+    .preference = 2,
     .colour = 0x3f90da,
 };

@@ -6,7 +6,7 @@
 #include "day15/rules/game.h"
 
 /* Below this the array is in cache too, and the bitset would only add work. */
-enum { SMALL_NUMBERS = 1 << 17 };
+enum { SMALL_NUMBERS = 1 << 16 };
 
 typedef struct filtered_array {
     game game;
@@ -16,15 +16,15 @@ typedef struct filtered_array {
 
 LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
     filtered_array *self = state;
+    /* Every new number leads here, so the CPU can predict this branch and go on ahead. */
+    if (number == 0) return exchange_entry(&self->last_turn[0], turn);
+
     uint64_t bit = UINT64_C(1) << number % 64;
-    uint32_t before = 0;
-    if (number < SMALL_NUMBERS || self->seen[number / 64] & bit) {
-        before = self->last_turn[number];
-    } else {
-        self->seen[number / 64] |= bit;
-    }
+    if (number < SMALL_NUMBERS || self->seen[number / 64] & bit)
+        return exchange_entry(&self->last_turn[number], turn);
+    self->seen[number / 64] |= bit;
     self->last_turn[number] = turn;
-    return before;
+    return 0;
 }
 
 static uint64_t bitset_words(uint64_t turns) {

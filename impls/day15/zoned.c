@@ -1,7 +1,6 @@
-/* The array and bitset of `filtered`, in zones that grow with the turn.
+/* The array and bitset of `filtered`, with prefetching that keeps their busy zones in cache.
  *
- * Each zone has code of its own, so that the CPU can predict its branches, and prefetching keeps
- * the data that is read most in cache. chains/chains.h explains both.
+ * The layout is the same, so this step is tuning. chains/chains.h has the loop.
  */
 #include "day15/chains/chains.h"
 
@@ -28,7 +27,8 @@ LB_INLINE int64_t add(void *state, uint32_t number, uint32_t turn) {
 }
 
 LB_INLINE int64_t replace(void *state, uint32_t number, uint32_t turn) {
-    return replace_in_array(state, number, turn);
+    chains *self = state;
+    return exchange_entry(&self->last_turn[number], turn);
 }
 
 static uint64_t bytes_for(uint64_t turns) {
@@ -58,7 +58,7 @@ static void destroy(void *state) {
 LB_BACKEND = {
     .size = sizeof(lb_backend),
     .name = "zoned",
-    .summary = "array and bitset in zones that grow with the turn, kept in cache",
+    .summary = "the filtered array, with its busy zones kept in cache by prefetching",
     .puzzle = LB_DAY15,
     .estimate = estimate,
     .create = create,
@@ -66,9 +66,9 @@ LB_BACKEND = {
     .result = game_result,
     .destroy = destroy,
     .builds_on = "filtered",
-    .change = "gives each zone of numbers its own branches, and prefetches the busy zones",
+    .change = "keeps the busy numbers in cache by prefetching, in a loop tuned for that",
     .family = "chains",
     .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
-    .preference = 2,
+    .preference = 3,
     .colour = 0xbd1f01,
 };

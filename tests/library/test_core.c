@@ -72,7 +72,8 @@ Test(core, auto_follows_the_turns_and_the_budget) {
     static const uint32_t numbers[] = {0, 3, 6};
     lb_input input = {.puzzle = LB_DAY15, .count = 3, .numbers = numbers};
     cr_assert_str_eq(choice(&input, 2020, UINT64_MAX), "flat");
-    cr_assert_str_eq(choice(&input, 30000000, UINT64_MAX), "compact");
+    cr_assert_str_eq(choice(&input, 30000000, UINT64_MAX), "zoned");
+    cr_assert_str_eq(choice(&input, 30000000, 24000000), "compact");
     cr_assert_str_eq(choice(&input, 30000000, 1000000), "compact");
 }
 

@@ -1,20 +1,17 @@
-/* Plays Day 15 so that its cache misses overlap, for back ends that have an array of turns and a
- * bitset of the numbers seen. It uses two tricks: branches that can be predicted, and prefetching.
+/* A faster way to play the array and bitset of `filtered`. It has three tricks, and docs/day15.md
+ * says what each was measured to gain.
  *
- * Each turn's read gives the address of the next, so plain play waits for one miss after another.
- * But the game falls into chains. A new number is followed by 0. Then comes the gap since the last
- * 0, which is small, and then ever rarer numbers with ever longer gaps, until after about eight
- * turns one is new again:
+ * 1. Keep the busy numbers in cache, by prefetching them round and round. This gains most.
+ * 2. Fetch a large number's entry while its bit is still on the way.
+ * 3. Give each zone of numbers its own code.
+ *
+ * The third needs a word more. The game falls into chains. A new number is followed by 0. Then
+ * comes the gap since the last 0, which is small, and then ever rarer numbers with ever longer
+ * gaps, until after about eight turns one is new again:
  *
  *     0  7  43  912  20466  1893021 (new)  |  0  6  ...        (made-up numbers)
  *
- * To start, a chain needs only the length of the one before, here 6. So if the CPU predicts the
- * branch that ends a chain, it runs ahead into the next (speculative execution) while the reads of
- * this one are still on their way from memory.
- *
- * With one loop for all turns, one branch asks "is it new?" of every number, and is often predicted
- * wrongly. Yet the answer mostly follows from the number's size next to the turn, whatever the
- * starting numbers. So each zone of sizes gets its own code, whose branches mostly go one way:
+ * So a chain climbs through three zones, and `play_chain` has a part for each, in that order:
  *
  *     below turn / 128    hot     nearly always seen, and so is the next number
  *     below turn / 16     warm    mostly seen, but the next number is mostly new
@@ -46,12 +43,6 @@ LB_INLINE void prefetch_entry(void *state, uint32_t number);
 LB_INLINE int64_t add(void *state, uint32_t number, uint32_t turn);
 LB_INLINE int64_t replace(void *state, uint32_t number, uint32_t turn);
 
-LB_INLINE int64_t replace_in_array(chains *self, uint32_t number, uint32_t turn) {
-    uint32_t before = self->last_turn[number];
-    self->last_turn[number] = turn;
-    return before;
-}
-
 static inline uint64_t bitset_bytes(uint64_t bits) {
     return (uint64_t)lb_round_up((int64_t)(bits / 8 + 1), CACHE_LINE);
 }
@@ -68,10 +59,10 @@ LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
     return add(state, number, turn);
 }
 
-/* Prefetching, here to keep data in cache rather than to bring it early. A cache that is shared
- * with other cores soon evicts a line that lies unused, and the game comes back to a line of the
- * warm zone or the bitset too seldom to hold it. So chain n of a batch prefetches the nth few lines
- * of both, whatever its own numbers are, and the next batch starts again from their first lines. */
+/* A cache that is shared with other cores soon evicts a line that lies unused. The game comes back
+ * to a line of the warm zone or the bitset too seldom to hold it there, but a prefetch counts as a
+ * use. So each chain of a batch prefetches the next few lines of both, whatever its own numbers
+ * are, and the next batch starts again from their first lines. */
 enum {
     ARRAY_LINES = 6,       /* for each chain */
     BITSET_LINES = 3,      /* the bitset in use is half the size of the hot and warm zones */
@@ -79,7 +70,7 @@ enum {
     SMALL_BATCH = 2000,    /* chains; with fewer, the data stays in cache unaided */
 };
 
-/* A CPU with a cache to itself may do better without. docs/day15.md shows how to measure that. */
+/* A CPU with a cache to itself does better without. docs/day15.md shows how to measure that. */
 #ifndef PREFETCH_ZONES
 #define PREFETCH_ZONES 1
 #endif
@@ -111,8 +102,7 @@ LB_INLINE bool play_if_seen(uint32_t *last_turn, position *at) {
     return true;
 }
 
-/* play_chain checks the turn only where it loops, so each of its four parts may play one too many.
- */
+/* play_chain checks the turn only in its loops, so each of its four parts may play one too many. */
 enum { OVERSHOOT = 4 };
 
 /* Plays to the end of a chain, or until it falls back among the hot numbers, which are those below

@@ -20,6 +20,13 @@ typedef struct game {
 LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn);
 enum { TABLE_FULL = -1 };
 
+/* The exchange of one entry of an array. */
+LB_INLINE uint32_t exchange_entry(uint32_t *entry, uint32_t turn) {
+    uint32_t before = *entry;
+    *entry = turn;
+    return before;
+}
+
 /* Allocates a zeroed state of `size` bytes that begins with a game. */
 static inline void *game_create(size_t size, const lb_input *input, const lb_options *options,
                                 lb_allocator *memory) {
@@ -55,11 +62,9 @@ static inline lb_status game_open(game *self, uint64_t *steps, uint32_t **spoken
     return LB_OK;
 }
 
-static inline lb_status game_advance(void *state, uint64_t steps, uint32_t *spoken) {
-    game *self = state;
-    lb_status status = game_open(self, &steps, &spoken);
-    if (status != LB_OK) return status;
-
+/* It works on local copies, which the compiler can keep in registers. */
+LB_INLINE lb_status game_play(game *self, uint64_t steps, uint32_t *spoken) {
+    lb_status status = LB_OK;
     uint32_t turn = self->turn, number = self->spoken, next = self->next;
     for (uint32_t stop = turn + (uint32_t)steps; turn != stop;) {
         int64_t before = exchange(self, next, turn + 1);
@@ -76,4 +81,11 @@ static inline lb_status game_advance(void *state, uint64_t steps, uint32_t *spok
     self->spoken = number;
     self->next = next;
     return status;
+}
+
+static inline lb_status game_advance(void *state, uint64_t steps, uint32_t *spoken) {
+    lb_status status = game_open(state, &steps, &spoken);
+    if (status != LB_OK) return status;
+    /* Each call is inlined, so the usual loop has no test for `spoken`. */
+    return spoken ? game_play(state, steps, spoken) : game_play(state, steps, NULL);
 }
