@@ -53,8 +53,8 @@ int print_latency(uint64_t largest) {
 int touch_memory(uint64_t bytes, lb_pages pages) {
     lb_heap heap = lb_heap_make(lb_memory_available() / 2, pages);
     bytes = LB_MIN(bytes, heap.budget);
-    volatile char *block = heap.allocator.allocate(&heap.allocator, bytes);
-    for (uint64_t at = 0; block && at < bytes; at += SMALLEST) block[at] = 1;
-    heap.allocator.release(&heap.allocator, (void *)block, bytes);
+    void *block = heap.allocator.allocate(&heap.allocator, bytes);
+    if (block) lb_touch(block, bytes, LB_SMALL_PAGE);
+    heap.allocator.release(&heap.allocator, block, bytes);
     return EXIT_SUCCESS;
 }

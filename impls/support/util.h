@@ -1,6 +1,7 @@
 /* Small helpers for the whole project. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define LB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -22,6 +23,13 @@
 
 static inline int64_t lb_round_up(int64_t value, int64_t power_of_two) {
     return (value + power_of_two - 1) & -power_of_two;
+}
+
+enum { LB_SMALL_PAGE = 4096 };
+
+/* Writes to each page of a zeroed block, so that the kernel gives it memory now. */
+static inline void lb_touch(void *block, size_t bytes, size_t page) {
+    for (size_t at = 0; at < bytes; at += page) ((volatile char *)block)[at] = 0;
 }
 
 /* Fibonacci hashing: the top bits of the product depend on every bit of the key. */

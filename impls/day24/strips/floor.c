@@ -16,12 +16,15 @@
  */
 enum { SHORT_PASS = 8, LONG_PASS = 16, LONG_PASS_WORK = 2048 };
 
+/* A new grid for a floor with no gaps is less than this many times the floor. */
+enum { MOST_GROWTH = 10 };
+
 typedef struct strip_floor {
     lb_allocator *memory;
     const kernel *loops;
     uint64_t day, last_day;
     uint32_t thread_limit;
-    team_account threads;
+    team_record threads;
     strip_grid grid;
     int64_t daily_work; /* of the latest pass */
 } strip_floor;
@@ -74,6 +77,15 @@ static void copy_today(const strip_grid *from, const strip_grid *to) {
     }
 }
 
+/* A page that is read before it is written faults twice, and the second fault interrupts every
+ * thread. So a buffer that the floor will soon fill is written first. */
+static word *new_buffer(const strip_floor *self, lb_box grid) {
+    size_t bytes = buffer_bytes(grid), in_use = (size_t)self->daily_work * PLANES * sizeof(word);
+    word *buffer = self->memory->allocate(self->memory, bytes);
+    if (buffer && bytes < MOST_GROWTH * in_use) lb_touch(buffer, bytes, LB_SMALL_PAGE);
+    return buffer;
+}
+
 /* Moves the floor, which lies within `box`, to a new grid. The old spare buffer goes first and
  * the new one comes last, so that no more than two are ever held. */
 static bool move_to_new_grid(strip_floor *self, lb_box box) {
@@ -83,7 +95,7 @@ static bool move_to_new_grid(strip_floor *self, lb_box box) {
 
     strip_floor moved = *self;
     moved.grid.box = grid_around(box, self->last_day - self->day);
-    moved.grid.today = memory->allocate(memory, buffer_bytes(moved.grid.box));
+    moved.grid.today = new_buffer(self, moved.grid.box);
     moved.grid.strips =
         moved.grid.today ? memory->allocate(memory, strips_bytes(moved.grid.box)) : NULL;
     if (!moved.grid.strips) {
@@ -100,7 +112,7 @@ static bool move_to_new_grid(strip_floor *self, lb_box box) {
     for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++)
         self->grid.strips[index].used = rows;
 
-    self->grid.tomorrow = memory->allocate(memory, buffer_bytes(self->grid.box));
+    self->grid.tomorrow = new_buffer(self, self->grid.box);
     return self->grid.tomorrow != NULL;
 }
 
@@ -184,8 +196,7 @@ static void play_pass(strip_floor *self, team *pool, pass plan) {
 lb_status lb_strips_advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     strip_floor *self = state;
-    team pool;
-    lb_team_init(&pool, &self->threads);
+    team pool = {.record = &self->threads};
     lb_status status = LB_OK;
     for (uint64_t stop = self->day + steps; self->day < stop && status == LB_OK;) {
         uint64_t longest = self->daily_work < LONG_PASS_WORK ? SHORT_PASS : LONG_PASS;

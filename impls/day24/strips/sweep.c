@@ -92,21 +92,19 @@ LB_INLINE void play_diagonal(const sweep *job, int32_t band, int32_t diagonal) {
 }
 
 /* What each thread runs. Before a diagonal it waits until the band to the north has played it. */
-static double take_bands(void *argument) {
+static void take_bands(void *argument) {
     sweep *job = argument;
-    double waited = 0;
     for (int32_t band = job->next_band++; band < job->bands; band = job->next_band++) {
         for (int32_t diagonal = 0; diagonal < job->diagonals; diagonal++) {
             int64_t done = (int64_t)band * job->diagonals + diagonal + 1;
             if (band > 0)
-                waited += lb_wait_for(&job->of_band[(band - 1) % job->threads].diagonals,
-                                      done - job->diagonals);
+                lb_wait_for(&job->of_band[(band - 1) % job->threads].diagonals,
+                            done - job->diagonals);
             play_diagonal(job, band, diagonal);
             atomic_store_explicit(&job->of_band[band % job->threads].diagonals, done,
                                   memory_order_release);
         }
     }
-    return waited;
 }
 
 static int32_t threads_worth_starting(const pass *plan, int32_t height, uint32_t limit) {
@@ -140,9 +138,5 @@ void lb_strips_sweep(const strip_grid *grid, const kernel *loops, const pass *pl
     progress of_band[LB_MAX_THREADS];
     for (int32_t i = 0; i < job.threads; i++) atomic_init(&of_band[i].diagonals, 0);
     job.of_band = of_band;
-    if (job.threads == 1) {
-        take_bands(&job);
-    } else {
-        lb_team_run(pool, job.threads, take_bands, &job);
-    }
+    lb_team_run(pool, job.threads, take_bands, &job, (double)plan->daily_work * days);
 }
