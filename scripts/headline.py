@@ -29,10 +29,8 @@ def headline(run: Run, link: str) -> str:
         parts.append(markdown.render([table.only(COLUMNS)]).rstrip())
     rounds = sorted({result.time.rounds for standing in races for result in standing.ranked})
     span = f"{rounds[0]} to " * (len(rounds) > 1) + text.counted(rounds[-1], "round")
-    note = (
-        f"{run.machine.cpu}, {run.machine.compiler}, one thread; medians of {span}, "
-        "with parsing and allocation; ≈ marks too few rounds for an interval."
-    )
+    machine = f"{run.machine.cpu}, {run.machine.compiler}, one thread"
+    note = f"{machine}; medians of {span}, with parsing and allocation."
     parts.append(f"{markdown.escape(note)} [Full report]({link}/report.md).")
     return "\n\n".join(parts)
 
@@ -40,12 +38,9 @@ def headline(run: Run, link: str) -> str:
 def updated(old: str, folder: Path, readme: Path) -> str:
     if old.count(OPENING) != 1 or old.count(CLOSING) != 1 or old.find(CLOSING) < old.find(OPENING):
         raise Refusal(f"{readme}: needs one {OPENING} and, after it, one {CLOSING}")
-    run = store.load(folder)
-    if not headlines(standings_of(run)):
-        raise Refusal(f"{folder}: the run has no ranked row")
-    plot = folder / "plots" / "headline.svg"
-    if not plot.is_file():
-        raise Refusal(f"{plot}: missing; rebuild the report first")
+    run, plot = store.load(folder), folder / "plots" / "headline.svg"
+    if not headlines(standings_of(run)) or not plot.is_file():
+        raise Refusal(f"{folder}: the run has no ranked row, or no report with its plot")
     link = quote(os.fsencode(os.path.relpath(folder, readme.parent)))
     newline = "\r\n" if "\r\n" in old else "\n"
     section = f"\n\n{headline(run, link)}\n\n".replace("\n", newline)
@@ -57,9 +52,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def update(arguments: list[str] | None) -> int:
-    parser = argparse.ArgumentParser(
-        description=f"Rewrite the text between {OPENING} and {CLOSING} from a run.",
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run_folder", type=Path)
     parser.add_argument("readme", type=Path)
     parser.add_argument("--check", action="store_true", help="write nothing; exit 1 if it differs")

@@ -51,10 +51,8 @@ def comes_out_right(options: list[str], right: int | list[str], folder: Path) ->
     rows = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
     if any(row["status"] not in ("ok", "skipped") for row in rows):
         sys.exit(f"a row failed, which proves nothing:\n{done.stderr}")
-    return right in (
-        done.returncode,
-        [row["rank"] for row in sorted(rows, key=lambda r: r["contender"])],
-    )
+    ranks = [row["rank"] for row in sorted(rows, key=lambda row: row["contender"])]
+    return right in (done.returncode, ranks)
 
 
 def prove(name: str, times: int, folder: Path) -> bool:

@@ -78,23 +78,17 @@ find_missing() {
     if [ "$group" = ci ]; then find_missing_for_ci; fi
 }
 
+# CI needs a cross compiler and dpkg, so only apt has it all. Each word is PACKAGE or PACKAGE:PROGRAM.
 find_missing_for_ci() {
-    need clang llvm clang program clang
-    need clang-format clang-format clang-format program clang-format
-    need clang-tidy llvm clang-tools program clang-tidy
-    need libclang-rt-dev llvm compiler-rt clang_runtime
-    need shellcheck shellcheck shellcheck program shellcheck
-    need qemu-user - - program qemu-aarch64
-    need gcc-aarch64-linux-gnu - - program aarch64-linux-gnu-gcc
+    local each
+    for each in clang clang-format clang-tidy shellcheck chromium file git man-db:man golly:bgolly \
+        qemu-user:qemu-aarch64 gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc \
+        chromium-driver:chromedriver dpkg-dev:dpkg-shlibdeps; do
+        need "${each%:*}" - - program "${each#*:}"
+    done
+    need libclang-rt-dev - - clang_runtime
     need libc6-dev-arm64-cross - - test -f /usr/aarch64-linux-gnu/include/stdio.h
-    need golly golly - program bgolly
-    need chromium chromium - program chromium
-    need chromium-driver chromedriver - program chromedriver
-    need python3-selenium - selenium find_python matplotlib pytest selenium
-    need dpkg-dev dpkg - program dpkg-shlibdeps
-    need file file-formula file program file
-    need man-db man-db - program man
-    need git git git program git
+    need python3-selenium - - find_python matplotlib pytest selenium
 }
 
 # Sets `apt_get`, or fails where apt can't help.
@@ -141,6 +135,12 @@ case $#:$group in
 1:-h | 1:--help) echo "$usage" && exit 0 ;;
 *) echo "$usage" >&2 && exit 2 ;;
 esac
+
+if [[ $(uname -sm 2>/dev/null) == "Darwin arm64" && ! -e $build_dir/.said-slow-start ]]; then
+    echo "On Apple silicon, Google Benchmark takes a second to start each sample. That is never" \
+        "timed, but a run gets fewer rounds; add --rounds N for more." >&2
+    remember "$build_dir/.said-slow-start" ""
+fi
 
 find_missing
 untried=()

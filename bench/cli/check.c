@@ -116,14 +116,11 @@ static exit_code run_check(const arguments *given) {
     return all_pass ? EXIT_OK : EXIT_FAILED;
 }
 
-const command CHECK_COMMAND = {
-
-    "check",
-    "",
-    "hold the back ends against the oracle",
+static const char HELP[] =
     "Holds back ends against the oracle, and prints a small input for any that fails.\n\n"
     "  --backend NAME      only this one; may be repeated\n"
     "  --seed N            for the random cases (default 1)\n"
-    "  --list-cases        print the edge cases and the random ones as JSON, and check nothing\n",
-    run_check,
-    .kind = CHECK};
+    "  --list-cases        print the edge cases and the random ones as JSON, and check nothing\n";
+
+const command CHECK_COMMAND = {"check", "",        "hold the back ends against the oracle",
+                               HELP,    run_check, .kind = CHECK};

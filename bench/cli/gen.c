@@ -20,13 +20,10 @@ static exit_code run_gen(const arguments *given) {
     return refuse_unknown("shape", given->shape, names, count);
 }
 
-const command GEN_COMMAND = {
-
-    "gen",
-    "PUZZLE",
-    "write a realistic input",
+static const char HELP[] =
     "Writes a realistic input. A seed gives the same one everywhere and always.\n\n"
     "  --seed N            default 1\n"
-    "  --shape SHAPE       one of the puzzle's shapes; the default is its first:\n",
-    run_gen,
-    .kind = GEN};
+    "  --shape SHAPE       one of the puzzle's shapes; the default is its first:\n";
+
+const command GEN_COMMAND = {"gen", "PUZZLE", "write a realistic input",
+                             HELP,  run_gen,  .kind = GEN};

@@ -94,12 +94,7 @@ static exit_code run_list(const arguments *given) {
     return EXIT_OK;
 }
 
-const command LIST_COMMAND = {
+static const char HELP[] = "Shows the back ends, and why any can't run here.\n\n"
+                           "  --json              as an array of objects\n";
 
-    "list",
-    "",
-    "show the back ends",
-    "Shows the back ends, and why any can't run here.\n\n"
-    "  --json              as an array of objects\n",
-    run_list,
-    .kind = LIST};
+const command LIST_COMMAND = {"list", "", "show the back ends", HELP, run_list, .kind = LIST};

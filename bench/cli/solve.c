@@ -46,21 +46,18 @@ static void report_backend(const task *work, const outcome *result, const outcom
     fputc('\n', stderr);
 }
 
-static void report_skipped(lb_puzzle puzzle) {
-    for (size_t i = 0; i < lb_backend_count(); i++) {
-        const lb_backend *backend = lb_backend_at(i);
-        if (backend->puzzle == puzzle && lb_backend_skipped(backend))
-            fprintf(stderr, "%-14s skipped: %s\n", backend->name, lb_backend_skipped(backend));
-    }
-}
-
 /* Gives the fastest outcome. A back end that declines for lack of memory doesn't disagree. */
 static exit_code run_all(task *work, outcome *fastest) {
     outcome first = {0};
     bool agree = true;
     for (size_t i = 0; i < lb_backend_count(); i++) {
         const lb_backend *backend = lb_backend_at(i);
-        if (backend->puzzle != work->given->problem->id || lb_backend_skipped(backend)) continue;
+        const char *skipped = lb_backend_skipped(backend);
+        if (backend->puzzle != work->given->problem->id) continue;
+        if (skipped) {
+            fprintf(stderr, "%-14s skipped: %s\n", backend->name, skipped);
+            continue;
+        }
         outcome result;
         exit_code code = run_repeats(work, backend, NULL, &result);
         if (code != EXIT_OK && !result.backend) return code;
@@ -75,7 +72,6 @@ static exit_code run_all(task *work, outcome *fastest) {
         agree &= same;
         if (result.seconds < fastest->seconds) *fastest = result;
     }
-    report_skipped(work->given->problem->id);
     if (!agree) return FAIL(EXIT_FAILED, "the back ends disagree");
     if (!first.backend) return FAIL(EXIT_TOO_BIG, "no back end fits the memory budget");
     return work->printer ? run_task(work, fastest->backend, stdout, fastest) : EXIT_OK;
@@ -121,16 +117,12 @@ static exit_code run_solve(const arguments *given) {
     return code;
 }
 
-const command SOLVE_COMMAND = {
-
-    NULL,
-    "FILE",
-    "solve",
+static const char HELP[] =
     "  --json              print the answers, seconds and peak bytes as one object\n"
     "  --backend NAME      one from `layoutbench list`, auto (default), or all to compare them\n"
     "  --threads N         use at most N threads (default: every core, where that helps)\n"
     "  --max-memory SIZE   cap on memory held, such as 512M (default: what is available)\n"
     "  --pages POLICY      auto, small or huge pages for large blocks\n"
-    "  --repeat N          do the whole solve N times, and print once\n",
-    run_solve,
-    .kind = SOLVE};
+    "  --repeat N          do the whole solve N times, and print once\n";
+
+const command SOLVE_COMMAND = {NULL, "FILE", "solve", HELP, run_solve, .kind = SOLVE};

@@ -7,7 +7,6 @@
 #include "shim.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,10 +40,10 @@ static lb_status inspect(lb_job *solve, const void *state) {
     findings *found = (findings *)solve;
     if (solve->backend->threads_used) found->threads = solve->backend->threads_used(state);
     if (inspected == found->timed) return LB_OK;
-    if (found->clock) bench_pause(found->clock);
+    if (found->clock) bench_set_paused(found->clock, true);
     inspected = found->timed;
     inspected_huge_bytes = huge_page_bytes();
-    if (found->clock) bench_resume(found->clock);
+    if (found->clock) bench_set_paused(found->clock, false);
     return LB_OK;
 }
 
@@ -105,24 +104,27 @@ static void run_case(bench_state *state, const void *argument) {
     const micro_job *job = self->job;
     findings found = {.timed = self, .threads = 1};
     found.heap = lb_heap_make(job->budget, job->pages);
-    found.solve =
-        (lb_job){NULL,          &found.input,      &job->options,    &found.heap.allocator,
-                 found.answers, job->answer_count, .on_end = inspect};
+    found.solve = (lb_job){.input = &found.input,
+                           &job->options,
+                           &found.heap.allocator,
+                           found.answers,
+                           job->answer_count,
+                           .on_end = inspect};
     for (size_t i = 0; i < job->answer_count; i++) found.answers[i].at = job->expected[i].at;
     if (self->kind == LIMIT && !future) future = record_values(job);
     if (job->warm_up && !solve_and_check(state, self, &found)) return;
 
     double before[COUNTER_COUNT], after[COUNTER_COUNT];
+    uint64_t solves = 0;
     found.clock = state;
     counters_read(before);
-    while (bench_keep_running(state))
+    for (; bench_keep_running(state); solves++)
         if (!solve_and_check(state, self, &found)) return;
     counters_read(after);
 
-    double iterations = (double)bench_iterations(state);
     for (int i = 0; i < COUNTER_COUNT; i++)
         if (before[i] >= 0 && after[i] >= 0)
-            bench_set_counter(state, COUNTER_NAMES[i], (after[i] - before[i]) / iterations);
+            bench_set_counter(state, COUNTER_NAMES[i], (after[i] - before[i]) / (double)solves);
     bench_set_counter(state, "peak_bytes", (double)found.heap.peak);
     bench_set_counter(state, "threads_used", found.threads);
     if (inspected == self && inspected_huge_bytes >= 0)

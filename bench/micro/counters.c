@@ -2,12 +2,10 @@
 #include "micro.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "core/kernel.h"
 #include "scaled_count.h"
 
 const char *const COUNTER_NAMES[COUNTER_COUNT] = {"page_faults", "cycles", "cache_misses",
@@ -61,13 +59,6 @@ void counters_read(double totals[COUNTER_COUNT]) {
 }
 
 double huge_page_bytes(void) {
-    static const char key[] = "AnonHugePages:";
-    FILE *file = fopen("/proc/self/smaps_rollup", "r");
-    if (!file) return -1;
-    double bytes = -1;
-    char line[256];
-    while (fgets(line, sizeof line, file))
-        if (strncmp(line, key, strlen(key)) == 0) bytes = 1024 * strtod(line + strlen(key), NULL);
-    fclose(file);
-    return bytes;
+    uint64_t kibibytes = lb_read_number("/proc/self", "smaps_rollup", "AnonHugePages:", UINT64_MAX);
+    return kibibytes == UINT64_MAX ? -1 : 1024 * (double)kibibytes;
 }

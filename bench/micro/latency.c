@@ -2,11 +2,9 @@
  * cache lines, which no prefetcher can foresee. */
 #include "micro.h"
 #include "support/clock.h"
-#include "support/util.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <math.h>
 
 enum { SMALLEST = 4096, READS = 1 << 18, TRIES = 3 };
 
@@ -28,12 +26,12 @@ static void link_in_random_cycle(line *lines, size_t count) {
 
 /* The best of a few walks: interruptions only ever add time. */
 static double nanoseconds_per_read(const line *at) {
-    double best = 0;
+    double best = INFINITY;
     for (int try = 0; try < TRIES; try++) {
         double start = lb_seconds_now();
         for (int i = 0; i < READS; i++) at = *(const line *const volatile *)&at->next;
         double elapsed = lb_seconds_now() - start;
-        if (try == 0 || elapsed < best) best = elapsed;
+        best = LB_MIN(best, elapsed);
     }
     return best * 1e9 / READS;
 }
@@ -47,7 +45,7 @@ int print_latency(uint64_t largest) {
         printf("%" PRIu64 " %.3f\n", bytes, nanoseconds_per_read(lines));
         heap.allocator.release(&heap.allocator, lines, bytes);
     }
-    return EXIT_SUCCESS;
+    return EXIT_OK;
 }
 
 int touch_memory(uint64_t bytes, lb_pages pages) {
@@ -56,5 +54,5 @@ int touch_memory(uint64_t bytes, lb_pages pages) {
     void *block = heap.allocator.allocate(&heap.allocator, bytes);
     if (block) lb_touch(block, bytes, LB_SMALL_PAGE);
     heap.allocator.release(&heap.allocator, block, bytes);
-    return EXIT_SUCCESS;
+    return EXIT_OK;
 }

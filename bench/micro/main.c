@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 const char PROGRAM_NAME[] = "layoutbench-micro";
 
@@ -30,10 +29,9 @@ static const char USAGE[] =
     "  vet PUZZLE FILE LAST --case NAME [--plugin FILE.so]\n"
     "      Print the seconds of two solves, and the bytes that were not from the allocator.\n"
     "  spawn OUT COMMAND...\n"
-    "      Run a command, end all that it leaves running, and write to OUT its exit code, "
-    "seconds,\n"
-    "      peak bytes, page faults, CPU seconds, its first thread's seconds on a core and queued\n"
-    "      for one, blocks read and written, and what became of its workers.\n"
+    "      Run a command, end all that it leaves running, and write to OUT its exit code,\n"
+    "      seconds, peak bytes, page faults, CPU seconds, its first thread's seconds on a core\n"
+    "      and queued, blocks read and written, and what became of its workers.\n"
     "  shrink PUZZLE FILE LAST [--fixed-size]\n"
     "      Cut a failing input down. Each candidate replaces FILE, and its last step is\n"
     "      printed; reply with a line, fails or passes. The last that fails is the smallest.\n"
@@ -61,7 +59,8 @@ static exit_code add_expected(const option *self, const char *value, void *setti
     size_t length = strcspn(value, "=");
     if (!value[length] || length >= sizeof at)
         return FAIL(EXIT_USAGE, "%s: expected AT=VALUE, such as 2020=436", value);
-    if (job->answer_count == MAX_ANSWERS) return FAIL(EXIT_USAGE, "%s: too many answers", value);
+    if (!job->problem || job->answer_count == MAX_ANSWERS)
+        return FAIL(EXIT_USAGE, "%s: too many answers", value);
     snprintf(at, sizeof at, "%.*s", (int)length, value);
     lb_answer answer = {.at = step_number(job->problem, at)};
     answer.value = number(self->name, value + length + 1, 0, UINT64_MAX - 1);
@@ -74,7 +73,7 @@ static exit_code add_expected(const option *self, const char *value, void *setti
 
 #define FIELD(name) offsetof(micro_job, name)
 
-static const option TIME_OPTIONS[] = {
+static const option OPTIONS[] = {
     {"--expect", ANY, VALUE, add_expected, 0, 0, 0},
     {"--case", ANY, VALUE, set_text, FIELD(only), 0, 0},
     {"--plugin", ANY, VALUE, load_plugin, 0, 0, 0},
@@ -83,9 +82,6 @@ static const option TIME_OPTIONS[] = {
     {"--threads", ANY, VALUE, set_limited, FIELD(threads), 0, LB_MAX_THREADS},
     {"--pages", ANY, VALUE, set_pages, FIELD(pages), 0, 0},
     {"--max-memory", ANY, VALUE, set_size, FIELD(budget), 0, 0},
-};
-
-static const option SHRINK_OPTIONS[] = {
     {"--fixed-size", ANY, FLAG, set_flag, FIELD(fixed_size), 0, 0},
 };
 
@@ -95,9 +91,9 @@ static micro_job job_for(const char *puzzle) {
     return (micro_job){.problem = problem, .threads = 1, .budget = UINT64_MAX};
 }
 
-static void read_options(const option *options, size_t count, char **words, micro_job *job) {
-    require(
-        read_words(&(parser){.options = options, .option_count = count, .settings = job}, words));
+static void read_options(char **words, micro_job *job) {
+    parser line = {.options = OPTIONS, .option_count = LB_COUNT(OPTIONS), .settings = job};
+    require(read_words(&line, words));
 }
 
 /* Runs a command on the input in a file. */
@@ -118,37 +114,23 @@ static int run_time(int argc, char **argv) {
     if (argc < 4) return FAIL(EXIT_USAGE, "time: needs a puzzle and a file");
     argv[argc] = NULL; /* Google Benchmark shortens the list without ending it */
     micro_job job = job_for(argv[2]);
-    read_options(TIME_OPTIONS, LB_COUNT(TIME_OPTIONS), argv + 4, &job);
+    read_options(argv + 4, &job);
     if (job.answer_count == 0)
         return FAIL(EXIT_USAGE, "time: nothing is timed without an answer to --expect");
     return run_job(time_cases, &job, argv[3]);
 }
 
-static int run_sized(int (*command)(const micro_job *job), const option *options, size_t count,
-                     char **argv) {
+static int run_sized(int (*command)(const micro_job *job), char **argv) {
     micro_job job = job_for(argv[2]);
     job.options.last = step_number(job.problem, argv[4]);
-    read_options(options, count, argv + 5, &job);
+    read_options(argv + 5, &job);
     return run_job(command, &job, argv[3]);
 }
 
 static int run_touch(char **argv) {
     micro_job job = {0};
-    const option pages = {"--pages", ANY, VALUE, set_pages, FIELD(pages), 0, 0};
-    read_options(&pages, 1, argv + 3, &job);
+    read_options(argv + 3, &job);
     return touch_memory(number("touch", argv[2], 1, UINT64_MAX - 1), job.pages);
-}
-
-static const char *c_library(void) {
-#if defined(__GLIBC__)
-    static char name[64];
-    confstr(_CS_GNU_LIBC_VERSION, name, sizeof name);
-    return name;
-#elif defined(__APPLE__)
-    return "libSystem";
-#else
-    return "not glibc";
-#endif
 }
 
 static int print_about(void) {
@@ -158,7 +140,6 @@ static int print_about(void) {
            BUILD_FLAGS, BUILD_BENCHMARK);
     printf("cores: %u\nisa:%s%s%s\n", lb_cpu_count(), features & LB_AVX2 ? " avx2" : "",
            features & LB_AVX512 ? " avx512" : "", features & LB_NEON ? " neon" : "");
-    printf("libc: %s\n", c_library());
     printf("counters-missing: %s\n", counters_missing ? counters_missing : "");
     return EXIT_SUCCESS;
 }
@@ -167,14 +148,12 @@ int main(int argc, char **argv) {
     require(check_environment());
     const char *command = argc > 1 ? argv[1] : "";
     if (strcmp(command, "time") == 0) return run_time(argc, argv);
-    if (strcmp(command, "reads") == 0 && argc == 5) return run_sized(print_reads, NULL, 0, argv);
+    if (strcmp(command, "reads") == 0 && argc == 5) return run_sized(print_reads, argv);
     if (strcmp(command, "latency") == 0 && argc == 3)
         return print_latency(number(command, argv[2], 0, UINT64_C(1) << 36));
     if (strcmp(command, "spawn") == 0 && argc >= 4) return spawn_and_measure(argv[2], argv + 3);
-    if (strcmp(command, "shrink") == 0 && argc >= 5)
-        return run_sized(shrink_file, SHRINK_OPTIONS, LB_COUNT(SHRINK_OPTIONS), argv);
-    if (strcmp(command, "vet") == 0 && argc >= 5)
-        return run_sized(print_vetting, TIME_OPTIONS, LB_COUNT(TIME_OPTIONS), argv);
+    if (strcmp(command, "shrink") == 0 && argc >= 5) return run_sized(shrink_file, argv);
+    if (strcmp(command, "vet") == 0 && argc >= 5) return run_sized(print_vetting, argv);
     if (strcmp(command, "touch") == 0 && argc >= 3) return run_touch(argv);
     if (strcmp(command, "about") == 0) return print_about();
     bool asked = strcmp(command, "--help") == 0;

@@ -1,10 +1,15 @@
 /* What the files of layoutbench-micro share. */
-#ifndef MICRO_H
-#define MICRO_H
+#pragma once
 
 #include "common.h"
 
 enum { MAX_ANSWERS = 8 };
+
+#ifdef __APPLE__
+enum { MAXRSS_UNIT = 1 };
+#else
+enum { MAXRSS_UNIT = 1024 };
+#endif
 
 /* One workload, and how to run it. */
 typedef struct micro_job {
@@ -50,7 +55,4 @@ int print_latency(uint64_t largest);
 int shrink_file(const micro_job *job);
 
 /* spawn.c */
-int64_t peak_resident_bytes(void); /* of this process */
 int spawn_and_measure(const char *report_path, char **command);
-
-#endif

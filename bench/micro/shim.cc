@@ -32,20 +32,12 @@ bool bench_keep_running(bench_state *state) {
     return state->inner.KeepRunning();
 }
 
-void bench_pause(bench_state *state) {
-    state->inner.PauseTiming();
-}
-
-void bench_resume(bench_state *state) {
-    state->inner.ResumeTiming();
+void bench_set_paused(bench_state *state, bool paused) {
+    paused ? state->inner.PauseTiming() : state->inner.ResumeTiming();
 }
 
 void bench_fail(bench_state *state, const char *message) {
     state->inner.SkipWithError(message);
-}
-
-uint64_t bench_iterations(const bench_state *state) {
-    return static_cast<uint64_t>(state->inner.iterations());
 }
 
 void bench_set_counter(bench_state *state, const char *name, double value) {

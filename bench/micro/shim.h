@@ -1,6 +1,5 @@
 /* As much of Google Benchmark as the cases need, for C. */
-#ifndef MICRO_SHIM_H
-#define MICRO_SHIM_H
+#pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,16 +24,12 @@ size_t bench_run(void);
 
 /* The timed loop. It must run until this returns false, which it does after bench_fail. */
 bool bench_keep_running(bench_state *state);
-void bench_pause(bench_state *state);
-void bench_resume(bench_state *state);
+void bench_set_paused(bench_state *state, bool paused);
 void bench_fail(bench_state *state, const char *message);
 
-uint64_t bench_iterations(const bench_state *state);
 void bench_set_counter(bench_state *state, const char *name, double value);
 void bench_set_label(bench_state *state, const char *label);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

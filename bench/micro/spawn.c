@@ -20,21 +20,10 @@
 #include <sys/prctl.h>
 #endif
 
-#ifdef __APPLE__
-enum { MAXRSS_UNIT = 1 };
-#else
-enum { MAXRSS_UNIT = 1024 };
-#endif
-
 static pid_t parent, child;
 
 static int fail(const char *what) {
     return FAIL(EXIT_FAILED, "cannot %s: %s", what, strerror(errno));
-}
-
-int64_t peak_resident_bytes(void) {
-    struct rusage usage;
-    return getrusage(RUSAGE_SELF, &usage) == 0 ? (int64_t)usage.ru_maxrss * MAXRSS_UNIT : 0;
 }
 
 static double cpu_seconds(const struct rusage *usage) {

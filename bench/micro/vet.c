@@ -1,10 +1,12 @@
 /* Solves one job twice, to show whether a back end keeps its answers or takes memory of its own. */
+#include "core/kernel.h"
 #include "micro.h"
 #include "support/clock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -43,6 +45,15 @@ static int64_t malloc_bytes(void) {
 #endif
 }
 
+/* The kernel's count of the peak can lag by megabytes, but its sum of the present pages is exact.
+ */
+static int64_t peak_resident_bytes(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    int64_t now = (int64_t)lb_read_number("/proc/self", "smaps_rollup", "Rss:", 0) << 10;
+    return LB_MAX(now, (int64_t)usage.ru_maxrss * MAXRSS_UNIT);
+}
+
 typedef struct watcher {
     lb_job solve;
     int64_t malloc_bytes;
@@ -68,7 +79,7 @@ int print_vetting(const micro_job *job) {
     lb_answer answer = {.at = job->options.last};
     watcher watch = {.solve = {backend, &job->input, &job->options, &memory.allocator, &answer, 1,
                                .on_end = note_malloc}};
-    int64_t malloc_before = malloc_bytes(), resident_before = peak_resident_bytes();
+    int64_t resident_before = peak_resident_bytes(), malloc_before = malloc_bytes();
 
     double first = seconds_to_solve(&watch);
     int64_t from_malloc = watch.malloc_bytes - malloc_before - MALLOC_SLACK;

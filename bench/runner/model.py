@@ -84,7 +84,6 @@ class Backend:
     builds_on: str = ""
     change: str = ""
     family: str = ""
-    prefetches: bool = False
     shows_pages: bool = False
     delegates: bool = False
     plugin: bool = False

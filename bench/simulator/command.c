@@ -1,5 +1,4 @@
 /* layoutbench simulate */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,39 +22,17 @@ static void read_steps(const lb_problem *problem, lb_scanner *text, lb_allocator
     day24_read_steps(text, NULL, steps);
 }
 
-/* The text is already known to be valid, and any decoded copy to fit the budget. */
-static char *steps_of(const lb_problem *problem, const source *read) {
-    lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
-    lb_message ignored = {0};
-    char *steps = calloc(read->length + 2, 1);
-    if (steps && lb_with_text(problem, read->text, read->length, &heap.allocator, &ignored,
-                              read_steps, steps) == LB_OK)
-        return steps;
-    free(steps);
-    return NULL;
-}
-
 /* A pipe can't take back what it was given, and a page held in memory would pass the budget. So the
  * page is first written to nowhere. That also settles which back end fits. */
-static exit_code write_page(const arguments *given, simulation *page, lb_heap *heap) {
+static exit_code write_page(simulation *page, lb_heap *heap) {
     replacement output;
-    exit_code code = replacement_open(given->output, &output);
+    exit_code code = replacement_open(page->given->output, &output);
     if (code != EXIT_OK) return code;
     FILE *nowhere = fopen("/dev/null", "w");
-    if (!nowhere)
-        return replacement_close(&output, FAIL(EXIT_FAILED, "/dev/null: %s", strerror(errno)));
-    lb_message message;
-    lb_status status = simulator_write(page, heap, nowhere, &message);
-    fclose(nowhere);
-
-    if (status == LB_OK) status = simulator_write(page, heap, output.file, &message);
-    if (status == LB_NO_MEMORY) {
-        refuse_memory(given, &page->job, heap);
-    } else if (status != LB_OK && !ferror(output.file)) {
-        /* A failed write is reported, with its cause, when the file is closed. */
-        complain("%s", message.text);
-    }
-    return replacement_close(&output, exit_code_for(status));
+    code = nowhere ? simulator_write(page, heap, nowhere) : FAIL(EXIT_FAILED, "no /dev/null");
+    if (nowhere) fclose(nowhere);
+    if (code == EXIT_OK) code = simulator_write(page, heap, output.file);
+    return replacement_close(&output, code);
 }
 
 static exit_code simulate_source(const arguments *given, const source *read,
@@ -65,15 +42,16 @@ static exit_code simulate_source(const arguments *given, const source *read,
     exit_code code = parse_source(given->problem, read, &heap, &input, true);
     if (code != EXIT_OK) return code;
 
-    const char *slash = strrchr(read->name, '/');
-    char *steps = steps_of(given->problem, read);
-    simulation page = {
-        .job = {.backend = backend, .input = &input},
-        .title = slash ? slash + 1 : read->name,
-        .steps = steps,
-        .days = given->has_last ? given->last : DEFAULT_DAYS,
-    };
-    code = steps ? write_page(given, &page, &heap) : FAIL(EXIT_TOO_BIG, "out of memory");
+    /* The text is now known to be valid, and any decoded copy of it to fit the budget. */
+    lb_heap unlimited = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
+    char *steps = calloc(read->length + 2, 1);
+    bool has_steps =
+        steps && lb_with_text(given->problem, read->text, read->length, &unlimited.allocator,
+                              &(lb_message){0}, read_steps, steps) == LB_OK;
+    const char *slash = strrchr(read->name, '/'), *title = slash ? slash + 1 : read->name;
+    uint64_t days = given->has_last ? given->last : DEFAULT_DAYS;
+    simulation page = {{backend, .input = &input}, given, title, steps, .days = days};
+    code = has_steps ? write_page(&page, &heap) : FAIL(EXIT_TOO_BIG, "out of memory");
     free(steps);
     lb_input_release(&input, &heap.allocator);
     return code;
@@ -97,16 +75,17 @@ static exit_code run_simulate(const arguments *given) {
     return code;
 }
 
-const command SIMULATE_COMMAND = {
-
-    "simulate",
-    "FILE -o PAGE",
-    "write a page that shows the floor day by day",
+static const char HELP[] =
     "Writes one offline page that shows a Day 24 floor.\n\n"
     "  -o, --output PAGE   the page to write\n"
     "  --days N            default 100\n"
     "  --backend NAME      the one that works out the frames (default auto)\n"
-    "  --max-memory SIZE   cap on memory held, such as 512M\n",
-    run_simulate,
-    .kind = PAGE,
-    .puzzle = LB_DAY24};
+    "  --max-memory SIZE   cap on memory held, such as 512M\n";
+
+const command SIMULATE_COMMAND = {"simulate",
+                                  "FILE -o PAGE",
+                                  "write a page that shows the floor day by day",
+                                  HELP,
+                                  run_simulate,
+                                  .kind = PAGE,
+                                  .puzzle = LB_DAY24};

@@ -3,24 +3,6 @@
 # place for its data as two C strings.
 cmake_minimum_required(VERSION 3.18)
 
-# Appends a module to `script`, after the modules that it imports. They end up in one scope, so
-# top-level names must be unique across the files.
-function(bundle name)
-  if(name IN_LIST bundled)
-    return()
-  endif()
-  list(APPEND bundled "${name}")
-  file(READ "${PAGE}/${name}" source)
-  string(REGEX MATCHALL "from \"\\./[a-z]+\\.js\"" imports "${source}")
-  foreach(import IN LISTS imports)
-    string(REGEX MATCH "[a-z]+\\.js" dependency "${import}")
-    bundle("${dependency}")
-  endforeach()
-  string(REGEX REPLACE "import {[^}]*} from [^\n]*\n" "" source "${source}")
-  set(script "${script}${source}" PARENT_SCOPE)
-  set(bundled "${bundled}" PARENT_SCOPE)
-endfunction()
-
 # An array, because ISO C promises string literals of only 4095 characters.
 function(c_string name text)
   string(HEX "${text}" bytes)
@@ -28,7 +10,13 @@ function(c_string name text)
   set(${name} "const unsigned char ${name}[] = {\n${bytes}0};\n" PARENT_SCOPE)
 endfunction()
 
-bundle(main.js)
+# The modules end up in one scope, so top-level names must be unique across the files. A module's
+# imports are in use only once main.js runs, so that is the only one whose place matters.
+foreach(name IN ITEMS camera clusters days dom frames hex keys painter paths why main)
+  file(READ "${PAGE}/${name}.js" source)
+  string(REGEX REPLACE "import {[^}]*} from [^\n]*\n" "" source "${source}")
+  string(APPEND script "${source}")
+endforeach()
 file(READ "${PAGE}/style.css" style)
 file(READ "${PAGE}/index.html" html)
 string(REPLACE "<link rel=\"stylesheet\" href=\"style.css\">" "<style>\n${style}</style>"

@@ -8,11 +8,9 @@
 #include "simulator.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/message.h"
 #include "day24/problem/listing.h"
 
 /* What a phone's browser still opens and plays. The bytes are those of the paths and frames. */
@@ -28,12 +26,6 @@ static void write_bytes(FILE *file, const char *key, const char *text) {
         bool plain = *byte < 128 && (isalnum(*byte) || strchr(" ._-", *byte));
         fprintf(file, plain ? "%c" : "\\u%04x", *byte);
     }
-    fputs("\",\n", file);
-}
-
-static void write_steps(FILE *file, const char *steps) {
-    fputs("\"steps\":\"", file);
-    for (; *steps; steps++) putc(*steps == '\n' ? '.' : *steps, file);
     fputs("\",\n", file);
 }
 
@@ -72,7 +64,7 @@ static void write_start(simulation *out) {
     fprintf(out->file, "%s{", (const char *)page_before_data);
     write_bytes(out->file, "title", out->title);
     write_bytes(out->file, "backend", out->job.backend->name);
-    write_steps(out->file, out->steps);
+    write_bytes(out->file, "steps", out->steps);
     fputs("\"frames\":[", out->file);
 }
 
@@ -94,40 +86,28 @@ static lb_status write_frame(lb_job *job, const void *state, uint64_t steps) {
 }
 
 /* `frames` is how many fit. A page of n days holds n + 2: day 0, and the day after the last. */
-static lb_status too_large(const simulation *job, uint64_t frames, lb_message *message) {
-    if (frames < 2) {
-        snprintf(message->text, sizeof message->text,
-                 "this input is too large for a page of %d MiB: no number of days would fit",
-                 PAGE_MIB);
-    } else {
-        snprintf(message->text, sizeof message->text,
-                 "%" PRIu64 " days of this floor are too large for a page; %" PRIu64
-                 " days would fit",
-                 job->days, frames - 2);
-    }
-    return LB_OVER_LIMIT;
+static exit_code refuse_size(uint64_t frames) {
+    if (frames < 2)
+        return FAIL(EXIT_TOO_BIG, "no number of days would fit in a page of %d MiB", PAGE_MIB);
+    return FAIL(EXIT_TOO_BIG, "this floor is too large for a page; %" PRIu64 " days would fit",
+                frames - 2);
 }
 
-lb_status simulator_write(simulation *page, lb_heap *heap, FILE *file, lb_message *message) {
-    *message = (lb_message){0};
-    if (strlen(page->steps) > PAGE_BYTES) return too_large(page, 0, message);
-
-    uint64_t days = LB_MIN(page->days, PAGE_DAYS);
-    lb_answer last = {.at = days + 1};
+exit_code simulator_write(simulation *page, lb_heap *heap, FILE *file) {
+    if (strlen(page->steps) > PAGE_BYTES) return refuse_size(0);
+    lb_job *job = &page->job;
     page->file = file;
-    page->options = (lb_options){sizeof(lb_options), last.at, 1};
-    page->job = (lb_job){
-        page->job.backend, page->job.input,           &page->options, &heap->allocator, &last, 1,
-        .piece = 1,        .on_progress = write_frame};
-    lb_status status = lb_run(&page->job, heap);
-    page->job.answers = NULL;
-    if (status == LB_OVER_LIMIT || (status == LB_OK && days < page->days))
-        return too_large(page, page->frames, message);
-    if (status != LB_OK)
-        return LB_FAIL(status, message, LB_NOWHERE, "%s failed on day %" PRIu64,
-                       page->job.backend->name, page->frames);
+    page->last.at = LB_MIN(page->days, PAGE_DAYS) + 1;
+    page->options = (lb_options){sizeof(lb_options), page->last.at, 1};
+    *job = (lb_job){job->backend, job->input, &page->options, &heap->allocator,
+                    &page->last,  1,          .piece = 1,     .on_progress = write_frame};
 
+    lb_status status = lb_run(job, heap);
+    if (status == LB_NO_MEMORY) return refuse_memory(page->given, job, heap);
+    if (status == LB_OVER_LIMIT || (status == LB_OK && page->days > PAGE_DAYS))
+        return refuse_size(page->frames);
+    if (status != LB_OK)
+        return FAIL(EXIT_FAILED, "%s failed on day %" PRIu64, job->backend->name, page->frames);
     fprintf(file, "]}%s", (const char *)page_after_data);
-    if (fflush(file) == 0 && !ferror(file)) return LB_OK;
-    return LB_FAIL(LB_FAILED, message, LB_NOWHERE, "cannot write the page: %s", strerror(errno));
+    return EXIT_OK;
 }

@@ -12,7 +12,7 @@
 #include "layoutbench.h"
 #include "support/util.h"
 
-enum { ALIGNMENT = 64, LARGE_BLOCK = 128 << 10, HUGE_BLOCK = 2 << 20 };
+enum { ALIGNMENT = 64 };
 
 #ifdef __has_feature
 #if __has_feature(address_sanitizer)
@@ -23,9 +23,7 @@ enum { ALIGNMENT = 64, LARGE_BLOCK = 128 << 10, HUGE_BLOCK = 2 << 20 };
 #include <string.h>
 
 /* AddressSanitizer sees overruns and leaks only in blocks of exactly the size asked for. */
-static bool is_large(size_t bytes) {
-    return bytes >= 64 << 20;
-}
+enum { LARGE_BLOCK = 64 << 20 };
 
 static void *allocate_small(size_t bytes) {
     void *block = NULL;
@@ -36,9 +34,7 @@ static void release_small(void *block) {
     free(block);
 }
 #else
-static bool is_large(size_t bytes) {
-    return bytes >= LARGE_BLOCK;
-}
+enum { LARGE_BLOCK = 128 << 10 };
 
 /* Aligning by hand is several times cheaper than aligned_alloc, and a whole solve can take
  * microseconds. The byte before the block says how far it was moved. */
@@ -86,7 +82,7 @@ static char *map_aligned(size_t size, size_t alignment) {
 
 static void *allocate_large(const lb_heap *heap, size_t bytes) {
     size_t size = mapped_size(heap, bytes);
-    if (size < HUGE_BLOCK) return map(size);
+    if (size < LB_HUGE_PAGE) return map(size);
 
     bool huge = heap->pages != LB_PAGES_SMALL;
     char *block = huge && size >= huge_page() ? map_aligned(size, huge_page()) : map(size);
@@ -103,7 +99,7 @@ static void *allocate(lb_allocator *self, size_t bytes) {
 
     void *block = NULL;
     if (!injected && wanted <= heap->budget && bytes <= SIZE_MAX / 4)
-        block = is_large(bytes) ? allocate_large(heap, bytes) : allocate_small(bytes);
+        block = bytes >= LARGE_BLOCK ? allocate_large(heap, bytes) : allocate_small(bytes);
     if (!block) {
         heap->wanted = wanted;
         return NULL;
@@ -117,7 +113,7 @@ static void release(lb_allocator *self, void *block, size_t bytes) {
     if (!block) return;
     lb_heap *heap = (lb_heap *)self;
     heap->held -= bytes;
-    if (is_large(bytes)) {
+    if (bytes >= LARGE_BLOCK) {
         munmap(block, mapped_size(heap, bytes));
     } else {
         release_small(block);

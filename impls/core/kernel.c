@@ -1,7 +1,6 @@
 #include "core/kernel.h"
 
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,9 +98,12 @@ static uint64_t bytes_left(const char *group, uint64_t limit, const char *usage_
     return limit - LB_MIN(limit, used);
 }
 
+/* A container can't see the groups above its own, but memory.stat has the least of their limits. */
 static uint64_t bytes_left_1(const char *group) {
-    return bytes_left(group, lb_read_number(group, "memory.limit_in_bytes", "", LB_UNLIMITED),
-                      "memory.usage_in_bytes", "total_active_file ", "total_inactive_file ");
+    uint64_t own = lb_read_number(group, "memory.limit_in_bytes", "", LB_UNLIMITED);
+    uint64_t above = lb_read_number(group, "memory.stat", "hierarchical_memory_limit", own);
+    return bytes_left(group, LB_MIN(own, above), "memory.usage_in_bytes", "total_active_file ",
+                      "total_inactive_file ");
 }
 
 /* Past `high` a process is throttled, and past `max` it is killed. */
@@ -139,5 +141,12 @@ uint64_t lb_cgroup_cores(const char *root) {
 uint64_t lb_huge_page_size(const char *root) {
     uint64_t size =
         lb_read_number(root, "sys/kernel/mm/transparent_hugepage/hpage_pmd_size", "", 0);
-    return __builtin_popcountll(size) == 1 ? size : 2 << 20;
+    return __builtin_popcountll(size) == 1 ? size : LB_HUGE_PAGE;
+}
+
+bool lb_splits_huge_pages(const char *root) {
+    char line[LINE];
+    const char *release = read_line(root, "proc/sys/kernel/osrelease", "", line);
+    const char *minor = strchr(release, '.');
+    return minor && 1000 * number_in(release, 0) + number_in(minor + 1, 0) < 6013;
 }

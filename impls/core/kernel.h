@@ -1,6 +1,7 @@
 /* What Linux tells a process in /proc and /sys. `root` is "", or a made-up tree in a test. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define LB_UNLIMITED UINT64_MAX
@@ -15,3 +16,6 @@ uint64_t lb_cgroup_cores(const char *root);
 
 /* Of a transparent huge page: 2 MiB, but 32 or 512 MiB on some Arm kernels. */
 uint64_t lb_huge_page_size(const char *root);
+
+/* Whether a huge page that is read first becomes small pages when it is written. */
+bool lb_splits_huge_pages(const char *root);

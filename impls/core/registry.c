@@ -64,29 +64,22 @@ static const char *missing_field(const lb_backend *backend) {
     return must_list && !backend->list_tiles ? "list_tiles" : NULL;
 }
 
+#define INCOMPATIBLE(...) LB_REFUSE(message, LB_NOWHERE, "incompatible descriptor: " __VA_ARGS__)
+
 lb_status lb_backend_validate(const lb_backend *backend, lb_message *message) {
     if (backend->size < FIRST_DESCRIPTOR_SIZE || backend->size > sizeof(lb_backend))
-        return LB_REFUSE(message, LB_NOWHERE,
-                         "incompatible descriptor: its size is %zu, not %zu; set .size = "
-                         "sizeof(lb_backend) and build against the header of version " LB_VERSION,
-                         backend->size, sizeof(lb_backend));
+        return INCOMPATIBLE("its size is %zu, not %zu; set .size = sizeof(lb_backend) and build "
+                            "against the header of version " LB_VERSION,
+                            backend->size, sizeof(lb_backend));
     if (!lb_problem_of(backend->puzzle))
-        return LB_REFUSE(
-            message, LB_NOWHERE,
-            "incompatible descriptor: .puzzle is %d, which is no problem of this build",
-            (int)backend->puzzle);
+        return INCOMPATIBLE(".puzzle is %d, which this build lacks", (int)backend->puzzle);
     if (!is_valid_name(backend->name))
-        return LB_REFUSE(message, LB_NOWHERE,
-                         "incompatible descriptor: .name must be 1 to %d letters, digits, '-', "
-                         "'_' or '.'",
-                         MAX_NAME);
+        return INCOMPATIBLE(".name must be 1 to %d letters, digits, '-', '_' or '.'", MAX_NAME);
     if (strcmp(backend->name, "auto") == 0 || strcmp(backend->name, "all") == 0)
         return LB_REFUSE(message, LB_NOWHERE, "the name '%s' is already taken by --backend itself",
                          backend->name);
     const char *missing = missing_field(backend);
-    if (missing)
-        return LB_REFUSE(message, LB_NOWHERE, "incompatible descriptor: .%s is not set", missing);
-    return LB_OK;
+    return missing ? INCOMPATIBLE(".%s is not set", missing) : LB_OK;
 }
 
 lb_status lb_backend_add(const lb_backend *backend, lb_message *message) {

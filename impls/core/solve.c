@@ -1,5 +1,6 @@
 #include "core/solve.h"
 
+#include "core/first_writer.h"
 #include "core/problem.h"
 
 static lb_status advance_to(lb_job *job, void *state, uint64_t stop) {
@@ -18,7 +19,9 @@ lb_status lb_play(lb_job *job) {
     void *state = NULL;
     job->stage = LB_STARTING;
     job->at = 0;
-    lb_status status = job->backend->create(job->input, job->options, job->memory, &state);
+    double size = (double)job->input->count * (double)job->options->last;
+    first_writer memory = first_writer_for(job->memory, size, "");
+    lb_status status = job->backend->create(job->input, job->options, &memory.allocator, &state);
     if (status != LB_OK) return status;
 
     job->stage = LB_PLAYING;

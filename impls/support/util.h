@@ -25,7 +25,7 @@ static inline int64_t lb_round_up(int64_t value, int64_t power_of_two) {
     return (value + power_of_two - 1) & -power_of_two;
 }
 
-enum { LB_SMALL_PAGE = 4096 };
+enum { LB_SMALL_PAGE = 4096, LB_HUGE_PAGE = 2 << 20 };
 
 /* Writes to each page of a zeroed block, so that the kernel gives it memory now. */
 static inline void lb_touch(void *block, size_t bytes, size_t page) {

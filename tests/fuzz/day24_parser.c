@@ -22,7 +22,7 @@ static bool steps_lead_to_flips(const char *text, size_t length) {
     const char *step = steps;
     for (size_t i = 0; same && i < input.count; i++, step++) {
         lb_tile end = {0, 0};
-        for (; *step != '\n'; step++) end = lb_neighbour(end, *step - '0');
+        for (; *step != '.'; step++) end = lb_neighbour(end, *step - '0');
         same = end.q == input.flips[i].q && end.r == input.flips[i].r;
     }
     same = same && *step == '\0';

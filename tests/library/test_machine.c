@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "../../bench/common/scaled_count.h"
-#include "core/kernel.h"
+#include "core/first_writer.h"
 
 static char root[] = "/tmp/layoutbench-XXXXXX";
 
@@ -87,6 +87,49 @@ Test(machine, cgroups_of_version_1) {
         "active_file 1\ntotal_inactive_file 200\ntotal_active_file 300\n");
     cr_assert_eq(lb_cgroup_cores(root), 3);
     cr_assert_eq(lb_cgroup_bytes_left(root), 800);
+}
+
+Test(machine, a_container_of_version_1_finds_its_parents_limit) {
+    put("proc/self/cgroup", "4:memory:/pod/box\n");
+    put("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");
+    put("sys/fs/cgroup/memory/memory.usage_in_bytes", "300\n");
+    put("sys/fs/cgroup/memory/memory.stat", "cache 0\nhierarchical_memory_limit 1000\n");
+    cr_assert_eq(lb_cgroup_bytes_left(root), 700);
+}
+
+Test(machine, which_kernels_split_a_huge_page_that_was_read_first) {
+    static const char *const old[] = {"4.18.0-553.el8\n", "5.15.0\n", "6.1.0-59\n", "6.12.9\n"};
+    static const char *const recent[] = {"6.13.0\n", "7.0.1\n", ""};
+    for (size_t i = 0; i < LB_COUNT(old) + LB_COUNT(recent); i++) {
+        put("proc/sys/kernel/osrelease", i < LB_COUNT(old) ? old[i] : recent[i - LB_COUNT(old)]);
+        cr_assert_eq(lb_splits_huge_pages(root), i < LB_COUNT(old));
+    }
+}
+
+/* Not zeroed, so that a write of zero shows. */
+static unsigned char arena[3 * LB_HUGE_PAGE];
+
+static void *lend_arena(lb_allocator *self, size_t bytes) {
+    (void)self, (void)bytes;
+    return memset(arena, 1, sizeof arena);
+}
+
+Test(machine, a_block_is_written_first_only_if_its_job_or_its_growth_will_fill_it) {
+    put("proc/sys/kernel/osrelease", "6.1.0\n");
+    lb_allocator source = {lend_arena, NULL};
+    first_writer small_job = first_writer_for(&source, 24 * 100, root);
+    allocate_and_write(&small_job.allocator, sizeof arena);
+    cr_assert_eq(arena[0] + arena[LB_HUGE_PAGE], 2);
+    for (size_t bytes = sizeof arena >> 9; bytes <= sizeof arena; bytes *= 8)
+        allocate_and_write(&small_job.allocator, bytes);
+    cr_assert_eq(arena[0] + arena[LB_HUGE_PAGE] + arena[(size_t)2 * LB_HUGE_PAGE], 0);
+
+    first_writer long_game = first_writer_for(&source, 1.5e6, root);
+    allocate_and_write(&long_game.allocator, sizeof arena);
+    cr_assert_eq(arena[LB_HUGE_PAGE], 0);
+    put("proc/sys/kernel/osrelease", "6.13.0\n");
+    allocate_and_write(&long_game.allocator, sizeof arena);
+    cr_assert_eq(arena[LB_HUGE_PAGE], 1);
 }
 
 Test(machine, the_size_of_a_huge_page) {

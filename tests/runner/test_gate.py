@@ -127,3 +127,9 @@ def test_machines_differ_only_in_what_changes_a_time():
     assert machines.differences(machine, dataclasses.replace(machine, flags="-O1")) == [
         "flags: -O3, against -O1"
     ]
+
+
+@pytest.mark.parametrize("limit", [0.1, 5])
+def test_a_row_three_times_faster_is_a_speed_up_however_noisy_or_lenient(limit):
+    new, old = version(0.1, jitter=0.4), version(0.3, jitter=1.2)
+    assert {gated(new, old, limit, seed).outcome for seed in range(TRIALS)} == {"speed-up"}

@@ -55,6 +55,11 @@ def test_it_is_silent_when_nothing_is_missing(setup):
     assert setup("bench", hyperfine="", apt_get=APT, id="echo 0") == (0, "", "")
 
 
+def test_it_says_once_that_samples_start_slowly_on_apple_silicon(setup):
+    said = [setup("bench", hyperfine="", uname="echo Darwin arm64")[1] for _ in range(2)]
+    assert "takes a second to start" in said[0] and said[1] == ""
+
+
 @pytest.mark.parametrize("user", [0, 1000])
 def test_it_installs_only_what_is_missing_and_never_removes(setup, user):
     code, said, log = setup("bench", apt_get=APT, sudo=SUDO, id=f"echo {user}")

@@ -12,7 +12,7 @@ from typing import Literal
 
 from runner.analyse.standings import has_slow_first_run, held_to_answers
 from runner.analyse.stats import SHORTEST_SECONDS, Ratio
-from runner.model import FAULTS, Row, Run, Sample
+from runner.model import DEFAULT_THRESHOLD, FAULTS, Row, Run, Sample
 from runner.plan.schedule import Sampling
 from runner.plan.tiers import MIN_ROUNDS
 
@@ -75,7 +75,7 @@ def judge(new: Row, old: Row, limit: float) -> Change:
     if change - margin > limit and (len(rounds) >= LEAST_PAIRS or change - margin > 1):
         outcome = "slowdown"
     elif change + margin < limit and is_sure:
-        gains = change + margin < 0 and 1 + change < 1 / (1 + limit)
+        gains = change + margin < 0 and _is_gain(1 + change, limit)
         outcome = "speed-up" if gains and not has_slow_first_run(new) else "no slowdown"
     middle, low, high = (max(SHORTEST_SECONDS, 1 + change + d) for d in (0, -margin, margin))
     has_interval = margin < math.inf
@@ -97,10 +97,18 @@ def need(limit: float, new: Row, old: Row, can_duet: bool) -> Sampling | None:
     can_duet &= all(0 < (s.cpu_seconds or 0) < 1.02 * s.seconds for pair in rounds for s in pair)
     if can_duet and not _is_enough(duets):
         return "duet"
-    if change.outcome != "undecided":
+    # What looks like a gain is sampled until it is shown, and not only until it is no loss.
+    ratio = change.ratio
+    may_gain = ratio and _is_gain(ratio.median, limit) and (ratio.high or 1) >= 1
+    if change.outcome != "undecided" and not may_gain:
         return None
     first, *rest = _parts(rounds, duets)
     return "duet" if can_duet and any(first.margin > p.margin for p in rest) else "round"
+
+
+def _is_gain(ratio: float, limit: float) -> bool:
+    """A lenient threshold does not make a gain any smaller."""
+    return ratio < 1 / (1 + min(limit, DEFAULT_THRESHOLD))
 
 
 def _paired(new: Sequence[Sample], old: Sequence[Sample]) -> Pairs:

@@ -22,7 +22,7 @@ def describe(programs: Programs, source: Path | None) -> Machine:
         "layoutbench": about["version"],
         "Google Benchmark": about["benchmark"],
         "hyperfine": _hyperfine_version(),
-        "C library": about.get("libc", ""),
+        "C library": " ".join(platform.libc_ver()).strip(),
         "Valgrind": _version(["valgrind", "--version"]),
         "Python": platform.python_version(),
     }

@@ -44,7 +44,7 @@ export class DaysStage {
   box() {
     const box = new Box();
     const last = Math.min(this.position + STEADY_DAYS, this.last + 1);
-    for (let day = this.position; day <= last; day++) box.merge(this.frames.box(day));
+    for (let day = this.position; day <= last; day++) box.merge(this.frames.tiles(day).box());
     return box;
   }
 

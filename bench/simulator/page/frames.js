@@ -44,7 +44,6 @@ function without(these, those) {
 export class Frames {
   #encoded;
   #recent = new Map();
-  #boxes = [];
 
   constructor(frames) {
     this.#encoded = frames.map(([, tiles]) => tiles);
@@ -59,11 +58,6 @@ export class Frames {
       this.#recent.set(day, decodeTiles(this.#encoded[day]));
     }
     return this.#recent.get(day);
-  }
-
-  box(day) {
-    this.#boxes[day] ??= this.tiles(day).box();
-    return this.#boxes[day];
   }
 
   isBlack(day, tile) {

@@ -86,9 +86,9 @@ export class Tiles {
     this.r.push(r);
   }
 
+  /** Worked out once, so call it only when the list is whole. */
   box() {
-    const box = new Box();
-    for (let i = 0; i < this.length; i++) box.add(this.q[i], this.r[i]);
-    return box;
+    this.bounds ??= this.q.reduce((box, q, i) => box.add(q, this.r[i]), new Box());
+    return this.bounds;
   }
 }

@@ -13,6 +13,7 @@ lb_status day15_replay(const lb_input *input, uint64_t last, const uint32_t *fut
                        lb_allocator *memory, lb_answer *answers, size_t count) {
     uint32_t *spoken_on = memory->allocate(memory, last * sizeof *spoken_on);
     if (!spoken_on) return LB_NO_MEMORY;
+    lb_touch(spoken_on, last * sizeof *spoken_on, LB_HUGE_PAGE); /* as core/first_writer.h does */
 
     /* Only a starting number can be too large for the table, so the replay begins after them. */
     uint64_t turn = 1;

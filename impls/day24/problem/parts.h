@@ -8,8 +8,8 @@
 size_t day24_read(lb_scanner *text, void *items);
 bool day24_read_clean(const char *bytes, size_t length, lb_allocator *memory, lb_input *input);
 
-/* Either array may be NULL, and both arrive zeroed. `steps` receives a line for each flip, of
- * digits 0 to 5 for e, se, sw, w, nw and ne: at most one byte more than the text. */
+/* Either array may be NULL, and both arrive zeroed. `steps` receives digits 0 to 5 for e, se, sw,
+ * w, nw and ne, and a full stop after each path: at most one byte more than the text. */
 size_t day24_read_steps(lb_scanner *text, lb_tile *flips, char *steps);
 
 /* oracle.c */

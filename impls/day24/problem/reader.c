@@ -134,7 +134,7 @@ size_t day24_read_steps(lb_scanner *text, lb_tile *flips, char *steps) {
         text->at = word;
 
         if (starts_path(&paths)) {
-            if (steps && paths.count) *steps++ = '\n';
+            if (steps && paths.count) *steps++ = '.';
             paths.count++;
             paths.words_in_path = 1;
             paths.before_path = text->gap;
@@ -148,7 +148,7 @@ size_t day24_read_steps(lb_scanner *text, lb_tile *flips, char *steps) {
         }
         text->at = word_end;
     }
-    if (steps) *steps = '\n';
+    if (steps) *steps = '.';
     if (paths.second_line && paths.second_path_in_row)
         refuse_second_path(text, paths.second_path_in_row);
     return paths.count;
