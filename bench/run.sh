@@ -5,16 +5,18 @@ trap 'exit 130' INT
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/../scripts/common.sh"
 
-needs_programs=true
+needs_programs=true group=bench modules=(matplotlib)
 for argument in "$@"; do
     case $argument in -h | --help | --report | --report=*) needs_programs=false ;; esac
 done
+if wants_struct "$@"; then group=struct modules+=(clang.cindex); fi
 
 if $needs_programs; then
-    prepare bench
-    build layoutbench-programs
+    prepare "$group"
+    # With --struct, CFLAGS is for the user's file.
+    if [ "$group" = struct ]; then CFLAGS='' build layoutbench-programs; else build layoutbench-programs; fi
 fi
-python=$(find_python matplotlib || { "$root/scripts/setup.sh" bench && find_python matplotlib; })
+python=$(find_python "${modules[@]}" || { "$root/scripts/setup.sh" "$group" && find_python "${modules[@]}"; })
 
 results=$root/results
 if ! can_write "$results"; then results=$build_dir/results; fi

@@ -38,7 +38,7 @@ all_exist() {
 # Prints a Python that has the modules named. Importing matplotlib is slow, so the last answer holds
 # while the search would be the same and the files that it found are still there.
 find_python() {
-    local note=$build_dir/.python-$# paths
+    local note=$build_dir/.python-$#-${!#} paths
     local search="$* ${LAYOUTBENCH_PYTHON:-} $PATH ${PYTHONPATH:-} $venv"$'\n'
     paths=$(recall "$note")
     if [[ $paths == "$search"* ]] && all_exist "${paths#"$search"}"; then

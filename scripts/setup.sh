@@ -5,10 +5,11 @@ trap 'exit 130' INT
 # shellcheck source=scripts/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"
 
-usage='Usage: scripts/setup.sh [--no-retry] [bench | test | ci]
-  bench  what bench/run.sh needs
-  test   that, and what scripts/test.sh needs (the default)
-  ci     those, and what .ci/run needs
+usage='Usage: scripts/setup.sh [--no-retry] [bench | struct | test | ci]
+  bench   what bench/run.sh needs
+  struct  that, and libclang for its --struct
+  test    those, and what scripts/test.sh needs (the default)
+  ci      those, and what .ci/run needs
 --no-retry leaves out optional packages that could not be installed last time.'
 
 program() { command -v "$1" >/dev/null; }
@@ -69,9 +70,13 @@ find_missing() {
     # The build copies uthash.h, so the system's will do for a compiler that has its own headers.
     want uthash-dev "the naive back ends will be skipped" header uthash.h -idirafter /usr/include
     want valgrind "there will be no simulated counts" program valgrind
-    if [ "$group" != bench ]; then
+    if [ "$group" = struct ]; then
+        need python3-clang pip python-clang find_python matplotlib clang.cindex
+        modules+=(libclang) # its name for pip
+    elif [ "$group" != bench ]; then
         modules+=(pytest)
         need python3-pytest pip pytest find_python "${modules[@]}"
+        want python3-clang "the tests of --struct will be skipped" find_python matplotlib pytest clang.cindex
         want pkg-config "Criterion can't be found" program pkg-config
         want libcriterion-dev "the Criterion suites will be left out" header criterion/criterion.h
     fi
@@ -131,7 +136,7 @@ retry=true
 if [ "${1:-}" = --no-retry ]; then retry=false && shift; fi
 group=${1:-test}
 case $#:$group in
-[01]:bench | [01]:test | [01]:ci) ;;
+[01]:bench | [01]:struct | [01]:test | [01]:ci) ;;
 1:-h | 1:--help) echo "$usage" && exit 0 ;;
 *) echo "$usage" >&2 && exit 2 ;;
 esac

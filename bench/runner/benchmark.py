@@ -70,7 +70,11 @@ def _plan(options: argparse.Namespace, run: Run, maker: inputs.Inputs) -> list[E
     elif options.gated:
         run.baseline = Baseline(run.machine, "", threshold)
 
-    if options.commands:
+    if options.struct:
+        from runner.structs import rows  # only this needs libclang
+
+        entries = rows.entries(options, run, maker.scratch)
+    elif options.commands:
         entries = [program_entry(COMMANDS_JOB, program) for program in options.programs]
     else:
         run.backends = planner.build.backends
@@ -86,10 +90,11 @@ def _measure(race: Race) -> int:
     run, tier, programs, before = race.run, race.tier, race.harness.programs, machine.cpu_use()
     run.unfinished = "the run was killed, or is still going"
     try:
-        if run.backends:
-            copies.keep(programs, race.folder)
         race.save()
-        first_runs.take(race)
+        if not run.struct:  # whose layouts have had their first runs
+            if run.backends:
+                copies.keep(programs, race.folder)
+            first_runs.take(race)
         if tier.latency_bytes:
             progress.show("Measuring memory latency")
             run.latency = machine.read_latency(programs, tier.latency_bytes)

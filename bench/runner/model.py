@@ -8,6 +8,7 @@ DEFAULT_THRESHOLD = 0.10
 
 # What stands in place of a puzzle, a workload and a shape when plain commands are raced.
 COMMANDS = "commands"
+STRUCT = "struct"  # in place of a puzzle, when the layouts of a user's struct are raced
 
 Harness = Literal["in-process", "whole-process"]
 
@@ -212,6 +213,23 @@ class Baseline:
 
 
 @dataclass
+class Field:
+    name: str
+    offset: int
+    size: int
+    is_read: bool  # by `step`
+    is_written: bool
+
+
+@dataclass
+class Struct:
+    size: int
+    fields: list[Field]
+    declarations: dict[str, str]  # of each layout, as C
+    notes: list[str]
+
+
+@dataclass
 class Run:
     started: str  # ISO 8601, UTC
     tier: str
@@ -229,6 +247,7 @@ class Run:
     simulations: list[Simulation] = field(default_factory=list)
     counts_missing: str = ""  # why there are none
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
+    struct: Struct | None = None
     format_version: int = FORMAT_VERSION
 
     @property

@@ -53,7 +53,7 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
 
   # Only what dpkg-shlibdeps can't see in the binaries.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "hyperfine (>= 1.14), python3 (>= 3.10), python3-matplotlib")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "valgrind")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "valgrind, python3-clang, gcc | c-compiler")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "golly")
 endif()
 

@@ -17,6 +17,17 @@ probe_python() {
     return 1
 }
 
+# Whether the arguments, or a file of them, hold --struct.
+wants_struct() {
+    for argument in "$@"; do
+        case $argument in
+        --struct | --struct=*) return ;;
+        @*) if [ -f "${argument#@}" ] && grep -q -e '^[^#]*--struct' -- "${argument#@}"; then return; fi ;;
+        esac
+    done
+    return 1
+}
+
 # launch PYTHON ARGUMENT...
 launch() {
     # Ctrl-C while Python itself starts would print a traceback. GNU env can hold the signal back

@@ -2,7 +2,7 @@
 
 import re
 
-ORDER = ["plan", "measure", "analyse", "report"]
+ORDER = ["plan", "structs", "measure", "analyse", "report"]
 
 
 def test_no_folder_imports_from_one_after_it(root):

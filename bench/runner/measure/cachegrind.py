@@ -15,9 +15,10 @@ from runner import children, progress
 from runner.measure.programs import CLI, our_call
 from runner.measure.race import Race
 from runner.model import COMMANDS, Counts, Simulation
-from runner.plan.contenders import Solver
+from runner.plan.contenders import Compiled, Solver
 from runner.plan.rows import Entry
 from runner.plan.workloads import Job
+from runner.structs import program as driver
 
 CACHE_BYTES, SMALLEST_CACHE = 10 << 20, 256 << 10  # a core's share of a last-level cache
 STEADY_INSTRUCTIONS = 20_000_000  # a shorter solve is repeated, to drown what start-up varies by
@@ -70,6 +71,8 @@ def _count(race: Race, entries: list[Entry]) -> None:
 
 def _call(race: Race, entry: Entry, repeats: int) -> children.Call:
     solver, job, size = entry.contender, entry.job, race.run.simulations[-1].size
+    if isinstance(solver, Compiled):
+        return driver.call(solver.program, size, repeats, warm_ups=1)
     if not isinstance(solver, Solver):
         return race.harness.call(entry, repeats, race.harness.patience(entry))
     words = [job.puzzle.name, str(job.path), *job.puzzle.size_option(size)]

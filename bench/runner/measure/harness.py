@@ -20,8 +20,9 @@ from runner.errors import EXIT_TOO_BIG, Failure
 from runner.measure import judge
 from runner.measure.programs import CLI, MICRO, Programs, answers_in, our_call
 from runner.model import COMMANDS, Answer, Sample
-from runner.plan.contenders import Program, Solver, words_of
+from runner.plan.contenders import Compiled, Program, Solver, words_of
 from runner.plan.rows import Entry
+from runner.structs import program as driver
 
 MOST_OUTPUT_BYTES = 8 << 20  # from one run of a solver
 WARM_UP_UNDER_SECONDS = 0.01  # a longer solve warms itself
@@ -99,6 +100,8 @@ class Harness:
             (folder / name).unlink(missing_ok=True)
         if isinstance(contender, Solver):
             return _solver_call(entry, contender, iterations, folder / REPORT)
+        if isinstance(contender, Compiled):
+            return driver.call(contender.program, job.workload.size, contender.steps)
         words = contender.words(folder / INPUT, job.puzzle.unit, job.workload.size)
         if contender.puzzle != COMMANDS:
             (folder / INPUT).write_bytes(self._input(entry, contender))
@@ -132,6 +135,11 @@ class Harness:
 
     def _read(self, entry: Entry, done: Finished, timeout: float) -> Sample:
         row, usage = entry.row, done.usage
+        if isinstance(entry.contender, Compiled):
+            outcome = driver.read(done, entry.contender.steps)
+            if outcome.digest != entry.contender.digest:
+                raise Failure("wrong", "its results are not those that were checked")
+            return outcome.sample
         if row.harness == "in-process":
             return self._read_in_process(entry, done, timeout)
         self._judge(entry, done, timeout)
@@ -179,7 +187,7 @@ class Harness:
         try:
             if isinstance(contender, Solver):
                 _judge_solver(entry, done.out)
-            elif contender.puzzle != COMMANDS:
+            elif isinstance(contender, Program) and contender.puzzle != COMMANDS:
                 sized = contender.is_sized(entry.job.puzzle.unit)
                 row.answers = answers[-1:] if sized or contender.part else answers
                 judge.require(done.out, row.answers, None if sized else contender.part)

@@ -1,4 +1,4 @@
-"""The two kinds of contender: a case of our own programs, and any other program."""
+"""The kinds of contender: a case of our own programs, a struct's layout, and any other program."""
 
 from __future__ import annotations
 
@@ -28,6 +28,15 @@ class Solver:
     is_threaded: bool = False
     threads: int = 1
     pages: str = "auto"
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A layout of a user's struct."""
+
+    program: Path
+    steps: int
+    digest: int  # of the results that it was checked to give
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from runner.plan.workloads import Puzzle
 
 DESCRIPTION = (
     "Checks every back end's answers, times them in rounds, and writes a report. "
-    "Given commands, it races those instead."
+    "Given commands or --struct, it races those instead."
 )
 EPILOGUE = (
     "Each puzzle adds --PUZZLE FILE for your input (- is standard input), and an option for the "
@@ -37,6 +38,7 @@ FLAGS = {
 MODES = {
     "check": {"programs", "plugin", "seed", "timeout", "filter"},
     "report": {"out"},
+    "struct": {"count", "tier", "rounds", "timeout", "explain", "out", "seed"},
     "commands": {"programs", "tier", "rounds", "timeout", "explain", "out", "threshold", "seed"}
     | {"prepare", "same_output"},
 }
@@ -75,6 +77,8 @@ def parse(arguments: list[str], puzzles: dict[str, Puzzle]) -> argparse.Namespac
     # The loop of edit and compare stays short.
     if options.commands or options.gated or (tier.name == "quick" and options.filter.pattern):
         tier = dataclasses.replace(tier, latency_bytes=0)
+    if options.struct:  # building and checking its layouts take the rest of the time
+        tier = dataclasses.replace(tier, latency_bytes=0, seconds=0.55 * tier.seconds)
     explains = options.explain or (tier.explains and not options.commands)
     options.tier = dataclasses.replace(tier, exact_rounds=options.rounds, explains=explains)
     return options
@@ -111,12 +115,14 @@ def _refuse_what_has_no_effect(options: argparse.Namespace, default: Callable[[s
             raise Refusal(f"--{name.replace('_', '-')} has no effect with {what}")
     if not options.commands and (options.prepare or options.same_output):
         raise Refusal("--prepare and --same-output are for commands; give some to race")
+    if options.count and not options.struct:
+        raise Refusal("--count is for --struct")
 
 
 def _parser(puzzles: dict[str, Puzzle]) -> argparse.ArgumentParser:
     name = "layoutbench-run" if sys.argv[0].endswith(".py") else sys.argv[0]
     parser = argparse.ArgumentParser(name, None, DESCRIPTION, EPILOGUE, allow_abbrev=False)
-    parser.set_defaults(tier=tiers.DEFAULT, programs=[], plugin=[], filter=re.compile(""))
+    parser.set_defaults(tier=tiers.DEFAULT, programs=[], plugin=[], count=[], filter=re.compile(""))
     parser.set_defaults(threshold=DEFAULT_THRESHOLD * 100, timeout=60, seed=2020)
     tier, positive = parser.add_mutually_exclusive_group(), _number(float, 10**9)
     quick = "each puzzle at its real size, in about a minute (the default takes five)"
@@ -148,6 +154,8 @@ def _parser(puzzles: dict[str, Puzzle]) -> argparse.ArgumentParser:
     in_order("--name", "NAME", str, "the name of the command before it")
     in_order("--own-input", "FILE", str, "the input that the solver before it finds by itself")
     in_order("--part", "1|2", _number(int, 2), "the one answer that the solver before it prints")
+    add("--struct", "FILE.c", _file, "race the layouts of that file's struct, and no puzzle")
+    add("--count", "N", _count, "the number of records; repeat it for a sweep", action="append")
     add("--prepare", "COMMAND", str, "run this before every run of each command, off the clock")
     add("--timeout", "SECONDS", positive, "for one run of a command or solver (default: 60)")
     add("--seed", "N", int, "for the order of rounds and for random cases (default: 2020)")
@@ -182,6 +190,21 @@ def _folder(text: str) -> Path:
     if not text or not os.path.isdir(folder):  # noqa: PTH112
         raise Refusal(f"--in {text}: no such folder")
     return folder.absolute()
+
+
+def _file(text: str) -> Path:
+    if not os.path.exists(text) or os.path.isdir(text):  # noqa: PTH110, PTH112
+        raise Refusal(f"--struct {text}: no such file")
+    return Path(text)
+
+
+def _count(text: str) -> int:
+    """As for a size: 2000000, 2_000_000, 2,000,000 or 2e6."""
+    whole = r"\d{1,20}(_\d{1,20})*|\d{1,3}(,\d{3})+|\d{1,20}(\.\d{1,20})?[eE]\+?\d\d?"
+    count = Fraction(re.sub("[,_]", "", text)) if re.fullmatch(whole, text[:99], re.ASCII) else 0
+    if count < 1 or count % 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
+    return int(count)
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from runner.errors import Refusal
 from runner.model import Backend, Harness, Role, Row
-from runner.plan.contenders import Build, Program, Solver
+from runner.plan.contenders import Build, Compiled, Program, Solver
 from runner.plan.workloads import Job, Puzzle
 
 PARSER = "parsing alone"
@@ -25,7 +25,7 @@ class Entry:
 
     row: Row
     job: Job
-    contender: Solver | Program
+    contender: Solver | Program | Compiled
     old: Entry | None = None  # its earlier version
 
     solve_seconds: float = 0.0  # in its first run
@@ -46,7 +46,7 @@ class Entry:
         """The user asked for it by name, so it gets its rounds whatever the time."""
         if isinstance(self.contender, Solver):
             return self.contender.plugin is not None
-        return not self.contender.printer
+        return isinstance(self.contender, Program) and not self.contender.printer
 
     def earlier_version(self, contender: Solver | Program) -> Entry:
         name = self.row.contender

@@ -63,6 +63,11 @@ class Bullets:
 
 
 @dataclass
+class Code:
+    text: str  # in C
+
+
+@dataclass
 class Plot:
     name: str  # the file's, without ".svg"
     description: str
@@ -78,7 +83,7 @@ class Group:
 
 
 # A string is a paragraph. None, and a block with nothing in it, are left out.
-Block = str | Heading | Bullets | Table | Plot | Group | None
+Block = str | Heading | Bullets | Code | Table | Plot | Group | None
 
 
 def plots_in(blocks: Sequence[Block]) -> Iterator[Plot]:

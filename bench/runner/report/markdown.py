@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from runner.report import text
-from runner.report.document import Block, Bullets, Group, Heading, Plot, Table
+from runner.report.document import Block, Bullets, Code, Group, Heading, Plot, Table
 
 INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$#]|@(?! )|:(?=[a-z/+-])|(?<=www)\.", re.IGNORECASE)
 LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
@@ -30,6 +30,8 @@ def _block(block: Block) -> str:
             return opening + "\n".join(bullet + escape(item) for item in items)
         case Table(caption, [_, *_], notes):
             return f"**{escape(caption)}**\n\n{_grid(block)}\n\n{_block(Bullets(notes))}"
+        case Code(code):  # indented, since a fence could be closed from within
+            return "\n".join(f"    {text.plain(line)}" for line in code.splitlines())
         case Plot(name, description):
             return f"![{escape(description)}](plots/{name}.svg)"
         case Group(blocks, summary):

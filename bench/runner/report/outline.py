@@ -12,13 +12,14 @@ from runner.report import (
     memory,
     side_by_side,
     steps,
+    structs,
     summary,
     tabular,
     text,
     verdict,
 )
 from runner.report.document import Block, Bullets, Group, Heading, Plot
-from runner.report.plots import curves, dots
+from runner.report.plots import curves, dots, records
 
 METHOD = [
     "A time is the median over rounds; its spread is the median distance from that.",
@@ -44,7 +45,7 @@ def blocks(analyses: list[Analysis]) -> list[Block]:
     found += side_by_side.blocks(runs) if len(runs) > 1 else []
     for name, analysis in runs.items():
         prefix = f"{name}: " if len(runs) > 1 else ""
-        found += [Heading(2, prefix + "Verdict"), *_verdict(analysis)]
+        found += [Heading(2, prefix + "Verdict"), *_verdict(analysis), text.describe(analysis.run)]
         for group in analysis.puzzles:
             found += [
                 Heading(2, prefix + text.heading(group[0].problem)),
@@ -70,12 +71,17 @@ def _verdict(analysis: Analysis) -> Iterator[Block]:
             Group([dots.against_baseline(analysis), Bullets(rest)]),
             baseline.table(analysis),
         )
+    if (struct := analysis.run.struct) and (sweep := analysis.standings):
+        name, caches = sweep[0].problem.title, analysis.run.machine.caches
+        yield from (Heading(3, name), structs.sentence(sweep), Bullets(struct.notes))
+        pictures = records.by_count(sweep, struct, caches), records.picture(name, struct)
+        yield Group([*pictures, structs.declarations(struct, sweep), structs.by_count(sweep)])
+        return
     main, cards = headlines(analysis.standings), list[Block]()
     for group in analysis.puzzles:
         title, plots = Heading(3, text.heading(group[0].problem)), map(_ranking, headlines(group))
         cards.append(Group([title, *verdict.findings(analysis, group), *plots]))
     yield Group(cards + [Group([summary.table(only)]) for only in main if len(cards) == 1])
-    yield text.describe(analysis.run)
 
 
 def _puzzle(analysis: Analysis, group: list[Standing]) -> Iterator[Block]:
@@ -91,7 +97,8 @@ def _puzzle(analysis: Analysis, group: list[Standing]) -> Iterator[Block]:
 
     races = [each for each in featured + analysis.leagues[problem.name] if each not in main]
     plots: list[Block] = [_ranking(s) for s in races if s.ranked and not s.workload.is_for_outside]
-    plots += [curves.over_size(sweep, run.machine.caches) for sweep in sweeps.sweeps(group)]
+    if not run.struct:  # whose sweep comes first
+        plots += [curves.over_size(sweep, run.machine.caches) for sweep in sweeps.sweeps(group)]
     plots += [curves.time_and_memory(standing, run.machine.caches) for standing in main]
     plots += [dots.shapes(by_shape(group)), dots.threads(group)]
     plots += [curves.reads(run, problem)] if any(s.with_role("limit") for s in group) else []
@@ -100,4 +107,4 @@ def _puzzle(analysis: Analysis, group: list[Standing]) -> Iterator[Block]:
     in_order = sorted(group, key=lambda s: (s.workload.shape, s.workload.size))
     if others := [tabular.ranking(standing) for standing in in_order if standing not in featured]:
         yield from (tabular.winners(in_order), Group(others, "The other workloads in full"))
-    yield None if problem.name == COMMANDS else glossary.table(run, group)
+    yield None if problem.name == COMMANDS or run.struct else glossary.table(run, group)

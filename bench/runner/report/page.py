@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from runner.report import text
-from runner.report.document import Block, Bullets, Cell, Group, Heading, Plot, Table
+from runner.report.document import Block, Bullets, Cell, Code, Group, Heading, Plot, Table
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 PAGE = """<!doctype html>
@@ -63,6 +63,8 @@ def _block(block: Block) -> str:
             return opening + "".join(f"<li>{_escape(item)}</li>" for item in items) + "</ul>"
         case Table(_, [_, *_], notes):
             return _table(block) + _block(Bullets(notes))
+        case Code(code):
+            return '<pre class="scroll">' + "\n".join(map(_escape, code.splitlines())) + "</pre>"
         case Plot(_, description, svg):  # an image, so that one plot's styles can't reach another
             source = quote(svg, safe=' !$()*+,-./:;=?@[]{}<>"')
             return f"<img alt=\"{_escape(description)}\" src='data:image/svg+xml,{source}'>"

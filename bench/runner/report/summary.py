@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from runner.analyse import Analysis
 from runner.analyse.standings import Standing, headlines
-from runner.report import baseline, tabular, text, verdict
+from runner.report import baseline, structs, tabular, text, verdict
 from runner.report.document import RANK, Block, Bullets, Group, Heading, Table
 
 COLUMNS = [RANK, "contender", "time", "CPU time", "against best", "peak memory"]
@@ -23,6 +23,12 @@ def blocks(analyses: list[Analysis]) -> Iterator[Block]:
         yield from (Bullets(baseline.findings(analysis)), baseline.table(analysis))
         for group in analysis.puzzles:
             yield Heading(3, text.heading(group[0].problem))
+            if analysis.run.struct:
+                yield from verdict.findings(analysis, group)
+                yield from (
+                    structs.declarations(analysis.run.struct, group),
+                    structs.by_count(group),
+                )
             leagues = analysis.leagues[group[0].problem.name]
             with_yours = [s for s in group if s.workload.is_featured and s.with_role("outside")]
             shown = dict.fromkeys(headlines(group) + (leagues or with_yours))

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 
 from runner.analyse import Analysis
-from runner.report import baseline, steps, tabular, text, verdict
-from runner.report.document import RANK, Block, Bullets, Heading, Table
+from runner.report import baseline, steps, structs, tabular, text, verdict
+from runner.report.document import RANK, Block, Bullets, Code, Heading, Table
 
 PROSE_WIDTH, WIDTH_IN_A_FILE, LEAST_COLUMNS = 100, 120, 3
 
@@ -33,7 +33,8 @@ def _blocks(analysis: Analysis) -> Iterator[Block]:
         title = text.heading(group[0].problem)
         topics[title] = verdict.findings(analysis, group)
         yield Heading(2, title)
-        yield from tabular.rankings(analysis, group)
+        yield structs.by_count(group) if run.struct else None
+        yield from tabular.rankings(analysis, group[-1:] if run.struct else group)
         yield from verdict.notes(group)
         if (lesson := analysis.lessons.get(group[0].problem.name)) and run.simulations:
             sentences = Bullets(list(map(steps.sentence, lesson.steps)))
@@ -44,6 +45,7 @@ def _blocks(analysis: Analysis) -> Iterator[Block]:
     for topic, found in (topics | {"Warnings": verdict.warnings(analysis)}).items():
         if found:
             yield from (topic, Bullets(found))
+    yield structs.declarations(run.struct, analysis.standings)
 
 
 def _lines(block: Block) -> list[str]:
@@ -52,6 +54,8 @@ def _lines(block: Block) -> list[str]:
             return [*_wrapped(words), "=" * len(_wrapped(words)[0])]
         case Bullets(items):
             return [line for item in items for line in _wrapped(item, "  - ")]
+        case Code(code):
+            return [f"    {_shown(line)}" for line in code.splitlines()]
         case Table(caption, [_, *_], notes):
             return _wrapped(caption) + _fitted(block) + _lines(Bullets(notes))
     return _wrapped(block) if isinstance(block, str) else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from runner.analyse import Analysis, machines, standings, sweeps
 from runner.analyse.standings import Standing
 from runner.model import FAULTS, Row, Run
-from runner.report import baseline, text
+from runner.report import baseline, structs, text
 
 SEVERAL_CORES = 1.2  # CPU time over wall time
 
@@ -53,6 +53,8 @@ def conditions(run: Run) -> list[str]:
 
 def findings(analysis: Analysis, group: list[Standing]) -> list[str]:
     """The verdict on a puzzle. Its main race comes first."""
+    if struct := analysis.run.struct:
+        return [structs.sentence(group), structs.usage(struct), *struct.notes]
     main = standings.headlines(group) + analysis.leagues[group[0].problem.name]
     found = [f"{text.title(each)}. {winner(each)}" for each in main if each.ranked]
     for sweep in sweeps.sweeps([each for each in group if each.harness == "in-process"]):

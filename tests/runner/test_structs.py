@@ -1,0 +1,257 @@
+"""A user's struct under --struct: what works, what is refused, and what the run leaves."""
+
+import csv
+import importlib.util
+import shutil
+import subprocess
+
+import pytest
+
+HEAD = """#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+typedef struct { float x, y, z; } vec;
+typedef struct body {
+    char kind;
+    double mass;
+    vec at, speed;
+    short tags[3];
+    struct body *next;
+    unsigned lit : 1, level : 5;
+    union { int whole; float real; };
+    const char *name;
+} body;
+void fill(body *items, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        items[i].kind = (char)(i % 3), items[i].mass = (double)(i * 37 % 101);
+        items[i].at = (vec){(float)i, 1, 2}, items[i].speed.x = (float)(i % 7);
+        items[i].tags[i % 3] = 5, items[i].level = i % 32, items[i].whole = (int)i;
+        items[i].next = i % 50 == 49 || i + 1 == count ? NULL : &items[i + 1];
+        items[i].name = "probe";
+    }
+}
+"""
+FIRST_LINE = HEAD.count("\n") + 1
+STEP = "double step(body *items, size_t count) { double sum = 0; %s return sum; }"
+EACH = STEP % "for (size_t i = 0; i < count; i++) { %s }"
+LAYOUTS = {"aos", "reordered", "hot-cold", "soa"}
+
+
+@pytest.fixture(autouse=True)
+def needs(require, tmp_path, monkeypatch):
+    require(importlib.util.find_spec("clang"), "libclang's Python module")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("CFLAGS", raising=False)
+
+
+@pytest.fixture
+def race(drive, tmp_path):
+    def run(code, *options, head=HEAD, counts=(1000,), **keywords):
+        (tmp_path / "mine.c").write_text(f"{head}{code}\n")
+        sizes = [word for count in counts for word in ("--count", count)]
+        return drive("--quick", "--struct", "mine.c", *sizes, *options, **keywords)
+
+    return run
+
+
+def layouts(result):
+    assert result.code == 0, result.err
+    assert {row.status for row in result.run.rows} == {"ok"}
+    return {row.contender for row in result.run.rows}
+
+
+def used(result, how):
+    return {field.name for field in result.run.struct.fields if getattr(field, how)}
+
+
+IDIOMS = {
+    "moving pointers": STEP
+    % """for (body *b = items, *end = items + count; b != end;) sum += b->mass * (end - b), b++;
+    for (const body *b = &items[count]; b > items;) sum += (--b)->at.x;
+    body *b = items; sum += b++->mass; sum += (*b).mass + 1[b].mass + (2 + b)[-1].mass;
+    b += 5, b -= 2; sum += (b - 1)->mass + (b - items);""",
+    "stored pointers": EACH
+    % "for (body *b = items[i].next; b && b->kind; b = b->next) sum += b->mass, b->next = b->next;",
+    "pointers in a global and a heap array": "static body *heaviest; "
+    + STEP
+    % """body **all = malloc(count * sizeof *all); heaviest = items;
+    for (size_t i = 0; i < count; i++) all[i] = items + count - 1 - i;
+    for (size_t i = 0; i < count; i++) if (all[i]->mass > heaviest->mass) heaviest = all[i];
+    free(all); sum = heaviest->mass++;""",
+    "a pointer in another struct": "struct world { body *all; size_t count; };"
+    "static double weigh(const struct world *w) { double sum = 0;"
+    "for (size_t i = 0; i < w->count; i++) sum += w->all[i].mass; return sum; }"
+    + STEP
+    % "struct world w = {items, count}; sum = weigh(&w);",
+    "a helper for records and locals": "static double push(body *b) { return b->mass += 1; }"
+    + EACH % "body copy = items[i]; sum += push(&copy) + push(items + i) + copy.mass;",
+    "a helper that returns a record": "static body *heavier(body *a, body *b) {"
+    "return a->mass > b->mass ? a : b; }" + EACH % "sum += heavier(items, items + i)->at.x;",
+    "a recursive helper": "static double chain(const body *b) {"
+    "return b ? b->mass + chain(b->next) : 0; }" + EACH % "sum += chain(&items[i]);",
+    "a function pointer": "static void age(body *b) { b->mass++; }"
+    "static void (*const acts[])(body *) = {age, age};" + EACH % "acts[i & 1](items + i);",
+    "a helper for nested structs": "static void add(vec *to, const vec *v) {"
+    "to->x += v->x, to->y += v->y; }" + EACH % "add(&items[i].at, &items[i].speed);",
+    "one nested struct given twice": "static void add(vec *to, const vec *v) {"
+    "to->x += v->y, to->y += v->x; }" + EACH % "add(&items[i].at, &items[i].at);",
+    "a pointer to a nested struct": EACH % "vec *at = &items[i].at; at->x += at->y;",
+    "a pointer to a field": EACH % "double *mass = &items[i].mass; *mass += 1; sum += mass[0];",
+    "macros, const and restrict": "#define MASS(b) (b)->mass\n#define EACH(b) "
+    "for (const body *restrict b = items; b < items + count; ++b)\n"
+    + STEP
+    % "EACH(b) sum += MASS(b) + sizeof *b / sizeof items[0];",
+    "array fields": EACH
+    % """for (short *t = items[i].tags; t < items[i].tags + 3; t++) sum += ++*t;
+    memcpy(items[0].tags, items[i].tags, sizeof items->tags);""",
+    "bit-fields and unions": EACH
+    % "items[i].lit ^= 1; items[i].level++; items[i].real += 1; sum += items[i].whole;",
+    "whole records": "static body aged(body b) { b.mass++; return b; }"
+    + EACH % "body t = items[i]; items[i] = items[0] = aged(t); sum += aged(items[i]).at.x;",
+    "an array parameter": "double step(body items[], int count) { double sum = 0;"
+    "while (count--) sum += items[count].mass; return sum; }",
+    "a main, and code that is not reached": "void draw(body *);"
+    "int main(void) { body all[4]; memset(all, 0, sizeof all); draw(all); }"
+    + EACH
+    % "sum += sqrt(items[i].mass);",
+    "random numbers and printing": EACH
+    % 'items[rand() % count].mass++; if (!i) printf("%s\\n", items[i].name);',
+}
+
+
+@pytest.mark.parametrize("idiom", IDIOMS)
+def test_ordinary_c_runs_in_every_layout(race, idiom):
+    assert layouts(race(IDIOMS[idiom])) >= LAYOUTS - {"hot-cold"}
+
+
+@pytest.mark.parametrize("idiom", ["moving pointers", "whole records", "bit-fields and unions"])
+def test_clang_builds_them_too(race, idiom, require, monkeypatch):
+    require(shutil.which("clang"), "clang")
+    monkeypatch.setenv("CC", "clang")
+    result = race(IDIOMS[idiom])
+    assert "soa" in layouts(result) and result.run.machine.compiler.startswith("Clang")
+
+
+REFUSALS = {
+    "sum += ((const unsigned char *)items)[i];": "keep the pointer's type",
+    "void *any = items + i; sum += any != 0;": "keep the pointer's type",
+    "sum += (uintptr_t)&items[i] % 64;": "keep the pointer's type",
+    "memcpy(&items[0], &items[i], sizeof *items);": "a[i] = b[i]",
+    "memset(items + i, 0, sizeof *items);": "a[i] = (T){0}",
+    "qsort(items, count, sizeof *items, NULL);": "sort an array of indices",
+    "fwrite(items, sizeof *items, 1, stdout);": "`fwrite` needs the bytes",
+    "sum += (&items[i].at.x)[1];": "walks from one field into the next",
+    "float *f = &items[i].at.x; f++; sum += *f;": "walks from one field into the next",
+    "body local = items[0], *b = i ? items : &local; sum += b->mass;": "a pointer of its own",
+    "body local = items[0], *b = items; if (i) b = &local; sum += b->mass;": "a pointer of its own",
+}
+
+
+@pytest.mark.parametrize("statement", REFUSALS)
+def test_what_depends_on_the_layout_is_refused_at_its_line(race, statement):
+    result = race(EACH % f"\n{statement}\n")
+    assert (result.code, result.run) == (2, None)
+    assert f"mine.c:{FIRST_LINE + 1}: " in result.err and REFUSALS[statement] in result.err
+
+
+def test_a_fault_in_a_header_is_placed_there(race, tmp_path):
+    (tmp_path / "my header.h").write_text("\nstatic int low(body *b) { return *(char *)b; }\n")
+    result = race('#include "my header.h"\n' + EACH % "sum += low(items + i);")
+    assert result.code == 2 and "my header.h:2: " in result.err
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "float both[2]; memcpy(both, &items[i].at.x, sizeof both); sum += both[1];",
+        "sum += *(const uint64_t *)&items[i].at.x;",
+        "sum += ((body *)((uintptr_t)&items[i].mass - offsetof(body, mass)))->kind;",
+    ],
+)
+def test_what_the_reading_misses_is_caught_by_the_check(race, statement):
+    result = race(EACH % statement)
+    assert result.code != 0 and result.run is None and "depends on the layout" in result.err
+
+
+@pytest.mark.parametrize(
+    ("code", "options", "said"),
+    [
+        (EACH % "sum += items[i].weight;", [], f"mine.c:{FIRST_LINE}:"),
+        ("", [], "does not define `step`"),
+        ("void step(int *items, size_t count) {}", [], "expected void fill(T *items"),
+        ("void absent(void);" + EACH % "absent();", [], "does not link"),
+        (EACH % "abort();", [], "`step` was ended by signal 6"),
+        (EACH % "for (volatile int ever = 1; ever;);", ["--timeout", 0.3], "`step` did not finish"),
+        (EACH % "double unused = items[i].mass * 2;", [], "the compiler deletes a loop"),
+        ("#include <unistd.h>\n" + EACH % "items[i].mass += getpid();", [], "from run to run"),
+        (EACH % "sum += items[i].mass;", ["--count", 10**10], "are too many"),
+    ],
+)
+def test_a_file_that_cannot_be_raced_is_told_why(race, code, options, said):
+    result = race(code, *options)
+    assert result.code != 0 and result.run is None and said in result.err
+
+
+def test_a_missing_or_crashing_fill_is_named(race):
+    head, step = HEAD[: HEAD.index("void fill")], EACH % "sum += items[i].mass;"
+    assert "does not define `fill`" in race(step, head=head).err
+    crashing = head + "void fill(body *items, size_t count) { abort(); }"
+    assert "`fill` was ended by signal" in race(step, head=crashing).err
+
+
+def test_layouts_that_would_change_nothing_are_left_out(race):
+    head = """#include <stddef.h>
+    struct pair { int a, b; };
+    void fill(struct pair *p, size_t n) { while (n--) p[n].a = p[n].b = (int)n; }
+    """
+    step = "void step(struct pair *p, size_t n) { while (n--) p[n].a ^= p[n].b; }"
+    assert layouts(race(step, head=head)) == {"aos", "soa"}
+
+
+def test_the_fields_that_step_uses_decide_what_is_hot(race):
+    result = race(EACH % "items[i].at.x += items[i].speed.x; items[i].kind = items[i].tags[1];")
+    assert layouts(result) == LAYOUTS
+    assert used(result, "is_read") == {"at.x", "speed.x", "tags"}
+    assert used(result, "is_written") == {"at.x", "kind"}
+    hot = (
+        "struct body_hot {\n    float at_x;\n    float speed_x;\n    short tags[3];\n    char kind;"
+    )
+    assert hot in result.run.struct.declarations["hot-cold"]
+    size = {row.contender: row.peak_bytes // 1000 for row in result.run.rows}
+    assert (size["aos"], size["reordered"]) == (72, 64)
+
+
+def test_the_declarations_compile_as_they_are_shown(race, tmp_path):
+    for code in race(EACH % "items[i].at.x += items[i].real;").run.struct.declarations.values():
+        (tmp_path / "pasted.c").write_text(HEAD[: HEAD.index("typedef struct body")] + code)
+        subprocess.run(["cc", "-std=c11", "-Werror", "-fsyntax-only", "pasted.c"], check=True)
+
+
+def test_rounding_that_the_flags_allow_is_no_difference(race, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O3 -ffast-math")
+    step = "float step(body *b, size_t n) { float sum = 0; while (n--) sum += b++->at.x / 3.1f;"
+    assert layouts(race(step + "return sum; }", counts=[100_000])) == LAYOUTS
+
+
+def test_a_run_has_every_file_and_none_of_the_users_paths(race, tmp_path, monkeypatch):
+    monkeypatch.setenv("CFLAGS", f"-O2 -I{tmp_path} -DSECRET=1")
+    result = race(EACH % "sum += items[i].mass;", counts=[100, "1e3"], plots=True)
+    lines = list(csv.DictReader((result.folder / "results.csv").read_text().splitlines()))
+    assert {(line["puzzle"], line["contender"]) for line in lines} == {
+        ("struct", name) for name in LAYOUTS
+    }
+    assert len(lines) == 8 and result.run.machine.flags == "-O2"
+    files = [file for file in result.folder.rglob("*") if file.is_file()]
+    assert {"summary.md", "struct-counts.svg", "struct-fields.svg"} <= {f.name for f in files}
+    assert not any(str(tmp_path).encode() in file.read_bytes() for file in files)
+    assert {file.name for file in tmp_path.iterdir()} == {"mine.c", "results"}
+
+
+def test_explain_counts_each_layout(race, require):
+    require(shutil.which("valgrind"), "valgrind")
+    result = race(EACH % "sum += items[i].mass;", "--explain", counts=[300_000])
+    misses = {row.contender: row.counts.read_misses for row in result.run.rows}
+    assert misses["aos"] == pytest.approx(1, 0.1) and misses["soa"] < 0.13
