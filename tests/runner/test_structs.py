@@ -99,6 +99,16 @@ IDIOMS = {
     "one nested struct given twice": "static void add(vec *to, const vec *v) {"
     "to->x += v->y, to->y += v->x; }" + EACH % "add(&items[i].at, &items[i].at);",
     "a pointer to a nested struct": EACH % "vec *at = &items[i].at; at->x += at->y;",
+    "a pointer to either nested struct": EACH
+    % "vec own = {0}, *v = &items[i].at; if (i & 1) v = &items[i].speed; if (i & 2) v = &own;"
+    "sum += ++v->x;",
+    "nested structs in a list": EACH
+    % "vec *both[] = {&items[i].at, &items[i].speed}; sum += both[i & 1]->x++;",
+    "nested structs compared and copied": "static void copy(vec *to, const vec *from) {"
+    "if (to != from) *to = *from; }" + EACH % "copy(&items[i].at, &items[i].speed);",
+    "a nested struct as bytes": EACH % "memcpy(&items[i].at, &items[i].speed, sizeof(vec));",
+    "a nested struct returned": "static vec *where(body *b) { return b ? &b->at : NULL; }"
+    + EACH % "where(items + i)->y += (*where(items)).x; sum += where(items + i)[0].y;",
     "a pointer to a field": EACH % "double *mass = &items[i].mass; *mass += 1; sum += mass[0];",
     "macros, const and restrict": "#define MASS(b) (b)->mass\n#define EACH(b) "
     "for (const body *restrict b = items; b < items + count; ++b)\n"
@@ -111,6 +121,11 @@ IDIOMS = {
     % "items[i].lit ^= 1; items[i].level++; items[i].real += 1; sum += items[i].whole;",
     "whole records": "static body aged(body b) { b.mass++; return b; }"
     + EACH % "body t = items[i]; items[i] = items[0] = aged(t); sum += aged(items[i]).at.x;",
+    "pointers that are set, then move": "static double sum_of(const body *b, size_t n) {"
+    "double sum = 0; while (n--) sum += b++->mass; return sum; }"
+    + STEP
+    % "body *b, one = *items; for (b = items; b + 3 < items + count; b += 3) sum += sum_of(b, 3);"
+    "sum += sum_of(&one, 1);",
     "an array parameter": "double step(body items[], int count) { double sum = 0;"
     "while (count--) sum += items[count].mass; return sum; }",
     "a main, and code that is not reached": "void draw(body *);"
@@ -127,7 +142,9 @@ def test_ordinary_c_runs_in_every_layout(race, idiom):
     assert layouts(race(IDIOMS[idiom])) >= LAYOUTS - {"hot-cold"}
 
 
-@pytest.mark.parametrize("idiom", ["moving pointers", "whole records", "bit-fields and unions"])
+@pytest.mark.parametrize(
+    "idiom", ["moving pointers", "pointers that are set, then move", "whole records"]
+)
 def test_clang_builds_them_too(race, idiom, require, monkeypatch):
     require(shutil.which("clang"), "clang")
     monkeypatch.setenv("CC", "clang")
@@ -222,6 +239,14 @@ def test_the_fields_that_step_uses_decide_what_is_hot(race):
     assert hot in result.run.struct.declarations["hot-cold"]
     size = {row.contender: row.peak_bytes // 1000 for row in result.run.rows}
     assert (size["aos"], size["reordered"]) == (72, 64)
+
+
+def test_a_helper_uses_only_the_nested_fields_that_it_names(race):
+    result = race(IDIOMS["a helper for nested structs"])
+    assert used(result, "is_read") == {"at.x", "at.y", "speed.x", "speed.y"}
+    assert used(result, "is_written") == {"at.x", "at.y"} and result.run.struct.notes == []
+    (note, _) = race(IDIOMS["a nested struct as bytes"]).run.struct.notes
+    assert note.startswith("at is not taken apart")
 
 
 def test_the_declarations_compile_as_they_are_shown(race, tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 from runner import progress
 from runner.structs import layouts
 from runner.structs.layouts import Field, Layout
-from runner.structs.rewrite import Rewriter
+from runner.structs.rewrite import Rewriter, type_of
 from runner.structs.source import Source, is_array, is_kind, is_pointer
 
 # Elements to spare in each array, so that no two start at the same place in a cache.
@@ -20,22 +20,32 @@ DRIVER = Path(__file__).with_name("driver.c")
 DROP = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
 PRUNING = "-ffunction-sections", "-fdata-sections", DROP
 
-# With an array for each field, a pointer to a record is a number that counts records. GCC
-# vectorises a loop over that, but not one that has to divide by the size of the struct.
-COUNTING = "typedef char lb_unit;\n#define LB_FIRST ((lb_unit *)4096)\n"
-POINTING = "typedef struct lb_group_0 lb_unit;\n#define LB_FIRST lb_array_0\n"
+# With an array for each field, a pointer moves by one byte for each record, since a loop that
+# divides by the size of the struct is not vectorised. Each compiler needs its own subtraction.
+COUNTING = "typedef char lb_unit; extern char *const lb_origin;\n#define LB_FIRST lb_origin"
+POINTING = "typedef struct lb_group_0 lb_unit;\n#define LB_FIRST lb_array_0"
 POINTERS = """
+typedef __SIZE_TYPE__ lb_size;
+#if __clang__ && __clang_major__ < 15
+#define LB_FRESH(p) ({ lb_unit *lb_fresh = (lb_unit *)(p); \\
+    if (sizeof(lb_unit) == 1) __asm__("" : "+r"(lb_fresh)); (lb_record *)lb_fresh; })
+#else
+#define LB_FRESH(p) (p)
+#endif
+#if __clang__
 #define LB_INDEX(p) ((lb_unit *)(p) - LB_FIRST)
+#else
+#define LB_INDEX(p) (((lb_size)(p) - (lb_size)LB_FIRST) / sizeof(lb_unit))
+#endif
 #define LB_MOVE(p, n) ((lb_record *)((lb_unit *)(p) + (n)))
 #define LB_ADVANCE(p, n) ({ __auto_type lb_moved = &p; *lb_moved = LB_MOVE(*lb_moved, n); })
 #define LB_INLINE static __inline__ __attribute__((always_inline))
 """
 COPIERS = """
-LB_INLINE {kind} lb_get{end}(const lb_record *p) {{ {kind} value; {gets} return value; }}
-LB_INLINE {kind} lb_put{end}(const lb_record *p, {kind} value) {{ {puts} return value; }}
+LB_INLINE {kind} lb_get{end}(const void *p) {{ {kind} value; {gets} return value; }}
+LB_INLINE {kind} lb_put{end}(const void *p, {kind} value) {{ {puts} return value; }}
 """
 FOR_DRIVER = """
-typedef __SIZE_TYPE__ lb_size;
 _Static_assert(sizeof(lb_record) == {size}, "a flag changes the struct's size; use a #pragma");
 const struct {{ void *start; lb_size size; }} lb_arrays[] = {{ {arrays} {{0}} }};
 const struct {{ __UINT64_TYPE__ mask; int is_pointer; }} lb_words[] = {{ {words} }};
@@ -61,12 +71,21 @@ class Builder:
     source: Source
     scratch: Path
     most: int  # records. The arrays are static, so that the compiler knows them to be apart.
-    lends: bool = True  # see Rewriter
+
+    def survey(self) -> tuple[Rewriter, list[Layout]]:
+        """Reads the code with every field apart, and chooses the layouts by what it does."""
+        record = layouts.record_of(self.source)
+        *_, apart = layouts.layouts_of(record, [], [])
+        found = Rewriter(self.source, apart)
+        for paths in found.uses.values():  # we can't tell what is done through such an address
+            paths |= found.escaped
+        used = set().union(*found.uses.values())
+        return found, list(layouts.layouts_of(record, used, found.escaped))
 
     def build(self, layout: Layout, *flags: str) -> Path:
         source, program = self.source, self.scratch / (layout.name + "-exact" * bool(flags))
         progress.show(f"Building {layout.name}")
-        rewriter = Rewriter(source, layout, self.lends) if layout.name != "aos" else None
+        rewriter = Rewriter(source, layout) if layout.name != "aos" else None
         copiers = [_copiers(layout, path) for path in {(), *(rewriter.copied if rewriter else ())}]
         glue = "\n".join(["", *_arrays(source, layout, self.most), *sorted(copiers)])
         at = source.text.index(";", source.record.get_declaration().extent.end.offset) + 1
@@ -105,8 +124,7 @@ def _copiers(layout: Layout, path: layouts.Path) -> str:
         copy = "__builtin_memcpy((void *)&{0}, &{1}, sizeof {0});" if by_bytes else "{0} = {1};"
         gets += copy.format(here, there)
         puts += copy.format(there, here)
-    kind = f"__typeof__({'.'.join(['(*(lb_record *)0)', *path])})"
-    return COPIERS.format(kind=kind, end="__".join(["", *path]), gets=gets, puts=puts)
+    return COPIERS.format(kind=type_of(path), end="__".join(["", *path]), gets=gets, puts=puts)
 
 
 def _scalars(field: Field) -> Iterator[Field]:

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from runner import children, progress
 from runner.errors import Failure
-from runner.structs import layouts, program
+from runner.structs import program
 from runner.structs.build import Builder
-from runner.structs.rewrite import READ, WRITE, Rewriter
 
 MOST_STEPS = 1000  # with more, the data would drift far from what `fill` made
 SAMPLE_SHARE = 1 / 25  # of the tier's time. The sweep ends where one sample would take more.
@@ -34,32 +33,21 @@ class Check:
 
     def __init__(self, builder: Builder, counts: list[int], options: argparse.Namespace) -> None:
         self.source, self.options = builder.source, options
-        self.record = layouts.record_of(self.source)
         self.notes: list[str] = []
         self.steps: dict[int, int] = {}  # by count, the same for every layout
         self.outcomes: dict[tuple[Path, int], program.Outcome] = {}  # by program and count
         self.costs: dict[tuple[Path, int], float] = {}  # the seconds that each of those took
 
-        *_, apart = layouts.layouts_of(self.record, [], [])
-        # Lending a copy of a nested struct is wrong if a helper keeps its address or gets it twice.
-        for builder.lends in True, False:
-            survey = Rewriter(self.source, apart, builder.lends)
-            self.uses, whole = survey.uses, sorted(filter(None, survey.addressed))
-            used = self.uses[READ] | self.uses[WRITE]
-            self.layouts = list(layouts.layouts_of(self.record, used, whole))
-            self.programs = [builder.build(layout) for layout in self.layouts]
-            if not self.steps:
-                self._choose_steps(self.programs[0], counts)
-            if not (difference := self._difference(self.programs)):
-                break
+        self.survey, self.layouts = builder.survey()
+        self.programs = [builder.build(layout) for layout in self.layouts]
+        self._choose_steps(self.programs[0], counts)
+        if difference := self._difference(self.programs):
             exact = (builder.build(layout, *EXACT) for layout in self.layouts)
-            if OTHER_RESULTS in difference and not self._difference(list(exact)):
-                self.notes.append(ROUNDING)
-                break
-        else:
-            raise Failure("wrong", f"{difference}. {DEPENDS}.")
-        for name in map(".".join, whole):
-            self.notes.append(f"{name} is not taken apart, because the code keeps its address.")
+            if OTHER_RESULTS not in difference or self._difference(list(exact)):
+                raise Failure("wrong", f"{difference}. {DEPENDS}.")
+            self.notes.append(ROUNDING)
+        for name in sorted(map(".".join, self.survey.escaped)):
+            self.notes.append(f"{name} is not taken apart, as the code needs its true address.")
 
     def _run(self, path: Path, count: int, steps: int) -> program.Outcome:
         progress.show(f"Checking {path.name} on {count:,} records")

@@ -27,6 +27,10 @@ uint64_t lb_step(size_t count);
 void lb_load(size_t index, void *record); /* as the struct is written */
 size_t lb_index(uintptr_t pointer);
 
+/* Where pointers to records start from, if the fields lie apart. They are never followed. */
+static char origin;
+char *const lb_origin = &origin;
+
 static uint64_t mix(uint64_t hash, uint64_t value) {
     hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
     return hash ^ hash >> 32;

@@ -4,6 +4,7 @@ No type changes. A pointer to a record is still a `T *`, but it is never followe
 goes through LB_MOVE, and `p->x` becomes LB_GROUP_n(p).x. build.py defines those.
 """
 
+import re
 from collections.abc import Iterable
 
 from runner.structs.layouts import Layout, Path
@@ -25,19 +26,17 @@ ADVICE = {
 
 
 class Rewriter(Pointers):
-    def __init__(self, source: Source, layout: Layout, lends: bool) -> None:
-        """If it `lends`, f(&p->position) gives f a copy, so that the struct can be taken apart."""
-        super().__init__(source, self._result_of)
-        self.layout, self.lends = layout, lends
+    def __init__(self, source: Source, layout: Layout) -> None:
+        super().__init__(source, layout, self._result_of)
         self.uses: dict[str, set[Path]] = {}  # what `step` reads, and what it writes
         self.copied: set[Path] = set()  # the structs that are copied whole, though taken apart
-        self.addressed: set[Path] = set()  # those that can't be taken apart
         self.changes: dict[int, Edit] = {}  # by the place of the function
-        self.clones: dict[str, str] = {}  # of functions, for a `T *` that is not a record
+        self.clones: dict[str, str] = {}  # of functions, for arguments with unusual targets
         self.prototypes = ""  # of the clones that the function being read calls
+        self.moved: set[tuple[str, int]] = set()  # the variables that walk over the records
         self.function = None
         for entry in source.fill, source.step:
-            self.visited: set[str] = set()
+            self.results: dict[str, Target] = {}  # of each scope that has been read
             self.uses = {READ: set(), WRITE: set()}
             self.visit(entry)
 
@@ -59,25 +58,26 @@ class Rewriter(Pointers):
     def visit(self, definition: Node, arguments: Iterable[Node] = ()) -> tuple[str, Target]:
         """Reads a function or a global. Gives its name for these arguments, and what it returns."""
         given = [(each, self.target(each)) for each in arguments]
-        strays = [self.source.points_to_record(each.type) and to == "other" for each, to in given]
-        name = definition.spelling + "".join(f"_lb{i}" for i, stray in enumerate(strays) if stray)
-        scope = f"{name} {[target == 'field' for _, target in given]}"
-        if scope not in self.visited:
-            self.visited.add(scope)
+        ends = (f"_lb{i}_{to}" for i, (at, to) in enumerate(given) if to and to != self.usual(at))
+        scope = definition.spelling + "".join(ends).replace(".", "__")
+        name = re.sub(r"_lb\d+_field", "", scope)  # a field's address needs no other code
+        if scope not in self.results:
+            self.results[scope] = None
             self.source.require_understood(definition)
             outer = self.scope, self.function, self.prototypes
             self.scope, self.function, self.prototypes = scope, definition, ""
             for parameter, argument in zip(definition.get_arguments(), given, strict=False):
                 self.held(parameter, *argument)
+            self.edits(definition)  # to learn which variables move
             edits, at = self.edits(definition), definition.location.offset
             renaming = at, at + len(definition.spelling), name
             text = self.prototypes + self._spliced(*span(definition), [renaming, *edits])
-            if any(strays):
+            if name != definition.spelling:
                 self.clones[name] = text
             elif edits:
                 self.changes[at] = *span(definition), text
             self.scope, self.function, self.prototypes = outer
-        return name, self.known.get((scope, definition.canonical.location.offset))
+        return name, self.results[scope]
 
     def _definition(self, node: Node, *kinds: object) -> Node:
         """Of the user's function or global that a node names, if it names one."""
@@ -89,8 +89,7 @@ class Rewriter(Pointers):
         callee, *arguments = parts(call)
         if definition := self._definition(callee, Kind.FUNCTION_DECL):
             return self.visit(definition, arguments)[1]
-        is_ours = is_pointer(bare(callee).type) and self.source.points_to_record(call.type)
-        return "record" if is_ours else "other"
+        return self.usual(call) if is_pointer(bare(callee).type) else "other"
 
     def edits(self, node: Node, use: str = READ) -> list[Edit]:
         """`use` is what becomes of the node, if it is an lvalue."""
@@ -101,7 +100,20 @@ class Rewriter(Pointers):
             return [(*span(node), text)]
         uses = [self._use_of_operand(node, use), READ]
         children = enumerate(node.get_children())
-        return [edit for i, child in children for edit in self.edits(child, uses[i > 0])]
+        inner = [edit for i, child in children for edit in self.edits(child, uses[i > 0])]
+        return inner + self._fresh_starts(node)
+
+    def _fresh_starts(self, node: Node) -> list[Edit]:
+        """Clang 14 vectorises over a moving pointer only if it first saw it as a `char *`."""
+        if node.kind == Kind.FUNCTION_DECL and node.is_definition():
+            moved = (p.spelling for p in node.get_arguments() if (self.scope, p.hash) in self.moved)
+            at = span(list(node.get_children())[-1])[0] + 1
+            return [(at, at, f"{name} = LB_FRESH({name});") for name in moved]
+        variable = holder(parts(node)[0]) if self.operator(node) == "=" else node
+        if (self.scope, variable.hash) in self.moved and any(map(self.target, parts(node)[-1:])):
+            start, end = span(parts(node)[-1])
+            return [(start, start, "LB_FRESH(("), (end, end, "))")]
+        return []
 
     def _use_of_operand(self, node: Node, use: str) -> str:
         """What a node does to its first operand. An address that is passed on may be written to."""
@@ -124,43 +136,49 @@ class Rewriter(Pointers):
         operator, operands = self.operator(node), parts(node)
         if operator == "=":
             self.assign(holder(operands[0]), operands[1])
-        elif node.kind in (Kind.VAR_DECL, Kind.RETURN_STMT) and operands:
-            self.assign(node if node.kind == Kind.VAR_DECL else self.function, operands[-1])
+        elif node.kind == Kind.VAR_DECL and operands:
+            self.assign(node, operands[-1])
+        elif node.kind == Kind.RETURN_STMT and operands and self.target(*operands):
+            self.results[self.scope] = self.assign(self.function, *operands)
         elif definition := self._definition(node, Kind.FUNCTION_DECL, Kind.VAR_DECL):
             self.visit(definition)
+
+        is_comparison = operator in ("==", "!=") and all(map(self.target, operands))
         if node.kind in (Kind.CSTYLE_CAST_EXPR, Kind.UNEXPOSED_EXPR) and len(operands) == 1:
-            is_kept = is_kind(node.type, "BOOL", "VOID") or self.source.points_to_record(node.type)
-            if not is_kept and self.is_record(operands[0]):
-                raise self.source.refusal(node, BYTES)
+            before, after = (
+                pointee(each.type).get_declaration().hash for each in (*operands, node)
+            )
+            if before != after and not is_kind(node.type, "BOOL", "VOID"):
+                if (target := self.target(*operands)) == "record":
+                    raise self.source.refusal(node, BYTES)
+                self.escape(target)
         elif node.kind == Kind.ARRAY_SUBSCRIPT_EXPR or operator in MOVES:
-            pointer, *offset = pointer_first(node)
-            if self.target(pointer) == "field" and [*map(self.source.slice, offset)] != ["0"]:
+            is_in_a_record = set(map(self.target, operands)) - {None, "record", "other"}
+            if is_in_a_record and "0" not in map(self.source.slice, operands):
                 raise self.source.refusal(node, WALK)
+        elif node.kind == Kind.INIT_LIST_EXPR or is_comparison:
+            self.escape(*map(self.target, operands))
 
     def _replacement(self, node: Node, use: str) -> str | None:
         operator, operands = self.operator(node), parts(node)
         if node.kind == Kind.CALL_EXPR:
             return self._call(node)
-        if operator in ("&x", "=") and (place := self._scattered(operands[0])):
+        place = self.place(operands[0] if operator in ("&x", "=") else node)
+        found = place and self.layout.find(place.path)
+        if place and not found:
+            if operator == "&x":
+                return f"(({type_of(place.path)} *){self._pointer(place)})"
             if operator == "=":
                 value = self.text(operands[1])
                 return f"{self._copier(place, WRITE)}({self._pointer(place)}, {value})"
-            self.addressed.add(place.path)
-            return self._pointer(place)
-        if bare(node) == node and (place := self.place(node)):
-            if not (found := self.layout.find(place.path)):
-                return f"{self._copier(place, READ)}({self._pointer(place)})"
+            return f"{self._copier(place, READ)}({self._pointer(place)})"
+        if place and found and operator not in ("&x", "=") and bare(node) == node:
             for each in READ if use == LOOK else use:
                 self.uses[each].add(place.path)
             return f"LB_GROUP_{found[0]}({self._pointer(place)}).{found[1]}"
-        if operator in MOVES and any(map(self.is_record, operands)):
+        if operator in MOVES and "record" in map(self.target, operands):
             return self._arithmetic(operator, *pointer_first(node))
         return None
-
-    def _scattered(self, node: Node) -> Place | None:
-        """If the node is a record, or a nested struct that the layout takes apart."""
-        place = self.place(node)
-        return place if place and not self.layout.find(place.path) else None
 
     def _pointer(self, place: Place) -> str:
         pointer = self.text(place.pointer)
@@ -174,39 +192,30 @@ class Rewriter(Pointers):
     def _arithmetic(self, operator: str, pointer: Node, other: Node = None) -> str:
         amount = self.text(other) if other else "1"
         if other and self.source.points_to_record(other.type):
-            return f"(LB_INDEX({self.text(pointer)}) - LB_INDEX({amount}))"
+            return f"((lb_unit *){self.text(pointer)} - (lb_unit *){amount})"
         amount = amount if "+" in operator else f"-(long){amount}"
         if operator in ("+", "-"):
             return f"LB_MOVE({self.text(pointer)}, {amount})"
+        self.moved.add((self.scope, holder(pointer).hash))
         moved = f"LB_ADVANCE({self.text(pointer, READ + WRITE)}, {amount})"
         return f"LB_MOVE({moved}, -({amount}))" if operator.startswith("x") else moved
 
     def _call(self, call: Node) -> str | None:
         callee, *arguments = parts(call)
-        if not (definition := self._definition(callee, Kind.FUNCTION_DECL)):
-            is_library = bare(callee).referenced and not is_pointer(bare(callee).type)
-            if is_library and any(self.is_record(bare(each)) for each in arguments):
-                advice = (text for names, text in ADVICE.items() if call.spelling in names.split())
-                hint = next(advice, "#include its source, or pass it the fields")
-                cause = f"`{call.spelling}` needs the bytes of a record; {hint}"
-                raise self.source.refusal(call, cause)
-            return None
-        name, _ = self.visit(definition, arguments)
-        if name != definition.spelling:
-            self.prototypes += f"static __typeof__({definition.spelling}) {name};\n"
-        before, texts, after = "", [], ""
-        for each in arguments:
-            place = self.operator(bare(each)) == "&x" and self._scattered(parts(bare(each))[0])
-            if not (self.lends and place and place.path):
-                texts.append(self.text(each))
-                continue
-            at, copy = (f"lb_{what}_{each.location.offset}" for what in ("at", "copy"))
-            before += f"const lb_record *{at} = {self._pointer(place)}; "
-            before += f"__auto_type {copy} = {self._copier(place, READ)}({at}); "
-            texts.append(f"&{copy}")
-            if not pointee(each.type).is_const_qualified():
-                after += f"{self._copier(place, WRITE)}({at}, {copy}); "
-        text = f"{name}({', '.join(texts)})"
-        if after and not is_kind(call.type, "VOID"):
-            text, after = f"__auto_type lb_result = {text}", f"{after}lb_result;"
-        return f"({{ {before}{text}; {after} }})" if before else text
+        if definition := self._definition(callee, Kind.FUNCTION_DECL):
+            name, _ = self.visit(definition, arguments)
+            if name != definition.spelling:
+                self.prototypes += f"static __typeof__({definition.spelling}) {name};\n"
+            return f"{name}({', '.join(map(self.text, arguments))})"
+        targets = list(map(self.target, arguments))
+        self.escape(*targets)
+        if "record" in targets and bare(callee).referenced and not is_pointer(bare(callee).type):
+            advice = (text for names, text in ADVICE.items() if call.spelling in names.split())
+            hint = next(advice, "#include its source, or pass it the fields")
+            cause = f"`{call.spelling}` needs the bytes of a record; {hint}"
+            raise self.source.refusal(call, cause)
+        return None
+
+
+def type_of(path: Path) -> str:
+    return f"__typeof__({'.'.join(['(*(lb_record *)0)', *path])})"

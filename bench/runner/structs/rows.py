@@ -15,6 +15,7 @@ from runner.plan.rows import Entry, new_row
 from runner.plan.workloads import Job, Puzzle
 from runner.structs.build import Builder
 from runner.structs.check import LEAST_RECORDS, Check
+from runner.structs.layouts import record_of
 from runner.structs.rewrite import READ, WRITE
 from runner.structs.source import Compiler, Source
 
@@ -59,10 +60,10 @@ def _counts(given: list[int], size: int, machine: model.Machine) -> list[int]:
 
 
 def _fields(check: Check) -> Iterator[model.Field]:
-    for field in check.record.pieces():
+    for field in record_of(check.source).pieces():
         name = " / ".join(".".join(member.path) for member in field.members)
         start, end = field.offset // 8, (field.offset + field.width + 7) // 8
-        is_read, is_written = (field.overlaps(check.uses[use]) for use in (READ, WRITE))
+        is_read, is_written = (field.overlaps(check.survey.uses[use]) for use in (READ, WRITE))
         yield model.Field(name, start, end - start, is_read, is_written)
 
 
