@@ -249,6 +249,18 @@ def test_a_helper_uses_only_the_nested_fields_that_it_names(race):
     assert note.startswith("at is not taken apart")
 
 
+def test_a_function_that_fill_chooses_counts_as_part_of_step(race):
+    head = """#include <stddef.h>
+    struct actor { void (*act)(struct actor *); int moves, id; };
+    static void walk(struct actor *self) { self->moves++; }
+    void fill(struct actor *a, size_t n) { while (n--) a[n].act = walk, a[n].id = 1; }
+    """
+    result = race(
+        "void step(struct actor *a, size_t n) { while (n--) a[n].act(a + n); }", head=head
+    )
+    assert used(result, "is_read") == {"act", "moves"}
+
+
 def test_the_declarations_compile_as_they_are_shown(race, tmp_path):
     for code in race(EACH % "items[i].at.x += items[i].real;").run.struct.declarations.values():
         (tmp_path / "pasted.c").write_text(HEAD[: HEAD.index("typedef struct body")] + code)

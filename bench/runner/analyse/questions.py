@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from runner.analyse.standings import Result, Standing, by_puzzle, league, standings_of
-from runner.model import COMMANDS, Run
+from runner.model import COMMANDS, STRUCT, Run
 from runner.plan.schedule import Need, Urgency
 from runner.plan.tiers import MIN_ROUNDS, Tier
 
@@ -27,6 +27,10 @@ def still_open(run: Run, tier: Tier) -> list[Need]:
 def _needs(standing: Standing, tier: Tier) -> Iterator[Need]:
     best, is_commands = standing.ranked[0], standing.workload.puzzle == COMMANDS
     urgency = Urgency.MAIN if standing.workload.is_featured else Urgency.SPARE
+    if standing.workload.puzzle == STRUCT:  # each is compared with the one as written, too
+        if max(map(_width, standing.ranked)) > COMMAND_PRECISION:
+            yield Need(standing.rows, 2 * tier.most_rounds - best.time.rounds, Urgency.MAIN)
+        return
     in_process = standing.harness == "in-process"
     is_main_race = standing.workload.is_featured and in_process and len(standing.ranked) > 1
     for result in (each for each in standing.timed if each.row.role != "baseline"):

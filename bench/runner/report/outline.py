@@ -75,7 +75,8 @@ def _verdict(analysis: Analysis) -> Iterator[Block]:
         name, caches = sweep[0].problem.title, analysis.run.machine.caches
         yield from (Heading(3, name), structs.sentence(sweep), Bullets(struct.notes))
         pictures = records.by_count(sweep, struct, caches), records.picture(name, struct)
-        yield Group([*pictures, structs.declarations(struct, sweep), structs.by_count(sweep)])
+        yield Group([*pictures, structs.declarations(struct, sweep)])
+        yield structs.by_count(sweep)
         return
     main, cards = headlines(analysis.standings), list[Block]()
     for group in analysis.puzzles:
@@ -95,10 +96,11 @@ def _puzzle(analysis: Analysis, group: list[Standing]) -> Iterator[Block]:
         yield from (Heading(3, "Step by step"), Group([sentences, dots.steps(lesson)]))
         yield from (steps.table(lesson), steps.method(run, lesson))
 
+    if run.struct:  # the verdict has its sweep
+        return
     races = [each for each in featured + analysis.leagues[problem.name] if each not in main]
     plots: list[Block] = [_ranking(s) for s in races if s.ranked and not s.workload.is_for_outside]
-    if not run.struct:  # whose sweep comes first
-        plots += [curves.over_size(sweep, run.machine.caches) for sweep in sweeps.sweeps(group)]
+    plots += [curves.over_size(sweep, run.machine.caches) for sweep in sweeps.sweeps(group)]
     plots += [curves.time_and_memory(standing, run.machine.caches) for standing in main]
     plots += [dots.shapes(by_shape(group)), dots.threads(group)]
     plots += [curves.reads(run, problem)] if any(s.with_role("limit") for s in group) else []
@@ -107,4 +109,4 @@ def _puzzle(analysis: Analysis, group: list[Standing]) -> Iterator[Block]:
     in_order = sorted(group, key=lambda s: (s.workload.shape, s.workload.size))
     if others := [tabular.ranking(standing) for standing in in_order if standing not in featured]:
         yield from (tabular.winners(in_order), Group(others, "The other workloads in full"))
-    yield None if problem.name == COMMANDS or run.struct else glossary.table(run, group)
+    yield None if problem.name == COMMANDS else glossary.table(run, group)

@@ -26,7 +26,7 @@ def by_count(sweep: list[Standing]) -> Table:
     for standing in sweep:
         size, written = standing.workload.size, standing.named("aos")
         cells = {"records": Cell(f"{size:,}", size)}
-        for row in standing.rows:
+        for row in sorted(standing.rows, key=lambda row: row.contender):
             cells[row.contender] = Cell(text.status_name(row))
             if result := standing.named(row.contender):
                 words = text.duration(seconds := result.time.median / size)

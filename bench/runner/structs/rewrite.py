@@ -34,6 +34,7 @@ class Rewriter(Pointers):
         self.clones: dict[str, str] = {}  # of functions, for arguments with unusual targets
         self.prototypes = ""  # of the clones that the function being read calls
         self.moved: set[tuple[str, int]] = set()  # the variables that walk over the records
+        self.named: list[Node] = []  # the globals, and the functions whose address is taken
         self.function = None
         for entry in source.fill, source.step:
             self.results: dict[str, Target] = {}  # of each scope that has been read
@@ -141,6 +142,7 @@ class Rewriter(Pointers):
         elif node.kind == Kind.RETURN_STMT and operands and self.target(*operands):
             self.results[self.scope] = self.assign(self.function, *operands)
         elif definition := self._definition(node, Kind.FUNCTION_DECL, Kind.VAR_DECL):
+            self.named += [definition] * (definition not in self.named)
             self.visit(definition)
 
         is_comparison = operator in ("==", "!=") and all(map(self.target, operands))
@@ -209,7 +211,10 @@ class Rewriter(Pointers):
             return f"{name}({', '.join(map(self.text, arguments))})"
         targets = list(map(self.target, arguments))
         self.escape(*targets)
-        if "record" in targets and bare(callee).referenced and not is_pointer(bare(callee).type):
+        if is_pointer(bare(callee).type) or not bare(callee).referenced:
+            for each in self.named:  # it may be any of them, even one that only `fill` names
+                self.visit(each)
+        elif "record" in targets:
             advice = (text for names, text in ADVICE.items() if call.spelling in names.split())
             hint = next(advice, "#include its source, or pass it the fields")
             cause = f"`{call.spelling}` needs the bytes of a record; {hint}"

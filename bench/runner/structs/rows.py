@@ -21,6 +21,7 @@ from runner.structs.source import Compiler, Source
 
 MOST_BYTES = 3 << 29  # static arrays must stay within 2 GiB
 PAST_THE_CACHE = 4  # the last count takes at least this many times the last-level cache
+COLOURS = {"aos": 0xBD1F01, "reordered": 0xFFA90E, "hot-cold": 0x832DB6, "soa": 0x3F90DA}
 MOST_COUNTED_BYTES = 32 << 20  # by Cachegrind
 SHAREABLE_FLAG = re.compile(r"-(O|m|f|std)[^/]*")  # a path or a definition may be private
 
@@ -42,7 +43,8 @@ def entries(options: argparse.Namespace, run: Run, scratch: Path) -> list[Entry]
     run.struct = model.Struct(size, list(_fields(check)), declarations, check.notes)
     for layout in check.layouts:
         backend = model.Backend(STRUCT, layout.name, layout.change, change=layout.change)
-        run.backends.append(replace(backend, builds_on="aos" * (layout.name != "aos")))
+        backend.builds_on, backend.colour = "aos" * (layout.name != "aos"), COLOURS[layout.name]
+        run.backends.append(backend)
     return list(_entries(check, scratch))
 
 

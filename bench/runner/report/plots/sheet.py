@@ -123,7 +123,7 @@ def log_axis(axis: Any, values: Collection[float], show: Show, span: float = 30)
     axis.axes.set(**{f"{axis.axis_name}scale": "log", f"{axis.axis_name}lim": (low, high)})
     corner = (high / low) ** 0.05  # no label hangs over one
     powers = range(math.floor(math.log(low, base)), math.ceil(math.log(high, base)) + 1)
-    for steps in LOG_STEPS if base == 10 else [(1,)]:
+    for steps in LOG_STEPS if base == 10 else [(1,), (1, 1.25, 1.5, 1.75)]:
         candidates = (step * float(base) ** power for power in powers for step in steps)
         if len(ticks := [t for t in candidates if low * corner <= t <= high / corner]) >= 3:
             break
