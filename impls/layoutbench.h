@@ -85,6 +85,7 @@ enum {
     LB_PREFETCHES = 4,    /* which simulated caches ignore */
     LB_SHOWS_PAGES = 8,   /* the benchmark also times it on small pages */
     LB_DELEGATES = 16,    /* has no layout, and lets other back ends play */
+    LB_USES_AVX512 = 32,  /* if the CPU has it; a simulated CPU would run other code */
 };
 
 /* A back end never prints, exits or keeps global state. Its arguments are already validated. */

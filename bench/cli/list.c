@@ -68,6 +68,7 @@ static void print_json(size_t index) {
     print_json_text(", ", "change", backend->change);
     print_json_text(", ", "family", backend->family ? backend->family : backend->name);
     print_flag("prefetches", backend->traits & LB_PREFETCHES);
+    print_flag("uses_avx512", (backend->traits & LB_USES_AVX512) || (backend->needs & LB_AVX512));
     print_flag("shows_pages", backend->traits & LB_SHOWS_PAGES);
     print_flag("delegates", backend->traits & LB_DELEGATES);
     print_number("preference", backend->preference);

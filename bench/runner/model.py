@@ -86,6 +86,7 @@ class Backend:
     change: str = ""
     family: str = ""
     shows_pages: bool = False
+    uses_avx512: bool = False
     delegates: bool = False
     plugin: bool = False
     preference: int = 0
@@ -245,7 +246,7 @@ class Run:
     backends: list[Backend] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     simulations: list[Simulation] = field(default_factory=list)
-    counts_missing: str = ""  # why there are none
+    counts_missing: str = ""  # why some or all have none
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
     struct: Struct | None = None
     format_version: int = FORMAT_VERSION

@@ -15,6 +15,11 @@ static FILE *open_in(const char *folder, const char *name) {
     return fopen(path, "r");
 }
 
+static bool has_file(const char *folder, const char *name) {
+    FILE *file = open_in(folder, name);
+    return file && fclose(file) == 0;
+}
+
 /* Gives what follows `label` on the first line that starts with it, or "". */
 static const char *read_line(const char *folder, const char *name, const char *label,
                              char line[LINE]) {
@@ -98,11 +103,14 @@ static uint64_t bytes_left(const char *group, uint64_t limit, const char *usage_
     return limit - LB_MIN(limit, used);
 }
 
-/* A container can't see the groups above its own, but memory.stat has the least of their limits. */
+/* A container can't see the groups above its own, but memory.stat has the least of their limits.
+ * That file is slow to read, so it is left alone if this group has a parent in sight, or is the
+ * root of all, the only one with a release agent. */
 static uint64_t bytes_left_1(const char *group) {
-    uint64_t own = lb_read_number(group, "memory.limit_in_bytes", "", LB_UNLIMITED);
-    uint64_t above = lb_read_number(group, "memory.stat", "hierarchical_memory_limit", own);
-    return bytes_left(group, LB_MIN(own, above), "memory.usage_in_bytes", "total_active_file ",
+    uint64_t limit = lb_read_number(group, "memory.limit_in_bytes", "", LB_UNLIMITED);
+    if (!has_file(group, "../memory.stat") && !has_file(group, "release_agent"))
+        limit = lb_read_number(group, "memory.stat", "hierarchical_memory_limit", limit);
+    return bytes_left(group, limit, "memory.usage_in_bytes", "total_active_file ",
                       "total_inactive_file ");
 }
 

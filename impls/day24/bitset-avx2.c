@@ -11,8 +11,9 @@ LB_BACKEND = {
     .summary = "a bit a tile, 256 tiles an operation, with AVX2",
     .needs = LB_AVX2,
     BITSET_OPERATIONS,
-    .builds_on = "bitset-scalar",
-    .change = "works on 256 tiles at once in place of 64",
+    .builds_on = "planes",
+    .change =
+        "tunes the planes: it skips white rows, reuses loads, and plays several days in a pass",
     .family = "bitset",
     .traits = LB_BOUNDED,
     .preference = 3,

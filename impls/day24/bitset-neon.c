@@ -7,8 +7,9 @@ LB_BACKEND = {
     .summary = "a bit a tile, 128 tiles an operation, with NEON",
     .needs = LB_NEON,
     BITSET_OPERATIONS,
-    .builds_on = "bitset-scalar",
-    .change = "works on 128 tiles at once in place of 64",
+    .builds_on = "planes",
+    .change =
+        "tunes the planes: it skips white rows, reuses loads, and plays several days in a pass",
     .family = "bitset",
     .traits = LB_BOUNDED,
     .preference = 3,

@@ -320,6 +320,7 @@ LB_BACKEND = {
     .destroy = destroy,
     .builds_on = "bitrows",
     .change = "keeps only the live blocks of the grid, in a hash table, and plays each for 8 days",
+    .traits = LB_USES_AVX512,
     .preference = 1,
     .colour = 0xb9ac70,
 };

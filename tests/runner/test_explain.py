@@ -2,9 +2,13 @@
 
 import csv
 import dataclasses
+import os
 import shutil
+import subprocess
 
 import pytest
+
+from runner.measure import machine
 
 IN = "in-process"
 SMALL = ("--quick", "--explain", "--turns", 300_000)
@@ -48,3 +52,38 @@ def test_without_valgrind_one_line_says_so(drive, monkeypatch):
     monkeypatch.setattr(shutil, "which", lambda name: None if name == "valgrind" else real(name))
     result = drive(*SMALL, "--filter", "day15/.*/(flat|hash)$")
     assert result.code == 0 and result.out.count("Valgrind is not installed") == 1
+
+
+def test_clearing_memory_is_not_counted_by_the_byte(drive, valgrind, tmp_path):
+    source = "#include <string.h>\nchar a[1 << 26]; int main(void) { memset(a, 1, sizeof a); }"
+    subprocess.run(["cc", "-xc", "-", "-o", tmp_path / "clear"], input=source.encode(), check=True)
+    result = drive("--quick", "--explain", tmp_path / "clear", "true")
+    assert counts_of(result)["clear"].instructions < (1 << 26) / 4
+
+
+def test_code_that_the_simulated_cpu_would_not_run_is_not_counted(drive, valgrind, monkeypatch):
+    real = machine.describe
+    monkeypatch.setattr(
+        machine, "describe", lambda *a: dataclasses.replace(real(*a), isa=["avx512"])
+    )
+    result = drive("--quick", "--explain", "--filter", "day24/.*/(tiled|dense)$", plots=True)
+    assert counts_of(result).keys() == {"dense"}
+    for said in " ".join(result.out.split()), (result.folder / "report.html").read_text():
+        assert "tiled was not counted" in said and "LAYOUTBENCH_ISA=avx2" in said
+
+
+@pytest.mark.parametrize(
+    ("message", "told"),
+    [
+        ("vex amd64->IR: unhandled instruction bytes: 0x62", "-mno-avx512f"),
+        ("Valgrind: debuginfo reader: Possibly corrupted debuginfo file.", "-gdwarf-4"),
+        ("private trouble", "private trouble"),
+    ],
+)
+def test_when_valgrind_fails_the_reason_is_given(drive, tmp_path, monkeypatch, message, told):
+    (tmp_path / "valgrind").write_text(f"#!/bin/sh\necho '{message}' >&2; exit 1\n")
+    (tmp_path / "valgrind").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    result = drive(*SMALL, "--filter", "day15/.*/flat$")
+    assert result.code == 0 and "flat was not counted" in result.out
+    assert told in result.out + result.err and message not in result.run.counts_missing

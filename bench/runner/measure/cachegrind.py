@@ -23,6 +23,14 @@ from runner.structs import program as driver
 CACHE_BYTES, SMALLEST_CACHE = 10 << 20, 256 << 10  # a core's share of a last-level cache
 STEADY_INSTRUCTIONS = 20_000_000  # a shorter solve is repeated, to drown what start-up varies by
 TIMEOUT_SECONDS = 90
+# Valgrind counts `rep stosb` as an instruction for each byte, so keep memset and memcpy from it.
+TUNABLES = ":".join(f"glibc.cpu.x86_rep_{name}_threshold=0xffffffff" for name in ("stosb", "movsb"))
+# By what Valgrind says. Its own words are not stored, since they may hold the user's.
+TROUBLES = {
+    "un\\w+ed instruction": "Valgrind lacks an instruction that it uses; build with -mno-avx512f",
+    "debuginfo|dwarf": "Valgrind can't read its debugging information; build with -gdwarf-4",
+}
+NO_AVX512 = "Valgrind has no AVX-512; set LAYOUTBENCH_ISA=avx2 to time and count the same code"
 
 Events = Counter[str]
 
@@ -30,14 +38,24 @@ Events = Counter[str]
 def count_all(race: Race) -> None:
     """Fills in the counts of each layout or command, on each puzzle's main workload."""
     if not shutil.which("valgrind"):
-        race.run.counts_missing = "Valgrind is not installed"
+        race.run.counts_missing = "No simulated counts: Valgrind is not installed."
         return
     progress.show("Counting with Cachegrind")
+    wide = {(b.puzzle, b.name) for b in race.run.backends if b.uses_avx512}
+    wide = wide if "avx512" in race.run.machine.isa else set()
     for problem in race.run.problems:
         if able := [e for e in race.entries if e.row.puzzle == problem.name and _is_counted(e)]:
             job = max(able, key=lambda e: (e.job.workload.is_featured, e.job.workload.size)).job
             race.run.simulations.append(_scaled_down(job))
-            _count(race, [each for entry in able if entry.job is job for each in entry.versions])
+            chosen = [each for entry in able if entry.job is job for each in entry.versions]
+            for entry in [e for e in chosen if (problem.name, e.row.backend) in wide]:
+                chosen.remove(entry)
+                _leave_out(race, entry, NO_AVX512)
+            _count(race, job, chosen)
+
+
+def _leave_out(race: Race, entry: Entry, cause: str) -> None:
+    race.run.counts_missing += f"{entry.row.contender} was not counted: {cause}. "
 
 
 def _is_counted(entry: Entry) -> bool:
@@ -54,10 +72,9 @@ def _scaled_down(job: Job) -> Simulation:
     return Simulation(job.puzzle.name, job.workload.name, size, cache)
 
 
-def _count(race: Race, entries: list[Entry]) -> None:
+def _count(race: Race, job: Job, entries: list[Entry]) -> None:
     """A command is counted whole. A solve is what it adds to a run that solves nothing."""
-    job, size = entries[0].job, race.run.simulations[-1].size
-    work = max(1, race.harness.programs.work(job.puzzle, job.path, size))
+    work = max(1, race.harness.programs.work(job.puzzle, job.path, race.run.simulations[-1].size))
     # The slowest first, so that those that run together take about as long.
     events = _run_all(race, dict.fromkeys(sorted(entries, key=lambda e: -e.solve_seconds), 1))
     idle = _run_all(race, {entry: 0 for entry in events if entry.row.puzzle != COMMANDS})
@@ -86,28 +103,38 @@ def _call(race: Race, entry: Entry, repeats: int) -> children.Call:
 
 
 def _run_all(race: Race, repeats: dict[Entry, int]) -> dict[Entry, Events]:
-    """Leaves out any that Valgrind can't run, as with AVX-512, or that takes too long."""
+    simulation, scratch = race.run.simulations[-1], race.harness.scratch
+    found: dict[Entry, Events] = {}
     # Fixed caches, so that the counts are the same on every machine.
-    simulation, scratch, found = (
-        race.run.simulations[-1],
-        race.harness.scratch,
-        dict[Entry, Events](),
-    )
     tool = [shutil.which("valgrind") or "", "--tool=cachegrind", "--trace-children=yes"]
     tool += ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64"]
     tool += [f"--LL={simulation.cache_bytes},16,64"]
 
     def simulated(place: int, entry: Entry) -> children.Call:
         call, report = _call(race, entry, repeats[entry]), f"{scratch}/counts-{place}.%p"
-        return replace(call, command=[*tool, f"--cachegrind-out-file={report}", *call.command])
+        command = [*tool, f"--cachegrind-out-file={report}", *call.command]
+        environment = {**(call.environment or os.environ), "GLIBC_TUNABLES": TUNABLES}
+        return replace(call, command=command, environment=environment)
 
     at_once = 1 if simulation.puzzle == COMMANDS else race.run.machine.cores  # commands share files
     for batch in (list(repeats)[start:][:at_once] for start in range(0, len(repeats), at_once)):
         together = [simulated(place, entry) for place, entry in enumerate(batch)]
         for place, done in enumerate(children.run_together(together, TIMEOUT_SECONDS)):
             events = sum(map(_take_events, scratch.glob(f"counts-{place}.*")), Events())
-            found |= {batch[place]: events} if done.code == 0 else {}
+            if done.code == 0:
+                found[batch[place]] = events
+            else:
+                _leave_out(race, batch[place], _trouble(done))
     return found
+
+
+def _trouble(done: children.Finished) -> str:
+    if done.code is None:
+        return f"under Valgrind it took over {TIMEOUT_SECONDS} s; give it less to do"
+    known = (cause for sign, cause in TROUBLES.items() if re.search(sign, done.err, re.IGNORECASE))
+    if not (cause := next(known, "")):
+        progress.say(done.err[-1000:])
+    return cause or "Valgrind failed, and its message is on the terminal"
 
 
 def _take_events(report: Path) -> Events:

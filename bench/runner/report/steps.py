@@ -22,7 +22,7 @@ def method(run: Run, lesson: Lesson) -> str:
     workload, unit = lesson.standing.workload, lesson.standing.problem.unit
     simulation = next((s for s in run.simulations if s.puzzle == workload.puzzle), None)
     if not simulation:
-        return f"No simulated counts: {run.counts_missing or 'add --explain to get them'}."
+        return run.counts_missing or "No simulated counts: add --explain to get them."
     cache = f"a last-level cache of {text.bare(text.memory(simulation.cache_bytes))}"
     job = f"the same job with {cache}"
     if simulation.size < workload.size:

@@ -39,7 +39,7 @@ def _blocks(analysis: Analysis) -> Iterator[Block]:
         if (lesson := analysis.lessons.get(group[0].problem.name)) and run.simulations:
             sentences = Bullets(list(map(steps.sentence, lesson.steps)))
             yield from (steps.table(lesson), sentences, steps.method(run, lesson))
-    yield run.counts_missing and f"No simulated counts: {run.counts_missing}."
+    yield run.counts_missing
     yield from (KEY if topics else None, baseline.table(analysis))
     topics["Against the baseline"] = baseline.findings(analysis)
     for topic, found in (topics | {"Warnings": verdict.warnings(analysis)}).items():

@@ -1,7 +1,18 @@
 /* Day 24's rule, for as many tiles at once as the type `bits` has bits. Define `bits` first.
  *
  * This is bit slicing. Each argument holds one bit for each of many tiles, all in the same order,
- * and the rule is a circuit of logic gates, like an adder, so each operation serves all the tiles.
+ * and the rule is a circuit of logic gates, so each operation serves all the tiles.
+ *
+ * For one tile, the plain rule is `count == 2 || (black && count == 1)`. The plain circuit adds the
+ * six neighbours one at a time, as on paper, and keeps each binary digit of the count in a word:
+ *
+ *     for each neighbour:
+ *         carry = ones & neighbour;  ones ^= neighbour;
+ *         four_or_more |= twos & carry;  twos ^= carry;
+ *     tomorrow = ~four_or_more & ((twos & ~ones) | (black & ones & ~twos));
+ *
+ * That is about 30 operations. The circuit below gives the same result in 14. You need not follow
+ * it to follow the layouts.
  *
  * A tile's six neighbours are a western pair (nw, sw), an eastern pair (ne, se), and w and e. Count
  * each pair as one if either tile is black, add w and e, and call the sum k. If a pair is black
@@ -11,8 +22,8 @@
  *     k = 1, a pair doubled       two neighbours
  *     k = 1, no pair doubled      one neighbour, if the tile itself is black
  *
- * That takes 12 operations, and-not among them, and 2 for each pair. Full adders that count all six
- * would take about 20.
+ * That takes 12 operations, and-not among them, and 2 for each pair. The kernels that share a pair
+ * between two tiles pay for only one.
  */
 #pragma once
 

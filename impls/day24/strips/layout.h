@@ -1,10 +1,9 @@
-/* The layout of the bitset back ends: a bounded grid with one bit for each tile, in bit planes.
+/* The layout of the bitset back ends: the bit planes of planes.c, tuned. Read that file first.
  *
- * When a row's tiles lie side by side in a word, as in bitrows.c, four of a tile's six neighbours
- * must be shifted into line with it. Bit planes avoid that by putting neighbours at the same bit of
- * different words.
+ * planes.c deals rows to planes, and a vector runs along a row. Here the two are swapped, and the
+ * floor is cut into narrow strips, so that each strip can skip the white rows at its own two ends.
  *
- * The floor is cut into strips 128 columns wide. A row of a strip is dealt, like cards, into eight
+ * A strip is 128 columns wide. Each of its rows is dealt, like cards, into eight
  * 16-bit words: column q goes to bit q / 8 of word q % 8. Word p of every row belongs to plane p,
  * an array that runs down the strip from north to south.
  *

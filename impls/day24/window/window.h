@@ -1,8 +1,9 @@
 /* A row-major grid, and the window of it that holds the black tiles. Each day works on the window
  * and the ring around it, and when that nears the edge the floor moves to a larger grid.
  *
- * A back end supplies only the cell: define the type `cell`, and TILES_A_CELL, a power of two,
- * first. Boxes are measured in tiles, and a cell starts where q is a multiple of TILES_A_CELL.
+ * A back end supplies only the cell. First define the type `cell`, and three powers of two: a cell
+ * spans TILES_A_CELL columns, and each band of BAND_ROWS rows is kept in PLANES lines of cells. The
+ * last two are 1 except in planes.c. Boxes are measured in tiles.
  */
 #pragma once
 
@@ -24,35 +25,50 @@ typedef struct grid_floor {
     cell *today, *tomorrow;
 } grid_floor;
 
-/* The back end defines these. The first gives the bits of a cell that belong to column `q`. The
- * second works out tomorrow for `count` cells of a row, whose neighbour rows are `stride` away. */
-LB_INLINE cell column_bits(int64_t q);
+/* The back end defines this. It works out tomorrow for `count` cells of a row, or of each line of a
+ * band. The lines are `stride` apart. */
 LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t stride,
                         int64_t count);
 
 static inline lb_box whole_cells(lb_box box) {
-    int64_t west = box.q & -TILES_A_CELL;
-    return (lb_box){west, box.r, lb_round_up(box.q + box.width, TILES_A_CELL) - west, box.height};
+    int64_t west = box.q & -TILES_A_CELL, north = box.r & -BAND_ROWS;
+    return (lb_box){west, north, lb_round_up(box.q + box.width, TILES_A_CELL) - west,
+                    lb_round_up(box.r + box.height, BAND_ROWS) - north};
 }
 
 static inline int64_t cells_across(lb_box box) {
     return (int64_t)((uint64_t)whole_cells(box).width / TILES_A_CELL);
 }
 
+static inline int64_t cells_down(lb_box box) {
+    return whole_cells(box).height / BAND_ROWS * PLANES;
+}
+
 static inline size_t bytes_of(lb_box grid) {
-    return (size_t)(cells_across(grid) * grid.height) * sizeof(cell);
+    return (size_t)(cells_across(grid) * cells_down(grid)) * sizeof(cell);
 }
 
 /* The index of the cell that holds a tile. */
 static inline size_t offset(lb_box grid, int64_t q, int64_t r) {
-    return (size_t)((r - grid.r) * grid.width + q - grid.q) / TILES_A_CELL;
+    size_t row = (size_t)(r - grid.r), line = row / BAND_ROWS * PLANES + row % PLANES;
+    return (line * (size_t)grid.width + (size_t)(q - grid.q)) / TILES_A_CELL;
+}
+
+/* The start of one of the lines of cells that cover a box. */
+static inline size_t line_start(lb_box grid, lb_box box, int64_t line) {
+    return offset(grid, box.q, box.r & -BAND_ROWS) + (size_t)(line * cells_across(grid));
+}
+
+/* The one bit of its cell that is set if a tile is black. */
+static inline cell tile_bit(int64_t q, int64_t r) {
+    return (cell)((cell)1 << ((q & (TILES_A_CELL - 1)) + (r & (BAND_ROWS - 1)) / PLANES));
 }
 
 /* What a day reads: the cells that it works on, one more all round, and the rest of a vector. */
 static inline lb_box reach(lb_box window) {
     lb_box work = whole_cells(lb_box_widen(window, 1));
-    return (lb_box){work.q - TILES_A_CELL, work.r - 1,
-                    work.width + (2 + VECTOR_CELLS) * TILES_A_CELL, work.height + 2};
+    return (lb_box){work.q - TILES_A_CELL, work.r - BAND_ROWS,
+                    work.width + (2 + VECTOR_CELLS) * TILES_A_CELL, work.height + 2 * BAND_ROWS};
 }
 
 static inline lb_box grid_around(lb_box window, uint64_t days_left) {
@@ -67,8 +83,9 @@ static bool move_to_new_grid(grid_floor *self) {
 
     cell *moved = memory->allocate(memory, bytes_of(grid));
     if (!moved) return false;
-    for (int64_t r = window.r; self->today && r < window.r + window.height; r++)
-        memcpy(moved + offset(grid, window.q, r), self->today + offset(self->grid, window.q, r),
+    for (int64_t line = 0; self->today && line < cells_down(window); line++)
+        memcpy(moved + line_start(grid, window, line),
+               self->today + line_start(self->grid, window, line),
                (size_t)cells_across(window) * sizeof(cell));
     memory->release(memory, self->today, bytes_of(self->grid));
     self->today = moved;
@@ -87,12 +104,14 @@ LB_INLINE bool is_white(const grid_floor *self, size_t at, int64_t count, int64_
 }
 
 LB_INLINE bool is_white_row(const grid_floor *self, lb_box box, int64_t r) {
-    return is_white(self, offset(self->grid, box.q, r), cells_across(box), 1, (cell)-1);
+    cell mask = BAND_ROWS > 1 ? tile_bit(0, r) : (cell)-1;
+    return is_white(self, offset(self->grid, box.q, r), cells_across(box), 1, mask);
 }
 
 LB_INLINE bool is_white_column(const grid_floor *self, lb_box box, int64_t q) {
-    return is_white(self, offset(self->grid, q, box.r), box.height, cells_across(self->grid),
-                    column_bits(q));
+    cell mask = TILES_A_CELL > 1 ? tile_bit(q, 0) : (cell)-1;
+    return is_white(self, offset(self->grid, q, box.r & -BAND_ROWS), cells_down(box),
+                    cells_across(self->grid), mask);
 }
 
 static lb_box trim(const grid_floor *self, lb_box box) {
@@ -108,8 +127,9 @@ LB_INLINE void step_rows(const grid_floor *self, lb_box work) {
     cell *tomorrow = self->tomorrow;
     int64_t stride = cells_across(self->grid),
             count = lb_round_up(cells_across(work), VECTOR_CELLS);
-    size_t start = offset(self->grid, work.q, work.r);
-    for (int64_t row = 0; row < work.height; row++, start += (size_t)stride)
+    size_t start = line_start(self->grid, work, 0);
+    for (int64_t left = cells_down(work); left > 0;
+         left -= PLANES, start += (size_t)stride * PLANES)
         step_row(today + start, tomorrow + start, stride, count);
 }
 
@@ -152,15 +172,52 @@ static uint64_t grid_estimate(const lb_input *input, const lb_options *options) 
     return sizeof(grid_floor) + 2 * bytes_of(grid_around(window, options->last));
 }
 
-/* A white floor whose window holds all of the input's tiles, or NULL. */
-static grid_floor *grid_create(const lb_input *input, const lb_options *options,
-                               lb_allocator *memory) {
+static lb_status grid_create(const lb_input *input, const lb_options *options, lb_allocator *memory,
+                             void **state) {
     grid_floor *self = memory->allocate(memory, sizeof *self);
-    if (!self) return NULL;
+    if (!self) return LB_NO_MEMORY;
     self->memory = memory;
     self->last_day = options->last;
     self->window = lb_box_around(input->flips, input->count);
-    if (move_to_new_grid(self)) return self;
-    grid_destroy(self);
-    return NULL;
+    if (!move_to_new_grid(self)) {
+        grid_destroy(self);
+        return LB_NO_MEMORY;
+    }
+    for (const lb_tile *tile = input->flips; tile < input->flips + input->count; tile++)
+        self->today[offset(self->grid, tile->q, tile->r)] ^= tile_bit(tile->q, tile->r);
+    *state = self;
+    return LB_OK;
 }
+
+/* Counts a word at a time. The last of a line may reach past the window, where all is white. If a
+ * byte holds one tile, a multiplication adds up the word's bytes faster than counting its bits. */
+static lb_answer grid_result(const void *state) {
+    const grid_floor *self = state;
+    uint64_t count = 0, word = 0;
+    for (int64_t line = 0; self->today && line < cells_down(self->window); line++) {
+        const cell *start = self->today + line_start(self->grid, self->window, line);
+        for (int64_t i = 0; i < cells_across(self->window); i += sizeof word / sizeof(cell)) {
+            memcpy(&word, start + i, sizeof word);
+            count += TILES_A_CELL * BAND_ROWS == 1 ? word * 0x0101010101010101 >> 56
+                                                   : (uint64_t)__builtin_popcountll(word);
+        }
+    }
+    return (lb_answer){self->day, count};
+}
+
+static void grid_list_tiles(const void *state, lb_tile *tiles) {
+    const grid_floor *self = state;
+    lb_box window = self->window;
+    for (int64_t r = window.r; r < window.r + window.height; r++) {
+        for (int64_t q = window.q; q < window.q + window.width; q++) {
+            if (self->today[offset(self->grid, q, r)] & tile_bit(q, r))
+                *tiles++ = (lb_tile){(int32_t)q, (int32_t)r};
+        }
+    }
+}
+
+/* For the back end's descriptor. */
+#define GRID_OPERATIONS                                                                            \
+    .size = sizeof(lb_backend), .puzzle = LB_DAY24, .traits = LB_BOUNDED,                          \
+    .estimate = grid_estimate, .create = grid_create, .advance = grid_advance,                     \
+    .result = grid_result, .list_tiles = grid_list_tiles, .destroy = grid_destroy
