@@ -104,11 +104,11 @@ static uint64_t bytes_left(const char *group, uint64_t limit, const char *usage_
 }
 
 /* A container can't see the groups above its own, but memory.stat has the least of their limits.
- * That file is slow to read, so it is left alone if this group has a parent in sight, or is the
- * root of all, the only one with a release agent. */
+ * That file is slow, so only the top of the mounted tree is asked, and not if it is the true root,
+ * which alone has a release agent. */
 static uint64_t bytes_left_1(const char *group) {
     uint64_t limit = lb_read_number(group, "memory.limit_in_bytes", "", LB_UNLIMITED);
-    if (!has_file(group, "../memory.stat") && !has_file(group, "release_agent"))
+    if (strcmp(strrchr(group, '/'), "/memory") == 0 && !has_file(group, "release_agent"))
         limit = lb_read_number(group, "memory.stat", "hierarchical_memory_limit", limit);
     return bytes_left(group, limit, "memory.usage_in_bytes", "total_active_file ",
                       "total_inactive_file ");

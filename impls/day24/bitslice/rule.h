@@ -11,8 +11,8 @@
  *         four_or_more |= twos & carry;  twos ^= carry;
  *     tomorrow = ~four_or_more & ((twos & ~ones) | (black & ones & ~twos));
  *
- * That is about 30 operations. The circuit below gives the same result in 14. You need not follow
- * it to follow the layouts.
+ * That is about 30 operations. The circuit below gives the same result in 16 or 14. You need not
+ * follow it to follow the layouts.
  *
  * A tile's six neighbours are a western pair (nw, sw), an eastern pair (ne, se), and w and e. Count
  * each pair as one if either tile is black, add w and e, and call the sum k. If a pair is black
@@ -22,8 +22,8 @@
  *     k = 1, a pair doubled       two neighbours
  *     k = 1, no pair doubled      one neighbour, if the tile itself is black
  *
- * That takes 12 operations, and-not among them, and 2 for each pair. The kernels that share a pair
- * between two tiles pay for only one.
+ * That takes 12 operations, and-not among them, and 2 for each pair. Where two tiles share a pair,
+ * as in strips/loops.h, that makes 14.
  */
 #pragma once
 

@@ -3,9 +3,9 @@
  * planes.c deals rows to planes, and a vector runs along a row. Here the two are swapped, and the
  * floor is cut into narrow strips, so that each strip can skip the white rows at its own two ends.
  *
- * A strip is 128 columns wide. Each of its rows is dealt, like cards, into eight
- * 16-bit words: column q goes to bit q / 8 of word q % 8. Word p of every row belongs to plane p,
- * an array that runs down the strip from north to south.
+ * A strip is 128 columns wide. Each of its rows is dealt, like cards, into eight 16-bit words:
+ * column q goes to bit q / 8 of word q % 8. Word p of every row belongs to plane p, an array that
+ * runs down the strip from north to south.
  *
  *                 plane 0          plane 1         ...   plane 7
  *     row 0       q = 0 8 .. 120   q = 1 9 .. 121        q = 7 15 .. 127
