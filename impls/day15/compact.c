@@ -131,19 +131,11 @@ static void destroy(void *state) {
 }
 
 LB_BACKEND = {
-    .size = sizeof(lb_backend),
     .name = "compact",
     .summary = "zoned, with the large numbers packed into cache-line buckets",
-    .puzzle = LB_DAY15,
-    .estimate = estimate,
-    .create = create,
-    .advance = chains_advance,
-    .result = game_result,
-    .destroy = destroy,
+    CHAINS_OPERATIONS,
     .builds_on = "zoned",
     .change = "packs the rarely spoken large numbers into buckets of one cache line",
-    .family = "chains",
-    .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
     .preference = 2,
     .colour = 0x3f90da,
 };

@@ -56,19 +56,11 @@ static void destroy(void *state) {
 }
 
 LB_BACKEND = {
-    .size = sizeof(lb_backend),
     .name = "zoned",
     .summary = "the filtered array, with its busy zones kept in cache by prefetching",
-    .puzzle = LB_DAY15,
-    .estimate = estimate,
-    .create = create,
-    .advance = chains_advance,
-    .result = game_result,
-    .destroy = destroy,
+    CHAINS_OPERATIONS,
     .builds_on = "filtered",
     .change = "keeps the busy numbers in cache by prefetching, in a loop tuned for that",
-    .family = "chains",
-    .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES,
     .preference = 3,
     .colour = 0xbd1f01,
 };

@@ -12,10 +12,7 @@ LB_BACKEND = {
     .needs = LB_AVX2,
     BITSET_OPERATIONS,
     .builds_on = "planes",
-    .change =
-        "tunes the planes: it skips white rows, reuses loads, and plays several days in a pass",
-    .family = "bitset",
-    .traits = LB_BOUNDED,
+    .change = "tunes the planes, to skip white rows and play several days on a piece at once",
     .preference = 3,
     .colour = 0x3f90da,
 };

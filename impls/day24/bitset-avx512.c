@@ -10,8 +10,6 @@ LB_BACKEND = {
     BITSET_OPERATIONS,
     .builds_on = "bitset-avx2",
     .change = "works on 512 tiles at once in place of 256, with three-input logic",
-    .family = "bitset",
-    .traits = LB_BOUNDED,
     .preference = 4,
     .colour = 0xbd1f01,
 };

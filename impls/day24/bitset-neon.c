@@ -8,10 +8,7 @@ LB_BACKEND = {
     .needs = LB_NEON,
     BITSET_OPERATIONS,
     .builds_on = "planes",
-    .change =
-        "tunes the planes: it skips white rows, reuses loads, and plays several days in a pass",
-    .family = "bitset",
-    .traits = LB_BOUNDED,
+    .change = "tunes the planes, to skip white rows and play several days on a piece at once",
     .preference = 3,
     .colour = 0x92dadd,
 };

@@ -8,8 +8,6 @@ LB_BACKEND = {
     BITSET_OPERATIONS,
     .builds_on = "bitset-avx2",
     .change = "gives up vectors, and works on 64 tiles at once in place of 256",
-    .family = "bitset",
-    .traits = LB_BOUNDED,
     .preference = 2,
     .colour = 0x832db6,
 };

@@ -36,6 +36,39 @@ Test(agreement, the_widest_kernel_on_any_cpu) {
     assert_agrees(&widest_kernel, 0);
 }
 
+static uint64_t floor_after(const lb_backend *backend, const lb_input *input, uint32_t threads) {
+    lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
+    lb_options options = {sizeof options, 71, threads};
+    void *state = NULL;
+    uint64_t print = 0;
+    cr_assert_eq(backend->create(input, &options, &heap.allocator, &state), LB_OK);
+    cr_assert_eq(backend->advance(state, options.last, NULL), LB_OK);
+    cr_assert(threads == 1 || backend->threads_used(state) > 1);
+    lb_problem_of(LB_DAY24)->fingerprint(backend, state, &heap.allocator, &print);
+    backend->destroy(state);
+    return print;
+}
+
+/* Tall enough for two bands in a share, and black wherever a seam may fall. */
+Test(agreement, the_seams_between_threads_with_every_width_of_vector) {
+    static lb_tile flips[200000];
+    uint64_t random = SEED;
+    for (size_t i = 0; i < LB_COUNT(flips); i++) {
+        flips[i].r = (int32_t)lb_random_between(&random, 0, 2300);
+        flips[i].q = (int32_t)lb_random_between(&random, 0, 500) + flips[i].r / 3;
+    }
+    lb_input input = {.puzzle = LB_DAY24, .count = LB_COUNT(flips), .flips = flips};
+    uint64_t right = floor_after(lb_backend_find(LB_DAY24, "dense"), &input, 1);
+
+    for (size_t i = 0; i <= lb_backend_count(); i++) {
+        const lb_backend *each = i < lb_backend_count() ? lb_backend_at(i) : &widest_kernel;
+        if (!each->threads_used || each->traits & LB_DELEGATES || lb_backend_skipped(each))
+            continue;
+        for (uint32_t threads = 1; threads <= 7; threads++)
+            cr_assert_eq(floor_after(each, &input, threads), right, "%s, %u", each->name, threads);
+    }
+}
+
 #ifdef __x86_64__
 Test(agreement, the_avx512_kernel_that_this_cpu_does_not_choose) {
     const char *skipped = lb_backend_skipped(&other_avx512_kernel);

@@ -165,3 +165,9 @@ static inline lb_status chains_advance(void *state, uint64_t steps, uint32_t *sp
     }
     return status == LB_OK ? game_advance(self, end - self->game.turn, spoken) : status;
 }
+
+/* For the descriptor of a back end that defines `estimate`, `create` and `destroy`. */
+#define CHAINS_OPERATIONS                                                                          \
+    .size = sizeof(lb_backend), .puzzle = LB_DAY15, .estimate = estimate, .create = create,        \
+    .advance = chains_advance, .result = game_result, .destroy = destroy, .family = "chains",      \
+    .traits = LB_FOR_LONG_JOBS | LB_PREFETCHES

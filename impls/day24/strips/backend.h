@@ -14,4 +14,4 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     .size = sizeof(lb_backend), .puzzle = LB_DAY24, .estimate = lb_strips_estimate,                \
     .create = create, .advance = lb_strips_advance, .result = lb_strips_result,                    \
     .list_tiles = lb_strips_list_tiles, .destroy = lb_strips_destroy,                              \
-    .threads_used = lb_strips_threads_used
+    .threads_used = lb_strips_threads_used, .family = "bitset", .traits = LB_BOUNDED

@@ -6,12 +6,14 @@
 
 #include "day24/strips/layout.h"
 
+/* Works out the next day for `rows` rows of a strip. The pointers are to the first of those rows in
+ * plane 0. It also reads the row and the plane on either side. */
+typedef void step_loop(const word *before, word *after, ptrdiff_t plane_size, int32_t rows);
+
 typedef struct kernel {
     int32_t vector_rows; /* the words in a vector */
 
-    /* Works out the next day for `rows` rows of a strip. The pointers are to the first of those
-     * rows in plane 0. It also reads the row and the plane on either side. */
-    void (*step)(const word *before, word *after, ptrdiff_t plane_size, int32_t rows);
+    step_loop *step, *step_north; /* the same work, from the first row and from the last */
 
     /* Narrows `within` to the first and last row that have, in either buffer and in any plane, a
      * black tile among the bits of `mask`. The pointers are to the start of a strip. */

@@ -87,7 +87,7 @@ LB_INLINE const word *opaque(const word *pointer) {
  * stays in registers for the next. Unrolling makes `plane` a constant, which removes the test in
  * `tiles`. */
 LB_INLINE void cross_planes(const word *before, word *after, ptrdiff_t plane_size, int32_t rows,
-                            bool permutes) {
+                            ptrdiff_t stride, bool permutes) {
     const uintptr_t to_after = (uintptr_t)after - (uintptr_t)before;
     const word *above = before - 1;
     bits previous[PLANES + 1];
@@ -96,7 +96,7 @@ LB_INLINE void cross_planes(const word *before, word *after, ptrdiff_t plane_siz
         previous[plane] = IN_EACH_WORD(*above);
     previous[PLANES] = previous[PLANES] << (WORD_BITS - 1) | previous[0] >> 1;
 
-    for (const word *top = before; top < before + rows; top += VECTOR_ROWS) {
+    for (const word *top = before; top != before + rows; top += stride) {
         const word *row = opaque(top);
         bits here = load(row);
         side western =
@@ -121,10 +121,15 @@ LB_INLINE void cross_planes(const word *before, word *after, ptrdiff_t plane_siz
 
 static void step(const word *before, word *after, ptrdiff_t plane_size, int32_t rows) {
     if (PERMUTES_PAY) {
-        cross_planes(before, after, plane_size, rows, true);
+        cross_planes(before, after, plane_size, rows, VECTOR_ROWS, true);
     } else {
-        cross_planes(before, after, plane_size, rows, false);
+        cross_planes(before, after, plane_size, rows, VECTOR_ROWS, false);
     }
+}
+
+static void step_north(const word *before, word *after, ptrdiff_t plane_size, int32_t rows) {
+    int32_t last = rows - VECTOR_ROWS;
+    cross_planes(before + last, after + last, plane_size, -rows, -VECTOR_ROWS, false);
 }
 
 /* Bit i is set if word i is not zero. */
@@ -179,4 +184,4 @@ static uint64_t count_black(const word *words, int32_t rows) {
     return count;
 }
 
-static const kernel this_kernel = {VECTOR_ROWS, step, find_black, count_black};
+static const kernel this_kernel = {VECTOR_ROWS, step, step_north, find_black, count_black};

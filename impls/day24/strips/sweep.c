@@ -20,47 +20,48 @@
  * The skew is also why two buffers are enough: by the time day 2 overwrites a piece of day 0, every
  * part of day 1 that reads it has been played.
  *
- * A band needs only the band north of it, and only as far as the same diagonal. So threads form a
- * pipeline: each takes the next band, and stays behind the thread to its north. That one may
- * run ahead freely, because its later days lie further north, away from what the south reads. No
- * tile is worked out twice, and the result is the same for any number of threads.
+ * Threads are best kept apart, because moving a cache line between two cores can cost more than
+ * playing it. So each takes one share of the rows, and plays the whole pass there alone. It can't
+ * know what happens beyond its share, so it gives up one more row at that edge each day. The seam
+ * that this leaves between two shares is played afterwards (split tiling):
+ *
+ *     day 1    0 0 0 0 0 0 s s 1 1 1 1 1 1        rows from north to south, by who plays them:
+ *     day 2    0 0 0 0 0 s s s s 1 1 1 1 1        thread 0, the seam, or thread 1
+ *     day 3    0 0 0 0 s s s s s s 1 1 1 1
+ *
+ * The result is the same for any number of threads.
  */
 #include "day24/strips/sweep.h"
 
-#include <stdalign.h>
+#include "support/clock.h"
 
 enum {
     BAND_ROWS = 1024, /* roughly; a diagonal of this height about fills a second-level cache */
-    FEWEST_BAND_ROWS = 128,
+    FEWEST_SHARE_ROWS = 128, /* leaves a vector between two seams on the last day */
     WORK_A_THREAD = 1 << 16, /* rows, over all strips and days, that repay another thread */
 };
 
-/* How far a band has come. It has a cache line to itself, to avoid false sharing. The count starts
- * from the diagonals of all earlier bands, so a later band can reuse it with no reset. */
-typedef struct progress {
-    alignas(64) _Atomic int64_t diagonals;
-} progress;
+/* The north or south side of a band: its row on the first day, and how far it moves each day. */
+typedef struct edge {
+    int32_t row, drift;
+} edge;
 
 typedef struct sweep {
     const strip_grid *grid;
     const kernel *loops;
-    int32_t days;
-    int32_t top; /* the row at which band 0 starts on the first day */
-    int32_t band_rows, bands;
-    int32_t diagonals; /* in each band */
-    int32_t threads;
-    _Atomic int32_t next_band;
-    progress *of_band; /* band b uses entry b % threads, which is free: bands end in order */
+    int32_t days, shares;
+    range rows;
+    _Atomic int32_t shares_left;
 } sweep;
 
 /* `day` counts from 0, here and below. */
-LB_INLINE void play_rows(const strip_grid *grid, const kernel *loops, int32_t day, int32_t index,
+LB_INLINE void play_rows(const strip_grid *grid, step_loop *step, int32_t day, int32_t index,
                          range rows) {
     if (is_empty(rows)) return;
     ptrdiff_t start = strip_start(grid->box, index) + rows.begin;
     word *before = day % 2 ? grid->tomorrow : grid->today;
     word *after = day % 2 ? grid->today : grid->tomorrow;
-    loops->step(before + start, after + start, grid->box.height, rows.end - rows.begin);
+    step(before + start, after + start, grid->box.height, rows.end - rows.begin);
 }
 
 /* A floor that stays in the first-level cache needs no skewing. */
@@ -68,48 +69,70 @@ static void play_day_by_day(const strip_grid *shared, const kernel *loops, int32
     const strip_grid grid = *shared;
     for (int32_t day = 0; day < days; day++) {
         for (int32_t index = grid.live.begin; index < grid.live.end; index++)
-            play_rows(&grid, loops, day, index,
+            play_rows(&grid, loops->step, day, index,
                       reach(grid.strips[index].seed, day + 1, loops->vector_rows));
     }
 }
 
-/* Near either end of a band, part of a diagonal is off the live strips. */
-LB_INLINE void play_diagonal(const sweep *job, int32_t band, int32_t diagonal) {
-    const strip_grid *grid = job->grid;
+/* An edge that cuts through a vector gets a vector of its own, which overlaps the next. */
+LB_INLINE void play_piece(const sweep *job, int32_t day, int32_t index, edge north, edge south) {
     const int32_t vector_rows = job->loops->vector_rows;
-    int32_t first_day = LB_MAX(0, diagonal - (grid->live.end - grid->live.begin) + 1);
+    range rows = reach(job->grid->strips[index].seed, day + 1, vector_rows);
+    rows.begin = LB_MAX(rows.begin, north.row + day * north.drift);
+    rows.end = LB_MIN(rows.end, south.row + day * south.drift);
+    if (is_empty(rows)) return;
 
-    for (int32_t day = first_day; day < job->days && day <= diagonal; day++) {
-        int32_t index = grid->live.begin + diagonal - day;
-        int32_t top = job->top + band * job->band_rows - day * vector_rows;
-        /* The rows that may be black by now, cut to the band. The outer bands have no outer edge.
-         */
-        range rows = reach(grid->strips[index].seed, day + 1, vector_rows);
-        if (band > 0) rows.begin = LB_MAX(rows.begin, top);
-        if (band < job->bands - 1) rows.end = LB_MIN(rows.end, top + job->band_rows);
-        play_rows(grid, job->loops, day, index, rows);
+    /* A CPU prefetches past the end of a loop. Going away from a seam keeps it off the next share.
+     */
+    step_loop *step = south.drift == -1 ? job->loops->step_north : job->loops->step;
+    range whole = {(int32_t)lb_round_up(rows.begin, vector_rows), rows.end & -vector_rows};
+    if (rows.begin < whole.begin)
+        play_rows(job->grid, step, day, index, (range){rows.begin, rows.begin + vector_rows});
+    play_rows(job->grid, step, day, index, whole);
+    if (rows.end > whole.end)
+        play_rows(job->grid, step, day, index, (range){rows.end - vector_rows, rows.end});
+}
+
+/* Near either end of a band, part of a diagonal is off the live strips. */
+static void play_band(const sweep *job, edge north, edge south) {
+    range live = job->grid->live;
+    for (int32_t front = live.begin; front < live.end + job->days - 1; front++) {
+        int32_t last_day = LB_MIN(job->days - 1, front - live.begin);
+        for (int32_t day = LB_MAX(0, front - live.end + 1); day <= last_day; day++)
+            play_piece(job, day, front - day, north, south);
     }
 }
 
-/* What each thread runs. Before a diagonal it waits until the band to the north has played it. */
-static void take_bands(void *argument) {
+/* The north (-1) or south (1) side of the seam above a share. The outer shares have no outer seam.
+ * Its middle is at the start of a cache line, so that the two threads have none in common. */
+static edge seam_side(const sweep *job, int32_t share, int32_t side) {
+    int32_t middle = job->rows.begin + (job->rows.end - job->rows.begin) / job->shares * share;
+    if (share == 0) return (edge){job->rows.begin, 0};
+    if (share == job->shares) return (edge){job->rows.end, 0};
+    return (edge){(middle & -WIDEST_VECTOR_ROWS) + side * job->loops->vector_rows / 2, side};
+}
+
+/* What each thread runs. The caller comes first, and so keeps the last share from pass to pass. The
+ * bands slide north as the days go by, so they start half of that distance south. */
+static void take_shares(void *argument) {
     sweep *job = argument;
-    for (int32_t band = job->next_band++; band < job->bands; band = job->next_band++) {
-        for (int32_t diagonal = 0; diagonal < job->diagonals; diagonal++) {
-            int64_t done = (int64_t)band * job->diagonals + diagonal + 1;
-            if (band > 0)
-                lb_wait_for(&job->of_band[(band - 1) % job->threads].diagonals,
-                            done - job->diagonals);
-            play_diagonal(job, band, diagonal);
-            atomic_store_explicit(&job->of_band[band % job->threads].diagonals, done,
-                                  memory_order_release);
+    const int32_t vector_rows = job->loops->vector_rows;
+    for (int32_t share = --job->shares_left; share >= 0; share = --job->shares_left) {
+        edge north = seam_side(job, share, 1), south = seam_side(job, share + 1, -1);
+        int32_t height = south.row - north.row, bands = (height - 1) / BAND_ROWS + 1;
+        int32_t top = north.row + job->days / 2 * vector_rows;
+        for (int32_t band = 1; band < bands; band++) {
+            edge between = {(top + height / bands * band) & -vector_rows, -vector_rows};
+            play_band(job, north, between);
+            north = between;
         }
+        play_band(job, north, south);
     }
 }
 
 static int32_t threads_worth_starting(const pass *plan, int32_t height, uint32_t limit) {
     int64_t useful =
-        LB_MIN(plan->daily_work * plan->days / WORK_A_THREAD, height / FEWEST_BAND_ROWS);
+        LB_MIN(plan->daily_work * plan->days / WORK_A_THREAD, height / FEWEST_SHARE_ROWS);
     if (useful < 2) return 1;
     uint32_t allowed = limit ? limit : lb_cpu_count();
     return (int32_t)LB_MIN(useful, LB_MIN(allowed, LB_MAX_THREADS));
@@ -117,26 +140,18 @@ static int32_t threads_worth_starting(const pass *plan, int32_t height, uint32_t
 
 void lb_strips_sweep(const strip_grid *grid, const kernel *loops, const pass *plan, team *pool,
                      uint32_t thread_limit) {
-    int32_t days = plan->days, vector_rows = loops->vector_rows;
     if (plan->daily_work <= BAND_ROWS) {
-        play_day_by_day(grid, loops, days);
+        play_day_by_day(grid, loops, plan->days);
         return;
     }
-    range all = reach(plan->rows, days, vector_rows);
-    int32_t height = all.end - all.begin;
+    range rows = reach(plan->rows, plan->days, loops->vector_rows);
+    sweep job = {.grid = grid, .loops = loops, .days = plan->days, .rows = rows};
+    uint32_t limit = lb_team_pays(pool) ? thread_limit : 1;
+    job.shares_left = job.shares = threads_worth_starting(plan, rows.end - rows.begin, limit);
 
-    sweep job = {.grid = grid, .loops = loops, .days = days};
-    job.threads = threads_worth_starting(plan, height, thread_limit);
-    job.diagonals = grid->live.end - grid->live.begin + days - 1;
-    /* The same number of bands for each thread. */
-    job.bands = (height - 1) / (BAND_ROWS * job.threads) * job.threads + job.threads;
-    job.band_rows = (int32_t)lb_round_up(height / job.bands, vector_rows);
-    /* The bands slide north as the days go by. Starting half of that distance south gives the first
-     * and the last a like share of the work. */
-    job.top = all.begin + days / 2 * vector_rows;
-
-    progress of_band[LB_MAX_THREADS];
-    for (int32_t i = 0; i < job.threads; i++) atomic_init(&of_band[i].diagonals, 0);
-    job.of_band = of_band;
-    lb_team_run(pool, job.threads, take_bands, &job, (double)plan->daily_work * days);
+    double start = lb_seconds_now();
+    lb_team_run(pool, job.shares, take_shares, &job);
+    for (int32_t share = 1; share < job.shares; share++)
+        play_band(&job, seam_side(&job, share, -1), seam_side(&job, share, 1));
+    lb_team_note(pool, lb_seconds_now() - start, (double)plan->daily_work * plan->days);
 }

@@ -20,7 +20,7 @@ static const double ALLOWANCE = 1.02;
  * losses for long. */
 static const double LEAST_LEAD = -0.0003, MOST_LEAD = 0.02;
 
-void lb_wait_for(const _Atomic int64_t *counter, int64_t wanted) {
+static void wait_for(const _Atomic int64_t *counter, int64_t wanted) {
     for (double start = *counter < wanted ? lb_seconds_now() : 0; *counter < wanted;) {
         if (lb_seconds_now() - start > LONGEST_SPIN) nanosleep(&NAP, NULL);
     }
@@ -29,7 +29,7 @@ void lb_wait_for(const _Atomic int64_t *counter, int64_t wanted) {
 static void take_permit(team *pool) {
     int64_t permits = 0;
     do {
-        lb_wait_for(&pool->permits, 1);
+        wait_for(&pool->permits, 1);
         permits = pool->permits;
     } while (permits < 1 || !atomic_compare_exchange_weak(&pool->permits, &permits, permits - 1));
 }
@@ -74,27 +74,24 @@ static void post_job(team *pool, int32_t permits, team_work *work, void *job) {
     pool->permits = permits;
 }
 
-static void run_together(team *pool, int32_t threads, team_work *work, void *job) {
+void lb_team_run(team *pool, int32_t threads, team_work *work, void *job) {
+    if (threads == 1) lb_team_stop(pool);
     start_workers(pool, threads - 1);
     post_job(pool, threads - 1, work, job);
     work(job);
     /* Withdraw the unused permits, so as not to wait for a worker that has not even begun. */
     int64_t permits_taken = threads - 1 - atomic_exchange(&pool->permits, 0);
-    lb_wait_for(&pool->finished, permits_taken);
+    wait_for(&pool->finished, permits_taken);
 }
 
-void lb_team_run(team *pool, int32_t threads, team_work *work, void *job, double size) {
+bool lb_team_pays(const team *pool) {
+    return pool->record->pace > 0 && pool->record->lead > LEAST_LEAD;
+}
+
+void lb_team_note(team *pool, double seconds, double size) {
     team_record *record = pool->record;
-    double start = lb_seconds_now();
-    if (threads > 1 && record->pace > 0 && record->lead > LEAST_LEAD) {
-        run_together(pool, threads, work, job);
-    } else {
-        lb_team_stop(pool);
-        work(job);
-        record->pace = (lb_seconds_now() - start) / size;
-    }
-    double gain = ALLOWANCE * record->pace * size - (lb_seconds_now() - start);
-    record->lead = LB_MIN(record->lead + gain, MOST_LEAD);
+    if (pool->size == 0) record->pace = seconds / size;
+    record->lead = LB_MIN(record->lead + ALLOWANCE * record->pace * size - seconds, MOST_LEAD);
     record->most_workers = LB_MAX(record->most_workers, pool->size);
 }
 

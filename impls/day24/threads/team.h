@@ -32,11 +32,14 @@ typedef struct team {
 
 /* Calls `work` on this thread, and on up to `threads - 1` workers at the same time, and returns
  * when all of those calls have. A worker that comes late or could not be started is left out, so
- * `work` must share out the job itself. A job of twice the `size` is twice the work. */
-void lb_team_run(team *pool, int32_t threads, team_work *work, void *job, double size);
+ * `work` must share out the job itself. */
+void lb_team_run(team *pool, int32_t threads, team_work *work, void *job);
+
+/* Notes how long the last job took. A job of twice the `size` is twice the work. */
+void lb_team_note(team *pool, double seconds, double size);
+
+/* Whether those notes say that the next job should have more than one thread. */
+bool lb_team_pays(const team *pool);
 
 /* Ends the workers and waits for them. */
 void lb_team_stop(team *pool);
-
-/* Waits until a counter that another thread raises has reached `wanted`. */
-void lb_wait_for(const _Atomic int64_t *counter, int64_t wanted);
