@@ -11,7 +11,7 @@ LB_BACKEND = {
     .summary = "a bit a tile, 256 tiles an operation, with AVX2",
     .needs = LB_AVX2,
     BITSET_OPERATIONS,
-    .builds_on = "planes",
+    .builds_on = "bitset-planes",
     .change = "tunes the planes, to skip white rows and play several days on a piece at once",
     .preference = 3,
     .colour = 0x3f90da,

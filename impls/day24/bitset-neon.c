@@ -7,7 +7,7 @@ LB_BACKEND = {
     .summary = "a bit a tile, 128 tiles an operation, with NEON",
     .needs = LB_NEON,
     BITSET_OPERATIONS,
-    .builds_on = "planes",
+    .builds_on = "bitset-planes",
     .change = "tunes the planes, to skip white rows and play several days on a piece at once",
     .preference = 3,
     .colour = 0x92dadd,

@@ -1,7 +1,7 @@
-/* The layout of the bitset back ends: the bit planes of planes.c, tuned. Read that file first.
+/* The layout of the tuned bitsets. They build on bitset-planes.c, so read that file first.
  *
- * planes.c deals rows to planes, and a vector runs along a row. Here the two are swapped, and the
- * floor is cut into narrow strips, so that each strip can skip the white rows at its own two ends.
+ * It deals rows to planes, and a vector runs along a row. Here the two are swapped, and the floor
+ * is cut into narrow strips, so that each strip can skip the white rows at its own two ends.
  *
  * A strip is 128 columns wide. Each of its rows is dealt, like cards, into eight 16-bit words:
  * column q goes to bit q / 8 of word q % 8. Word p of every row belongs to plane p, an array that

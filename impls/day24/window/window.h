@@ -3,7 +3,7 @@
  *
  * A back end supplies only the cell. First define the type `cell`, and three powers of two: a cell
  * spans TILES_A_CELL columns, and each band of BAND_ROWS rows is kept in PLANES lines of cells. The
- * last two are 1 except in planes.c. Boxes are measured in tiles.
+ * last two are 1 except in bitset-planes.c. Boxes are measured in tiles.
  */
 #pragma once
 

@@ -58,7 +58,7 @@ LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t 
 }
 
 LB_BACKEND = {
-    .name = "planes",
+    .name = "bitset-planes",
     .summary = "a bounded grid, a bit a tile, in bit planes, with AVX2 if present",
     GRID_OPERATIONS,
     .builds_on = "bitrows",
