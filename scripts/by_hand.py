@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times the layouts that --struct generates against the same layouts written by hand.
 
-It builds with CC and CFLAGS, and fails if a generated layout takes over 15% longer. The records fit
-in the caches, where the time depends on the code and not on the memory.
+It builds with CC and CFLAGS, and fails if either takes over 15% longer than the other. The records
+fit in the caches, where the time depends on the code and not on the memory.
 """
 
 import os
@@ -39,7 +39,7 @@ def is_close(by_hand: Path, scratch: str) -> bool:
     theirs = built(by_hand, "aos", scratch)
     ratio = stats.ratio_of([seconds(ours) / seconds(theirs) for _ in range(ROUNDS)])
     print(f"{example}, {layout}: {text.ratio(ratio)} of the time by hand")
-    return ratio.median <= MOST
+    return 1 / MOST <= ratio.median <= MOST
 
 
 os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # cores can differ in speed

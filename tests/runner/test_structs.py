@@ -2,6 +2,8 @@
 
 import csv
 import importlib.util
+import platform
+import re
 import shutil
 import subprocess
 
@@ -150,6 +152,39 @@ def test_clang_builds_them_too(race, idiom, require, monkeypatch):
     monkeypatch.setenv("CC", "clang")
     result = race(IDIOMS[idiom])
     assert "soa" in layouts(result) and result.run.machine.compiler.startswith("Clang")
+
+
+def loop_of(file, layout, folder):
+    """The instructions of the timed function, each with its address."""
+    from runner.structs.build import Builder
+    from runner.structs.source import Compiler, Source
+
+    folder.mkdir()
+    builder = Builder(Source(file, Compiler(), folder), folder, 1000)
+    program = next(builder.build(each) for each in builder.survey()[1] if each.name == layout)
+    command = ["objdump", "--disassemble=lb_step", "--no-show-raw-insn", program]
+    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    return [(int(at, 16), rest) for at, rest in re.findall(r"^ +(\w+):\t(.*)", listing, re.M)]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86-64 code")
+@pytest.mark.parametrize("layout", ["reordered", "hot-cold"])
+def test_no_layout_gains_or_loses_by_being_rewritten(root, layout, require, tmp_path, monkeypatch):
+    require(shutil.which("clang") and shutil.which("objdump"), "clang and objdump")
+    monkeypatch.setenv("CC", "clang")
+    examples = root / "bench/inputs/structs"
+
+    monkeypatch.setenv("CFLAGS", "-O3 -march=znver3 -mavx512f")
+    ours = loop_of(examples / "birds.c", layout, tmp_path / "ours")
+    theirs = loop_of(examples / f"by-hand/birds.{layout}.c", "aos", tmp_path / "theirs")
+    is_vectorised = [any("zmm" in text for _, text in loop) for loop in (ours, theirs)]
+    assert is_vectorised[0] == is_vectorised[1]
+
+    monkeypatch.setenv("CFLAGS", "-O2 -fno-vectorize -fno-unroll-loops")
+    plain = loop_of(examples / f"by-hand/birds.{layout}.c", "aos", tmp_path / "plain")
+    jumps = [(at, re.match(r"j\w+ +(\w+)", text)) for at, text in plain]
+    starts = [int(jump[1], 16) for at, jump in jumps if jump and int(jump[1], 16) < at]
+    assert [start % 64 for start in starts] == [0]
 
 
 REFUSALS = {

@@ -18,7 +18,8 @@ STAGGER = 272
 DRIVER = Path(__file__).with_name("driver.c")
 # The linker drops what the two functions never reach, so that may call whatever it likes.
 DROP = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
-PRUNING = "-ffunction-sections", "-fdata-sections", DROP
+# The same loop can take a fifth longer if it happens to cross a cache line, so each starts on one.
+OUR_FLAGS = "-ffunction-sections", "-fdata-sections", DROP, "-falign-loops=64"
 
 # With an array for each field, a pointer moves by one byte for each record, since a loop that
 # divides by the size of the struct is not vectorised. Each compiler needs its own subtraction.
@@ -28,7 +29,7 @@ POINTERS = """
 typedef __SIZE_TYPE__ lb_size;
 #if __clang__ && __clang_major__ < 15
 #define LB_FRESH(p) ({ lb_unit *lb_fresh = (lb_unit *)(p); \\
-    if (sizeof(lb_unit) == 1) __asm__("" : "+r"(lb_fresh)); (lb_record *)lb_fresh; })
+    __asm__("" : "+r"(lb_fresh)); (lb_record *)lb_fresh; })
 #else
 #define LB_FRESH(p) (p)
 #endif
@@ -98,7 +99,7 @@ class Builder:
         libraries = shlex.split(" ".join(os.getenv(name, "") for name in ("LDFLAGS", "LDLIBS")))
         trouble = f"{source.file} does not link; #include the sources that it needs, or set LDLIBS"
         trouble = f"{source.file} can't be laid out as {layout.name}" if rewriter else trouble
-        source.compiler.run(trouble, *flags, *PRUNING, *files, "-o", program, *libraries, "-lm")
+        source.compiler.run(trouble, *flags, *OUR_FLAGS, *files, "-o", program, *libraries, "-lm")
         return program
 
 

@@ -105,7 +105,7 @@ class Rewriter(Pointers):
         return inner + self._fresh_starts(node)
 
     def _fresh_starts(self, node: Node) -> list[Edit]:
-        """Clang 14 vectorises over a moving pointer only if it first saw it as a `char *`."""
+        """Clang 14 vectorises over a moving pointer only if it first saw it with its new type."""
         if node.kind == Kind.FUNCTION_DECL and node.is_definition():
             moved = (p.spelling for p in node.get_arguments() if (self.scope, p.hash) in self.moved)
             at = span(list(node.get_children())[-1])[0] + 1
