@@ -1,7 +1,7 @@
 /* A faster way to play the array and bitset of `filtered`. It has three tricks, and docs/day15.md
  * says what each was measured to gain.
  *
- * 1. Keep the busy numbers in cache, by prefetching them round and round. This gains most.
+ * 1. Keep the busy numbers in cache, by prefetching them round and round.
  * 2. Fetch a large number's entry while its bit is still on the way.
  * 3. Give each zone of numbers its own code.
  *
