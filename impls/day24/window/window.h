@@ -196,7 +196,7 @@ static lb_answer grid_result(const void *state) {
     uint64_t count = 0, word = 0;
     for (int64_t line = 0; self->today && line < cells_down(self->window); line++) {
         const cell *start = self->today + line_start(self->grid, self->window, line);
-        for (int64_t i = 0; i < cells_across(self->window); i += sizeof word / sizeof(cell)) {
+        for (int64_t i = 0; i < cells_across(self->window); i += 8 / sizeof(cell)) {
             memcpy(&word, start + i, sizeof word);
             count += TILES_A_CELL * BAND_ROWS == 1 ? word * 0x0101010101010101 >> 56
                                                    : (uint64_t)__builtin_popcountll(word);

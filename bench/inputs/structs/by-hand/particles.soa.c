@@ -8,6 +8,7 @@ struct nothing {
 static float *heats, *coolings;
 
 void fill(struct nothing *items, size_t count) {
+    (void)items;
     heats = aligned_alloc(64, count * sizeof *heats);
     coolings = aligned_alloc(64, count * sizeof *coolings);
     for (size_t i = 0; i < count; i++) heats[i] = 5000, coolings[i] = (float)(1 + i % 4);
@@ -18,5 +19,6 @@ static void cool(float *restrict heat, const float *restrict cooling, size_t cou
 }
 
 void step(struct nothing *items, size_t count) {
+    (void)items;
     cool(heats, coolings, count);
 }
