@@ -40,15 +40,22 @@ def places(bin_dir, tmp_path):
     return ["--bin", str(bin_dir), "--results", str(tmp_path / "results")]
 
 
+def until_enough_pairs(self, entry):
+    """The gate's time, by a count of pairs, so that a stalled machine can't use it up."""
+    pairs = len(entry.row.samples) + len(entry.row.duets)
+    return self.spent[entry] + (pairs < rounds.LEAST_GATED_PAIRS)
+
+
 @pytest.fixture
 def drive(places, tmp_path, monkeypatch, capsys):
     """Runs the driver in this process, with few rounds and, unless asked, no plots."""
     for name in ("QUICK", "DEFAULT"):
         brief = {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
-        brief |= {"close_rounds": 6, "seconds": 600, "gate_seconds": 0, "most_rounds": 6}
+        brief |= {"close_rounds": 6, "seconds": 600, "most_rounds": 6}
         brief |= {"explains": False}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
     monkeypatch.setattr(rounds, "DUET_SECONDS", 1e-6)
+    monkeypatch.setattr(rounds.Rounds, "_gate_seconds", until_enough_pairs)
     monkeypatch.setenv("COLUMNS", "200")
     write = report.write
 

@@ -322,8 +322,9 @@ def test_a_run_has_every_file_and_none_of_the_users_paths(race, tmp_path, monkey
     assert {file.name for file in tmp_path.iterdir()} == {"mine.c", "results"}
 
 
-def test_explain_counts_each_layout(race, require):
+def test_explain_counts_each_layout(race, require, monkeypatch):
     require(shutil.which("valgrind"), "valgrind")
+    monkeypatch.setenv("CFLAGS", "-O3")  # Valgrind can't run all that -march=native may use
     result = race(EACH % "sum += items[i].mass;", "--explain", counts=[300_000])
     misses = {row.contender: row.counts.read_misses for row in result.run.rows}
     assert misses["aos"] == pytest.approx(1, 0.1) and misses["soa"] < 0.13
