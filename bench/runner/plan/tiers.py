@@ -23,4 +23,4 @@ class Tier:
 
 QUICK = Tier("quick", ("quick",), 55, 25, 15, 24, 2, 5, 128 << 20, explains=False)
 DEFAULT = Tier("default", ("quick", "default"), 245, 60, 20, 40, 3, 5, 512 << 20)
-FULL = Tier("full", ("quick", "default", "full"), 1500, 300, 30, 100, 5, 30, 1 << 30, 0.03)
+FULL = Tier("full", ("quick", "default", "full"), 1500, 300, 30, 100, 15, 30, 1 << 30, 0.03)
