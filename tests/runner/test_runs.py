@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import random
+import re
 import shlex
 import shutil
 import signal
@@ -19,7 +20,7 @@ import tempfile
 import made_up
 import pytest
 
-from runner import children, store
+from runner import children, progress, store
 from runner.analyse import Analysis
 from runner.measure import race
 from runner.measure.programs import Programs
@@ -33,6 +34,14 @@ GAME = ("--filter", "day15/game-2020/(flat|is-|mine)")
 
 def plugins(*paths):
     return [word for path in paths for word in ("--plugin", path)]
+
+
+@pytest.mark.parametrize(("rounds", "left"), [(None, r"up to \d+ min"), (2, "about")])
+def test_progress_counts_the_spare_time_that_may_be_wanted(drive, monkeypatch, rounds, left):
+    lines = []
+    monkeypatch.setattr(progress, "show", lines.append)
+    assert drive(*FLOOR, rounds=rounds).code == 0
+    assert any(re.match(f"Round 2, {left}", line) for line in lines)
 
 
 def test_a_run_times_every_back_end_and_writes_every_file(drive, bin_dir, root, tmp_path):
