@@ -63,7 +63,7 @@ def pattern(rle):
     return "".join(line for line in rle.splitlines() if line[:1] not in "#x")
 
 
-@pytest.mark.parametrize("days", [1, 100, 1500])
+@pytest.mark.parametrize("days", [1, 100, 2100])
 def test_golly_advances_the_rle_to_the_same_floor(run, floors, tmp_path, days):
     if not shutil.which("bgolly") and not os.environ.get("LAYOUTBENCH_REQUIRE_ALL"):
         pytest.skip("bgolly is not installed")

@@ -46,7 +46,7 @@ Test(adaptive, blinkers_far_apart_get_no_grid) {
 Test(adaptive, a_growing_floor_gets_a_grid_once_its_stray_tile_is_gone) {
     lb_tile flips[102] = {{100000, -100000}};
     for (int32_t q = 0; q <= 100; q++) flips[1 + q] = (lb_tile){q, 0};
-    outcome seen = play_rightly(flips, LB_COUNT(flips), 1500);
+    outcome seen = play_rightly(flips, LB_COUNT(flips), 2100);
     cr_assert_eq(seen.threads, 2);
     cr_assert_lt(seen.peak_bytes, 20000000);
 }

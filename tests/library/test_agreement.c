@@ -51,11 +51,11 @@ static uint64_t floor_after(const lb_backend *backend, const lb_input *input, ui
 
 /* Tall enough for two bands in a share, and black wherever a seam may fall. */
 Test(agreement, the_seams_between_threads_with_every_width_of_vector) {
-    static lb_tile flips[200000];
+    static lb_tile flips[560000];
     uint64_t random = SEED;
     for (size_t i = 0; i < LB_COUNT(flips); i++) {
         flips[i].r = (int32_t)lb_random_between(&random, 0, 2300);
-        flips[i].q = (int32_t)lb_random_between(&random, 0, 500) + flips[i].r / 3;
+        flips[i].q = (int32_t)lb_random_between(&random, 0, 1400) + flips[i].r / 3;
     }
     lb_input input = {.puzzle = LB_DAY24, .count = LB_COUNT(flips), .flips = flips};
     uint64_t right = floor_after(lb_backend_find(LB_DAY24, "dense"), &input, 1);

@@ -81,7 +81,7 @@ static void add_distant_pairs(FILE *file, uint64_t *random) {
 
 /* Large enough for blocking and threads, with activity across every band of rows. */
 static void add_wide_floor(FILE *file, uint64_t *random) {
-    for (int32_t q = -700; q <= 700; q += 100) {
+    for (int32_t q = -1400; q <= 1400; q += 100) {
         add_blinker(file, (lb_tile){q, -450});
         add_blinker(file, (lb_tile){q, 450});
     }

@@ -38,7 +38,7 @@
 enum {
     BAND_ROWS = 1024, /* roughly; a diagonal of this height about fills a second-level cache */
     FEWEST_SHARE_ROWS = 128, /* leaves a vector between two seams on the last day */
-    WORK_A_THREAD = 1 << 16, /* rows, over all strips and days, that repay another thread */
+    VECTORS_A_THREAD = 4096, /* of rows, over all strips and days, that repay another thread */
 };
 
 /* The north or south side of a band: its row on the first day, and how far it moves each day. */
@@ -130,9 +130,8 @@ static void take_shares(void *argument) {
     }
 }
 
-static int32_t threads_worth_starting(const pass *plan, int32_t height, uint32_t limit) {
-    int64_t useful =
-        LB_MIN(plan->daily_work * plan->days / WORK_A_THREAD, height / FEWEST_SHARE_ROWS);
+static int32_t threads_worth_starting(int64_t vectors, int32_t height, uint32_t limit) {
+    int64_t useful = LB_MIN(vectors / VECTORS_A_THREAD, height / FEWEST_SHARE_ROWS);
     if (useful < 2) return 1;
     uint32_t allowed = limit ? limit : lb_cpu_count();
     return (int32_t)LB_MIN(useful, LB_MIN(allowed, LB_MAX_THREADS));
@@ -147,11 +146,12 @@ void lb_strips_sweep(const strip_grid *grid, const kernel *loops, const pass *pl
     range rows = reach(plan->rows, plan->days, loops->vector_rows);
     sweep job = {.grid = grid, .loops = loops, .days = plan->days, .rows = rows};
     uint32_t limit = lb_team_pays(pool) ? thread_limit : 1;
-    job.shares_left = job.shares = threads_worth_starting(plan, rows.end - rows.begin, limit);
+    int64_t vectors = plan->daily_work * plan->days / loops->vector_rows;
+    job.shares_left = job.shares = threads_worth_starting(vectors, rows.end - rows.begin, limit);
 
     double start = lb_seconds_now();
     lb_team_run(pool, job.shares, take_shares, &job);
     for (int32_t share = 1; share < job.shares; share++)
         play_band(&job, seam_side(&job, share, -1), seam_side(&job, share, 1));
-    lb_team_note(pool, lb_seconds_now() - start, (double)plan->daily_work * plan->days);
+    lb_team_note(pool, lb_seconds_now() - start, (double)vectors);
 }

@@ -16,9 +16,9 @@ static const struct timespec NAP = {.tv_nsec = 20000};
  * by working alone, and then tries its workers again. */
 static const double ALLOWANCE = 1.02;
 
-/* In seconds. The first pays for starting the workers. The second keeps old gains from hiding new
- * losses for long. */
-static const double LEAST_LEAD = -0.0003, MOST_LEAD = 0.02;
+/* In seconds. The first pays for starting the workers, and for moving the data to their caches. The
+ * second keeps old gains from hiding new losses for long. */
+static const double LEAST_LEAD = -0.0007, MOST_LEAD = 0.02;
 
 static void wait_for(const _Atomic int64_t *counter, int64_t wanted) {
     for (double start = *counter < wanted ? lb_seconds_now() : 0; *counter < wanted;) {
