@@ -66,10 +66,10 @@ def test_code_that_the_simulated_cpu_would_not_run_is_not_counted(drive, valgrin
     monkeypatch.setattr(
         machine, "describe", lambda *a: dataclasses.replace(real(*a), isa=["avx512"])
     )
-    result = drive("--quick", "--explain", "--filter", "day24/.*/(tiled|dense)$", plots=True)
-    assert counts_of(result).keys() == {"dense"}
+    result = drive(*SMALL, "--filter", "/(flat|tiled|dense)$", plots=True)
+    assert counts_of(result).keys() == {"flat", "dense"}
     for said in " ".join(result.out.split()), (result.folder / "report.html").read_text():
-        assert "tiled was not counted" in said and "LAYOUTBENCH_ISA=avx2" in said
+        assert said.count("tiled was not counted") == 1 and "LAYOUTBENCH_ISA=avx2" in said
 
 
 @pytest.mark.parametrize(

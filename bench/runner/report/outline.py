@@ -95,7 +95,8 @@ def _puzzle(analysis: Analysis, group: list[Standing]) -> Iterator[Block]:
         sentences = Bullets(list(map(steps.sentence, lesson.steps)))
         yield from (Heading(3, "Step by step"), Group([sentences, dots.steps(lesson)]))
         yield from (steps.table(lesson), steps.method(run, lesson))
-        yield run.counts_missing if run.simulations else None
+        lacking = [r for r in lesson.standing.ranked if r.row.pages == "auto" and not r.row.counts]
+        yield run.counts_missing if run.simulations and lacking else None
 
     if run.struct:  # the verdict has its sweep
         return
