@@ -192,6 +192,13 @@ def test_crossovers_need_a_clear_lead():
     assert crossovers([[0.9, 2] * 3, 0.5]) == []
 
 
+def test_the_verdict_names_only_the_last_change_of_lead():
+    sweep = sweep_against_a([2, 0.5, 2])
+    rows = [each for size in sweep for each in size.rows]
+    output = printed(made_up.run([size.workload for size in sweep], rows))
+    assert "a overtakes b" in output and "b overtakes a" not in output
+
+
 def test_pareto_front():
     points = {"fast": (1, 90), "beaten": (2, 90), "fair": (3, 50), "lean": (4, 9), "bad": (5, 20)}
     race = standing(*(row(W, name, t, peak_bytes=peak) for name, (t, peak) in points.items()))

@@ -9,12 +9,14 @@ from xml.etree import ElementTree
 import made_up
 import pytest
 from made_up import ODD_NAMES, row, workload
+from matplotlib.figure import Figure
 
 import headline as readme
 from runner import report, store
 from runner.analyse import Analysis
 from runner.model import Baseline
 from runner.report import colours, markdown, spreadsheet, terminal
+from runner.report.plots import sheet
 
 
 def written(folder, *runs):
@@ -244,3 +246,13 @@ def test_readme_is_left_alone_on_an_error(full, tmp_path, capsys, content, run_e
     assert readme.main([str(full if run_exists else tmp_path), str(path)]) == 2
     assert message in capsys.readouterr().err
     assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("span", [1.05, 1.5, 3, 5.5, 12, 1000])
+def test_the_ticks_of_an_axis_leave_room_for_their_labels(span):
+    for low in (0.1, 0.24, 0.4, 0.77):
+        axes = Figure().subplots()
+        sheet.log_axis(axes.xaxis, [low, low * span], str, span=1)
+        start, end = axes.get_xlim()
+        gaps = [math.log(b / a, end / start) for a, b in itertools.pairwise(axes.get_xticks())]
+        assert gaps and min(gaps) > 1 / 6  # the width of a label such as "700 ms"

@@ -52,13 +52,13 @@ def conditions(run: Run) -> list[str]:
 
 
 def findings(analysis: Analysis, group: list[Standing]) -> list[str]:
-    """The verdict on a puzzle. Its main race comes first."""
+    """The verdict on a puzzle. Its main race comes first, then each sweep's last change of lead."""
     if struct := analysis.run.struct:
         return [structs.sentence(group), structs.usage(struct), *struct.notes]
     main = standings.headlines(group) + analysis.leagues[group[0].problem.name]
     found = [f"{text.title(each)}. {winner(each)}" for each in main if each.ranked]
     for sweep in sweeps.sweeps([each for each in group if each.harness == "in-process"]):
-        found += [f"On {sweep[0].workload.shape}, {each}" for each in crossovers(sweep)]
+        found += [f"On {sweep[0].workload.shape}, {each}" for each in [*crossovers(sweep)][-1:]]
     return found
 
 
