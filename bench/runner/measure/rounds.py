@@ -35,10 +35,10 @@ class Rounds:
                 break
             left = sum(cost_of(entry) * rounds for entry, rounds in granted.items())
             left += sum(max(0, self._gate_seconds(entry) - self.spent[entry]) for entry in gated)
+            how = "up to" if gated else "about"
             # Until the rows have intervals, any of them may still ask for the spare time.
-            is_early = number < MIN_ROUNDS and not (gated or self.race.tier.exact_rounds)
-            left = max(left, self.race.seconds_left) if is_early else left
-            how = "up to" if gated or is_early else "about"
+            if number < MIN_ROUNDS and not (gated or self.race.tier.exact_rounds):
+                how, left = "up to", max(left, self.race.seconds_left)
             stage = f"Round {number + 1}, {how} {progress.duration(left)} left"
 
             wanted = {*granted, *(entry for entry in gated if gated[entry] == "round")}

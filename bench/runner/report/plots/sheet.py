@@ -127,7 +127,7 @@ def log_axis(axis: Any, values: Collection[float], show: Show, span: float = 30)
         candidates = (step * float(base) ** power for power in powers for step in steps)
         if len(ticks := [t for t in candidates if low * corner <= t <= high / corner]) >= 3:
             break
-    kept, label_room = ticks[:1], (high / low) ** 0.19
+    kept, label_room = ticks[:1], (high / low) ** 0.19  # a label needs nearly a fifth of the axis
     for tick in ticks:
         kept += [tick] if tick > kept[-1] * label_room else []
     axis.set_ticks(kept, [text.bare(show(tick)) for tick in kept])
