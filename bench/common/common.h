@@ -14,21 +14,23 @@ extern const char PROGRAM_NAME[];
 
 /* errors.c */
 void complain(const char *pattern, ...) LB_PRINTF(1, 2);
+/* Prints the message and has the value `code`, as in `return FAIL(EXIT_USAGE, "...")`. */
 #define FAIL(code, ...) (complain(__VA_ARGS__), code)
 void print_message(const char *file, const lb_message *message);
 exit_code exit_code_for(lb_status status);
 
-/* Refuses a `word` that is none of `names`, and offers one that is near, or else all. */
+/* Refuses a `word` that is none of `names`. The message suggests the nearest name, or lists them
+ * all if none is near. */
 exit_code refuse_unknown(const char *kind, const char *word, const char *const *names,
                          size_t count);
 
-/* The problem of that name, or NULL once the name has been refused. */
+/* Finds the problem of that name. If there is none, it tells the user and returns NULL. */
 const lb_problem *find_problem(const char *name);
 
 /* Refuses a LAYOUTBENCH_ISA that the library would ignore. */
 exit_code check_environment(void);
 
-/* quantities.c. Too large a number reads as UINT64_MAX. */
+/* quantities.c. A number that is too large is read as UINT64_MAX. */
 bool read_count(const char *text, uint64_t *count);
 bool read_size(const char *text, uint64_t *bytes);
 typedef struct size_text {

@@ -19,13 +19,17 @@ struct option {
     uint64_t least, most; /* for a count */
 };
 
-/* For a field of type bool, const char *, uint64_t (twice) and lb_pages, and for no field. */
-option_reader set_flag, set_text, set_count, set_size, set_pages, load_plugin;
+option_reader set_flag;    /* sets a bool */
+option_reader set_text;    /* sets a const char * */
+option_reader set_count;   /* sets a uint64_t, from `least` to `most` */
+option_reader set_size;    /* sets a uint64_t, in bytes */
+option_reader set_pages;   /* sets an lb_pages */
+option_reader load_plugin; /* sets no field */
 
-/* set_count, where `most` is one of the LB_MAX_ limits, so that more is a job too big. */
+/* Like set_count, but `most` is one of the LB_MAX_ limits, so a larger count is a job too big. */
 option_reader set_limited;
 
-/* Reads the count that `name` stands for. One above `most` gets the code `too_large`. */
+/* Reads a count, which messages call `name`. A count over `most` gets the code `too_large`. */
 exit_code read_count_between(const char *name, const char *text, uint64_t least, uint64_t most,
                              exit_code too_large, uint64_t *count);
 

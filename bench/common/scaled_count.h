@@ -20,6 +20,8 @@ static inline double scaled_total(scaled_count *self, counter_reading now) {
     self->last = now;
     double enabled = (double)(now.time_enabled - last.time_enabled);
     double running = (double)(now.time_running - last.time_running);
-    if (running > 0) self->total += (double)(now.count - last.count) * enabled / running;
-    return running == 0 && enabled > 0 ? -1 : self->total;
+    double counted = (double)(now.count - last.count);
+    if (running == 0 && enabled > 0) return -1;
+    if (running > 0) self->total += counted * enabled / running;
+    return self->total;
 }
