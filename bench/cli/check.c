@@ -10,19 +10,23 @@
 
 enum { FULL_SIZE_BYTES = 1 << 30 };
 
-/* For other people's programs, which get no stress. */
+/* Lists the cases for other people's programs. The stress cases are only for back ends. */
 static void list_cases(uint64_t seed) {
     const char *before = "[\n  {";
     for (const lb_problem *const *each = lb_problems; *each; each++) {
-        size_t edges = lb_edge_case_count(*each);
-        for (size_t i = 0; i < edges + LB_RANDOM_CASES; i++, before = ",\n  {") {
-            lb_case test = lb_case_make(*each, i, seed);
-            print_json_text(before, "puzzle", (*each)->name);
+        const lb_problem *problem = *each;
+        size_t edge_cases = lb_edge_case_count(problem);
+        for (size_t i = 0; i < edge_cases + LB_RANDOM_CASES; i++) {
+            lb_case test = lb_case_make(problem, i, seed);
+            bool is_random = i >= edge_cases;
+            print_json_text(before, "puzzle", problem->name);
             print_json_text(", ", "name", test.name);
-            printf(", \"random\": %s, \"last\": %" PRIu64, i < edges ? "false" : "true", test.last);
+            print_json_flag("random", is_random);
+            print_json_number("last", test.last);
             print_json_text(", ", "input", test.text);
             putchar('}');
             lb_case_free(&test);
+            before = ",\n  {";
         }
     }
     puts("\n]");
@@ -30,37 +34,49 @@ static void list_cases(uint64_t seed) {
 
 static void print_failure(const lb_backend *backend, lb_case test, lb_verdict verdict) {
     printf("FAILED on \"%s\"\n", test.name);
-    bool shrunk = false;
-    if (verdict.outcome != LB_HUNG && !(test.traits & LB_FULL_SIZE)) {
+    const char *input_label = "input";
+    bool too_slow_to_shrink = verdict.outcome == LB_HUNG || (test.traits & LB_FULL_SIZE);
+    if (!too_slow_to_shrink) {
         lb_verdict smallest = lb_shrink(check_isolated_quietly, backend, &test);
-        shrunk = smallest.outcome == LB_DIFFERED || smallest.outcome == LB_DIED;
-        if (shrunk) verdict = smallest;
+        if (smallest.outcome == LB_DIFFERED || smallest.outcome == LB_DIED) {
+            verdict = smallest;
+            input_label = "smallest failing input found";
+        }
     }
     const char *unit = test.problem->unit;
     if (verdict.outcome == LB_DIFFERED)
         printf("The first difference is on %s %" PRIu64 ": ", unit, verdict.at);
-    printf("%s.\nThe %s, for --%ss %" PRIu64 ":\n", verdict.how,
-           shrunk ? "smallest failing input found" : "input", unit, test.last);
+    printf("%s.\n", verdict.how);
+    printf("The %s, for --%ss %" PRIu64 ":\n", input_label, unit, test.last);
     fputs(test.text, stdout);
     lb_case_free(&test);
 }
 
 static bool passes(const lb_backend *backend, lb_case *cases, size_t count, uint64_t seed) {
     const lb_problem *problem = lb_problem_of(backend->puzzle);
-    size_t passed = 0, declined = 0;
+    size_t passed = 0;
+    size_t declined = 0;
     const char *left_out = NULL;
     for (size_t i = 0; i < count; i++) {
-        if (!cases[i].name[0]) cases[i] = lb_case_make(problem, i, seed);
-        if (cases[i].traits & LB_FULL_SIZE && lb_memory_available() < FULL_SIZE_BYTES) {
-            left_out = cases[i].name;
+        lb_case *test = &cases[i];
+        bool is_made = test->name[0] != '\0';
+        if (!is_made) *test = lb_case_make(problem, i, seed);
+        bool is_full_size = test->traits & LB_FULL_SIZE;
+        if (is_full_size && lb_memory_available() < FULL_SIZE_BYTES) {
+            left_out = test->name;
             continue;
         }
-        lb_verdict verdict = check_isolated(backend, &cases[i]);
-        if (verdict.outcome != LB_AGREED && verdict.outcome != LB_DECLINED) {
-            print_failure(backend, lb_case_make(problem, i, seed), verdict);
+        lb_verdict verdict = check_isolated(backend, test);
+        if (verdict.outcome == LB_AGREED) {
+            passed++;
+        } else if (verdict.outcome == LB_DECLINED) {
+            declined++;
+        } else {
+            /* Shrinking changes a case, and the next back end needs this one as it is. */
+            lb_case copy = lb_case_make(problem, i, seed);
+            print_failure(backend, copy, verdict);
             return false;
         }
-        ++*(verdict.outcome == LB_AGREED ? &passed : &declined);
     }
     printf("passed %zu cases", passed);
     if (declined) printf(", and declined %zu as too wide for its memory", declined);
@@ -72,11 +88,12 @@ static bool passes(const lb_backend *backend, lb_case *cases, size_t count, uint
 }
 
 static bool is_asked_for(const arguments *given, const char *name) {
+    if (given->checked_count == 0) return true;
     for (size_t i = 0; i < given->checked_count; i++) {
-        if (strcmp(given->checked[i], name) == 0 || strcmp(given->checked[i], "all") == 0)
-            return true;
+        const char *asked = given->checked[i];
+        if (strcmp(asked, name) == 0 || strcmp(asked, "all") == 0) return true;
     }
-    return given->checked_count == 0;
+    return false;
 }
 
 /* The cases are kept from one back end to the next, so that the oracle plays each only once. */
@@ -88,11 +105,12 @@ static bool check_problem(const lb_problem *problem, const arguments *given) {
         const lb_backend *backend = lb_backend_at(i);
         if (backend->puzzle != problem->id || !is_asked_for(given, backend->name)) continue;
         printf("%s  %-14s ", problem->name, backend->name);
-        if (lb_backend_skipped(backend)) {
-            printf("skipped: %s\n", lb_backend_skipped(backend));
-        } else {
-            all_pass &= passes(backend, cases, count, given->seed);
+        const char *skipped = lb_backend_skipped(backend);
+        if (skipped) {
+            printf("skipped: %s\n", skipped);
+            continue;
         }
+        if (!passes(backend, cases, count, given->seed)) all_pass = false;
     }
     for (size_t i = 0; i < count; i++) lb_case_free(&cases[i]);
     free(cases);
@@ -106,13 +124,14 @@ static exit_code run_check(const arguments *given) {
     }
     for (size_t i = 0; i < given->checked_count; i++) {
         const char *name = given->checked[i];
+        if (strcmp(name, "all") == 0) continue;
         const lb_backend *named = NULL;
-        if (strcmp(name, "all") != 0 && find_backend(NULL, name, &named) != EXIT_OK)
-            return EXIT_USAGE;
+        if (find_backend(NULL, name, &named) != EXIT_OK) return EXIT_USAGE;
     }
     bool all_pass = true;
-    for (const lb_problem *const *each = lb_problems; *each; each++)
-        all_pass &= check_problem(*each, given);
+    for (const lb_problem *const *each = lb_problems; *each; each++) {
+        if (!check_problem(*each, given)) all_pass = false;
+    }
     return all_pass ? EXIT_OK : EXIT_FAILED;
 }
 
@@ -122,5 +141,11 @@ static const char HELP[] =
     "  --seed N            for the random cases (default 1)\n"
     "  --list-cases        print the edge cases and the random ones as JSON, and check nothing\n";
 
-const command CHECK_COMMAND = {"check", "",        "hold the back ends against the oracle",
-                               HELP,    run_check, .kind = CHECK};
+const command CHECK_COMMAND = {
+    .name = "check",
+    .operands = "",
+    .summary = "hold the back ends against the oracle",
+    .options = HELP,
+    .run = run_check,
+    .kind = CHECK,
+};

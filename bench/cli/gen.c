@@ -12,10 +12,13 @@ static exit_code run_gen(const arguments *given) {
     const char *names[MAX_NAMES];
     size_t count = 0;
     for (const lb_shape *shape = problem->shapes; shape->name && count < MAX_NAMES; shape++) {
+        bool is_chosen = !given->shape || strcmp(given->shape, shape->name) == 0;
+        if (is_chosen) {
+            uint64_t random = given->seed;
+            shape->write(stdout, &random);
+            return EXIT_OK;
+        }
         names[count++] = shape->name;
-        if (given->shape && strcmp(given->shape, shape->name) != 0) continue;
-        shape->write(stdout, &(uint64_t){given->seed});
-        return EXIT_OK;
     }
     return refuse_unknown("shape", given->shape, names, count);
 }
@@ -25,5 +28,11 @@ static const char HELP[] =
     "  --seed N            default 1\n"
     "  --shape SHAPE       one of the puzzle's shapes; the default is its first:\n";
 
-const command GEN_COMMAND = {"gen", "PUZZLE", "write a realistic input",
-                             HELP,  run_gen,  .kind = GEN};
+const command GEN_COMMAND = {
+    .name = "gen",
+    .operands = "PUZZLE",
+    .summary = "write a realistic input",
+    .options = HELP,
+    .run = run_gen,
+    .kind = GEN,
+};

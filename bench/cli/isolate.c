@@ -12,11 +12,11 @@
 
 #include "cli.h"
 
-/* For one call, not for a case, so that a slow back end is safe for as long as it makes progress.
- */
+/* The limit is on each call to the back end, and not on the whole case. So a slow back end is safe
+ * for as long as it makes progress. */
 enum { PATIENCE_SECONDS = 20 };
 
-/* Shared with the child. */
+/* The child writes this, in memory that it shares with the parent. */
 typedef struct report {
     volatile sig_atomic_t seconds_in_call;
     bool finished;
@@ -30,7 +30,8 @@ static const lb_backend *watched;
  * out the time for which it was suspended. */
 static void tick(int number) {
     (void)number;
-    if (++shared->seconds_in_call >= PATIENCE_SECONDS) _exit(EXIT_FAILED);
+    shared->seconds_in_call++;
+    if (shared->seconds_in_call >= PATIENCE_SECONDS) _exit(EXIT_FAILED);
     alarm(1);
 }
 
@@ -57,10 +58,11 @@ static void be_quiet(void) {
     int nowhere = open("/dev/null", O_WRONLY);
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    struct rlimit no_core_file = {.rlim_cur = 0, .rlim_max = 0};
+    setrlimit(RLIMIT_CORE, &no_core_file);
 }
 
-static void run_child(const lb_backend *backend, lb_case *test) {
+static _Noreturn void run_child(const lb_backend *backend, lb_case *test) {
     lb_backend wrapper = *backend;
     wrapper.create = watched_create;
     wrapper.advance = watched_advance;
@@ -91,17 +93,22 @@ static void require(bool done) {
 }
 
 static lb_verdict check_in_child(const lb_backend *backend, lb_case *test, bool quietly) {
-    lb_case_solve(test); /* here, so that the next back end finds the answers too */
+    /* The parent runs the oracle, so that its answers are still there for the next back end. */
+    lb_case_solve(test);
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     require(shared != MAP_FAILED);
     signal(SIGCHLD, SIG_DFL); /* an ignored child leaves no status */
     fflush(stdout);           /* or the child would print it again */
 
     pid_t child = fork();
-    if (child == 0 && quietly) be_quiet();
-    if (child == 0) run_child(backend, test);
+    require(child >= 0);
+    if (child == 0) {
+        if (quietly) be_quiet();
+        run_child(backend, test);
+    }
     int status = 0;
-    require(child > 0 && waitpid(child, &status, 0) == child);
+    pid_t ended = waitpid(child, &status, 0);
+    require(ended == child);
 
     lb_verdict verdict = shared->finished ? shared->verdict : explain_end(status);
     munmap(shared, sizeof *shared);

@@ -3,5 +3,7 @@
 
 #include "core/check/check.h"
 
-/* The second drops whatever the back end or a sanitizer prints, for the many tries of a shrink. */
-lb_checker check_isolated, check_isolated_quietly;
+lb_checker check_isolated;
+
+/* This one drops whatever the back end or a sanitizer prints, because a shrink tries many times. */
+lb_checker check_isolated_quietly;

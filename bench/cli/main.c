@@ -24,8 +24,10 @@ int main(int count, char **words) {
     /* A write past `ulimit -f` should fail like any other, and not kill the program. */
     signal(SIGXFSZ, SIG_IGN);
 
+    /* Skip the program's own name, which a caller is free to leave out. */
+    if (count > 0) words++;
     arguments given;
-    exit_code code = read_arguments(count > 0 ? words + 1 : words, &given);
+    exit_code code = read_arguments(words, &given);
     if (code == EXIT_OK) code = run(&given);
     if (fflush(stdout) != 0 || ferror(stdout))
         return FAIL(EXIT_FAILED, "cannot write the output: %s", strerror(errno));

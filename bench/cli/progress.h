@@ -4,11 +4,13 @@
 #include "layoutbench.h"
 
 typedef struct progress {
-    bool enabled, shown;
-    const char *name, *unit;
+    bool enabled;
+    bool shown; /* it is on the screen now */
+    const char *name;
+    const char *unit;
     uint64_t total;
-    uint64_t piece; /* steps to play between two looks at the clock */
-    double started, updated, drawn;
+    uint64_t piece;                 /* steps to play between two looks at the clock */
+    double started, updated, drawn; /* readings of the clock, in seconds */
 } progress;
 
 /* When it is not enabled, the piece is the whole job and the bar costs nothing. */

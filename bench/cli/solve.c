@@ -6,19 +6,33 @@
 
 #include "cli.h"
 
-static task plan_task(const arguments *given) {
-    const uint64_t *parts = given->problem->parts;
-    task work = {
-        .given = given, .answer_count = 2, .answers_at = {parts[0], parts[1]}, .show_notice = true};
+/* Returns NULL unless one of the problem's own options chose the output. */
+static const lb_printer *chosen_printer(const arguments *given) {
+    if (!given->format) return NULL;
     for (const lb_printer *each = given->problem->printers; each && each->option; each++) {
-        if (given->format && strcmp(given->format, each->option) == 0) work.printer = each;
+        if (strcmp(given->format, each->option) == 0) return each;
     }
-    if (work.printer) work.answers_at[0] = work.printer->last;
-    if (given->has_last) work.answers_at[0] = given->last;
-    if (given->has_last || work.printer) work.answer_count = 1;
+    return NULL;
+}
 
-    work.options = (lb_options){sizeof(lb_options), work.answers_at[work.answer_count - 1],
-                                (uint32_t)given->threads};
+static task plan_task(const arguments *given) {
+    task work = {.given = given, .printer = chosen_printer(given), .show_notice = true};
+    if (given->has_last) {
+        work.answer_count = 1;
+        work.answers_at[0] = given->last;
+    } else if (work.printer) {
+        work.answer_count = 1;
+        work.answers_at[0] = work.printer->last;
+    } else {
+        work.answer_count = 2;
+        work.answers_at[0] = given->problem->parts[0];
+        work.answers_at[1] = given->problem->parts[1];
+    }
+    work.options = (lb_options){
+        .size = sizeof(lb_options),
+        .last = work.answers_at[work.answer_count - 1],
+        .threads = (uint32_t)given->threads,
+    };
     bool streams_to_terminal = work.printer && work.printer->print_step && isatty(STDOUT_FILENO);
     work.show_progress = isatty(STDERR_FILENO) && !streams_to_terminal;
     return work;
@@ -29,10 +43,12 @@ static exit_code run_repeats(task *work, const lb_backend *backend, FILE *stream
     double seconds = 0;
     uint64_t left = work->given->repeat;
     do {
-        exit_code code = run_task(work, backend, left == 1 ? stream : NULL, result);
+        left--;
+        FILE *output = left == 0 ? stream : NULL;
+        exit_code code = run_task(work, backend, output, result);
         if (code != EXIT_OK) return code;
         seconds += result->seconds;
-    } while (--left > 0);
+    } while (left > 0);
     result->seconds = seconds / (double)work->given->repeat;
     return EXIT_OK;
 }
@@ -41,48 +57,64 @@ static void report_backend(const task *work, const outcome *result, const outcom
     fprintf(stderr, "%-14s", result->backend->name);
     for (size_t i = 0; i < work->answer_count; i++)
         fprintf(stderr, " %" PRIu64, result->answers[i].value);
-    fprintf(stderr, "  %.3f ms  %s", result->seconds * 1e3, describe_size(result->peak_bytes).text);
+    double milliseconds = result->seconds * 1e3;
+    fprintf(stderr, "  %.3f ms  %s", milliseconds, describe_size(result->peak_bytes).text);
     if (differs_from) fprintf(stderr, "  DISAGREES with %s", differs_from->backend->name);
     fputc('\n', stderr);
 }
 
-/* Gives the fastest outcome. A back end that declines for lack of memory doesn't disagree. */
+static bool same_answers(const outcome *a, const outcome *b) {
+    return memcmp(a->answers, b->answers, sizeof a->answers) == 0 && a->digest == b->digest;
+}
+
+/* Runs every back end of the problem, compares each with the first, and gives the fastest. */
 static exit_code run_all(task *work, outcome *fastest) {
     outcome first = {0};
     bool agree = true;
     for (size_t i = 0; i < lb_backend_count(); i++) {
         const lb_backend *backend = lb_backend_at(i);
-        const char *skipped = lb_backend_skipped(backend);
         if (backend->puzzle != work->given->problem->id) continue;
+        const char *skipped = lb_backend_skipped(backend);
         if (skipped) {
             fprintf(stderr, "%-14s skipped: %s\n", backend->name, skipped);
             continue;
         }
-        outcome result;
+        outcome result = {0};
         exit_code code = run_repeats(work, backend, NULL, &result);
-        if (code != EXIT_OK && !result.backend) return code;
-        agree &= code == EXIT_OK || code == EXIT_TOO_BIG;
-        if (code != EXIT_OK) continue;
-        result.backend = backend; /* even if it delegates, and fell back on another */
+        if (code != EXIT_OK) {
+            bool input_was_refused = !result.backend;
+            if (input_was_refused) return code;
+            /* A back end that declines for lack of memory doesn't disagree. */
+            if (code != EXIT_TOO_BIG) agree = false;
+            continue;
+        }
+        /* Report the back end that was asked, even if it handed the job to another. */
+        result.backend = backend;
 
-        if (!first.backend) first = *fastest = result;
-        bool same = memcmp(result.answers, first.answers, sizeof result.answers) == 0 &&
-                    result.digest == first.digest;
+        if (!first.backend) {
+            first = result;
+            *fastest = result;
+        }
+        bool same = same_answers(&result, &first);
         report_backend(work, &result, same ? NULL : &first);
-        agree &= same;
+        if (!same) agree = false;
         if (result.seconds < fastest->seconds) *fastest = result;
     }
     if (!agree) return FAIL(EXIT_FAILED, "the back ends disagree");
     if (!first.backend) return FAIL(EXIT_TOO_BIG, "no back end fits the memory budget");
-    return work->printer ? run_task(work, fastest->backend, stdout, fastest) : EXIT_OK;
+    if (!work->printer) return EXIT_OK;
+    /* The runs above printed nothing, so the fastest back end runs once more to print. */
+    return run_task(work, fastest->backend, stdout, fastest);
 }
 
 static void print_json(const task *work, const outcome *result) {
     printf("{\"puzzle\": \"%s\", \"backend\": \"%s\", \"answers\": [", work->given->problem->name,
            result->backend->name);
-    for (size_t i = 0; i < work->answer_count; i++)
-        printf("%s{\"at\": %" PRIu64 ", \"value\": %" PRIu64 "}", i ? ", " : "",
-               work->answers_at[i], result->answers[i].value);
+    for (size_t i = 0; i < work->answer_count; i++) {
+        if (i > 0) fputs(", ", stdout);
+        printf("{\"at\": %" PRIu64 ", \"value\": %" PRIu64 "}", work->answers_at[i],
+               result->answers[i].value);
+    }
     printf("], \"seconds\": %.9f, \"peak_bytes\": %" PRIu64 ", \"threads\": %" PRIu32 "}\n",
            result->seconds, result->peak_bytes, result->threads);
 }
@@ -93,24 +125,30 @@ static void print_answers(const task *work, const outcome *result) {
     } else if (work->answer_count == 1) {
         printf("%" PRIu64 "\n", result->answers[0].value);
     } else {
-        printf("Part 1: %" PRIu64 "\nPart 2: %" PRIu64 "\n", result->answers[0].value,
-               result->answers[1].value);
+        printf("Part 1: %" PRIu64 "\n", result->answers[0].value);
+        printf("Part 2: %" PRIu64 "\n", result->answers[1].value);
     }
 }
 
 static exit_code run_solve(const arguments *given) {
-    task work = plan_task(given);
     const char *name = given->backend ? given->backend : "auto";
     bool all = strcmp(name, "all") == 0;
     const lb_backend *backend = NULL;
+    if (!all) {
+        exit_code code = find_backend(given->problem, name, &backend);
+        if (code != EXIT_OK) return code;
+    }
 
-    exit_code code = EXIT_OK;
-    if (!all) code = find_backend(given->problem, name, &backend);
-    if (code == EXIT_OK) code = read_source(given, &work.source);
+    task work = plan_task(given);
+    exit_code code = read_source(given, &work.source);
     if (code == EXIT_OK) {
-        outcome result = {0};
         work.budget = memory_budget(given);
-        code = all ? run_all(&work, &result) : run_repeats(&work, backend, stdout, &result);
+        outcome result = {0};
+        if (all) {
+            code = run_all(&work, &result);
+        } else {
+            code = run_repeats(&work, backend, stdout, &result);
+        }
         if (code == EXIT_OK && !work.printer) print_answers(&work, &result);
     }
     free(work.source.text);
@@ -125,4 +163,11 @@ static const char HELP[] =
     "  --pages POLICY      auto, small or huge pages for large blocks\n"
     "  --repeat N          do the whole solve N times, and print once\n";
 
-const command SOLVE_COMMAND = {NULL, "FILE", "solve", HELP, run_solve, .kind = SOLVE};
+/* all_commands makes a copy for each problem, and fills in its name and puzzle. */
+const command SOLVE_COMMAND = {
+    .operands = "FILE",
+    .summary = "solve",
+    .options = HELP,
+    .run = run_solve,
+    .kind = SOLVE,
+};
