@@ -12,25 +12,61 @@ enum { DEFAULT_DAYS = 100 };
 
 static bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    if (stat(a, &first) != 0 || stat(b, &second) != 0) return false;
+    if (!S_ISREG(first.st_mode)) return false;
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+static bool would_replace_input(const arguments *given) {
+    if (!given->operand) return false;
+    bool from_stdin = strcmp(given->operand, "-") == 0;
+    const char *input = from_stdin ? "/dev/stdin" : given->operand;
+    return is_same_file(input, given->output);
+}
+
+static const char *without_folders(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
 static void read_steps(const lb_problem *problem, lb_scanner *text, lb_allocator *memory,
                        void *steps) {
-    (void)problem, (void)memory;
+    (void)problem;
+    (void)memory;
     day24_read_steps(text, NULL, steps);
 }
 
-/* A pipe can't take back what it was given, and a page held in memory would pass the budget. So the
- * page is first written to nowhere. That also settles which back end fits. */
+/* Returns the steps of every path, for the caller to free, or NULL if memory runs out. */
+static char *steps_of(const lb_problem *problem, const source *read) {
+    /* The two extra bytes are for a full stop after the last path, and the NUL. */
+    char *steps = calloc(read->length + 2, 1);
+    if (!steps) return NULL;
+
+    /* The text has been parsed once, so it is valid, and any decoded copy of it fits the budget. */
+    lb_heap unlimited = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
+    lb_message ignored = {0};
+    lb_status status = lb_with_text(problem, read->text, read->length, &unlimited.allocator,
+                                    &ignored, read_steps, steps);
+    if (status == LB_OK) return steps;
+    free(steps);
+    return NULL;
+}
+
+/* A pipe can't take back what it was given, and a page held in memory would exceed the budget. So
+ * the page is first written to nowhere. That also settles which back end fits. */
+static exit_code rehearse(simulation *page, lb_heap *heap) {
+    FILE *nowhere = fopen("/dev/null", "w");
+    if (!nowhere) return FAIL(EXIT_FAILED, "no /dev/null");
+    exit_code code = simulator_write(page, heap, nowhere);
+    fclose(nowhere);
+    return code;
+}
+
 static exit_code write_page(simulation *page, lb_heap *heap) {
     replacement output;
     exit_code code = replacement_open(page->given->output, &output);
     if (code != EXIT_OK) return code;
-    FILE *nowhere = fopen("/dev/null", "w");
-    code = nowhere ? simulator_write(page, heap, nowhere) : FAIL(EXIT_FAILED, "no /dev/null");
-    if (nowhere) fclose(nowhere);
+    code = rehearse(page, heap);
     if (code == EXIT_OK) code = simulator_write(page, heap, output.file);
     return replacement_close(&output, code);
 }
@@ -42,16 +78,19 @@ static exit_code simulate_source(const arguments *given, const source *read,
     exit_code code = parse_source(given->problem, read, &heap, &input, true);
     if (code != EXIT_OK) return code;
 
-    /* The text is now known to be valid, and any decoded copy of it to fit the budget. */
-    lb_heap unlimited = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
-    char *steps = calloc(read->length + 2, 1);
-    bool has_steps =
-        steps && lb_with_text(given->problem, read->text, read->length, &unlimited.allocator,
-                              &(lb_message){0}, read_steps, steps) == LB_OK;
-    const char *slash = strrchr(read->name, '/'), *title = slash ? slash + 1 : read->name;
-    uint64_t days = given->has_last ? given->last : DEFAULT_DAYS;
-    simulation page = {{backend, .input = &input}, given, title, steps, .days = days};
-    code = has_steps ? write_page(&page, &heap) : FAIL(EXIT_TOO_BIG, "out of memory");
+    char *steps = steps_of(given->problem, read);
+    if (steps) {
+        simulation page = {
+            .job = {.backend = backend, .input = &input},
+            .given = given,
+            .title = without_folders(read->name),
+            .steps = steps,
+            .days = given->has_last ? given->last : DEFAULT_DAYS,
+        };
+        code = write_page(&page, &heap);
+    } else {
+        code = FAIL(EXIT_TOO_BIG, "out of memory");
+    }
     free(steps);
     lb_input_release(&input, &heap.allocator);
     return code;
@@ -59,8 +98,7 @@ static exit_code simulate_source(const arguments *given, const source *read,
 
 static exit_code run_simulate(const arguments *given) {
     if (!given->output) return FAIL(EXIT_USAGE, "simulate needs a page to write: -o floor.html");
-    bool from_stdin = given->operand && strcmp(given->operand, "-") == 0;
-    if (given->operand && is_same_file(from_stdin ? "/dev/stdin" : given->operand, given->output))
+    if (would_replace_input(given))
         return FAIL(EXIT_USAGE, "%s: the page would replace its own input", given->output);
     if (given->backend && strcmp(given->backend, "all") == 0)
         return FAIL(EXIT_USAGE, "simulate takes one back end, not all");
@@ -82,10 +120,12 @@ static const char HELP[] =
     "  --backend NAME      the one that works out the frames (default auto)\n"
     "  --max-memory SIZE   cap on memory held, such as 512M\n";
 
-const command SIMULATE_COMMAND = {"simulate",
-                                  "FILE -o PAGE",
-                                  "write a page that shows the floor day by day",
-                                  HELP,
-                                  run_simulate,
-                                  .kind = PAGE,
-                                  .puzzle = LB_DAY24};
+const command SIMULATE_COMMAND = {
+    .name = "simulate",
+    .operands = "FILE -o PAGE",
+    .summary = "write a page that shows the floor day by day",
+    .options = HELP,
+    .run = run_simulate,
+    .kind = PAGE,
+    .puzzle = LB_DAY24,
+};

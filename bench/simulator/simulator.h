@@ -6,14 +6,16 @@
 typedef struct simulation {
     lb_job job; /* the caller fills in its back end and input */
     const arguments *given;
-    const char *title; /* the input's name; any bytes, stays text */
+    const char *title; /* the input's name; it may hold any bytes, and is shown as plain text */
     const char *steps; /* digits 0 to 5 for e, se, sw, w, nw and ne, and a full stop after a path */
     uint64_t days;
 
+    /* simulator_write fills in the rest. */
     lb_options options;
     lb_answer last;
     FILE *file;
-    uint64_t frames, bytes; /* so far; the bytes are those that count towards the page's limit */
+    uint64_t frames; /* written so far */
+    uint64_t bytes;  /* written so far, of those that count towards the page's limit */
 } simulation;
 
 /* The back end plays one day more than is asked for, so that the last day can show what flips
