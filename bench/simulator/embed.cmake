@@ -12,7 +12,7 @@ endfunction()
 
 # The modules end up in one scope, so top-level names must be unique across the files. A module's
 # imports are in use only once main.js runs, so that is the only one whose place matters.
-foreach(name IN ITEMS camera clusters days dom frames hex keys painter paths why main)
+foreach(name IN ITEMS camera clusters days dom frames gestures hex keys painter paths why main)
   file(READ "${PAGE}/${name}.js" source)
   string(REGEX REPLACE "import {[^}]*} from [^\n]*\n" "" source "${source}")
   string(APPEND script "${source}")

@@ -1,15 +1,20 @@
-// Which part of the plane the canvas shows, and the gestures that change it.
+// Which part of the plane the canvas shows.
 import { reducedMotion } from "./dom.js";
-import { Box, planeX, planeY, tileAt } from "./hex.js";
+import { Box, clamp, planeX, planeY, tileAt } from "./hex.js";
 
 const MIN_SCALE = 1e-6;
 const MAX_SCALE = 120;
 const MAX_FITTED_SCALE = 36;
-const FIT_MARGIN = 3;
+const FIT_MARGIN = 3; // around the subject, in tile radii
+const FIT_SHARE = 0.92; // of the canvas, for the subject and its margin
 const BUTTONS_PIXELS = 48; // along the bottom edge; a fitted view keeps clear of them
 const NEIGHBOURS_REACH = 2.7; // from a tile's centre to the far side of its neighbours
+const EDGE_SHARE = 0.1; // of the canvas; a revealed tile is at least this far from each edge
 const GLIDE_SECONDS = 0.09;
-const TAP_PIXELS = 6;
+const LONGEST_GLIDE = 4; // in widths of the canvas; the camera jumps to anything further away
+// A glide ends when what is left of it is too small to see.
+const ARRIVED_PIXELS = 0.5;
+const ARRIVED_ZOOM = 0.002;
 
 export class Camera {
   x = 0;
@@ -31,8 +36,10 @@ export class Camera {
   }
 
   toPlane(left, top) {
-    const { x, y, width, height, scale } = this;
-    return { x: x + (left - width / 2) / scale, y: y + (top - height / 2) / scale };
+    return {
+      x: this.x + (left - this.width / 2) / this.scale,
+      y: this.y + (top - this.height / 2) / this.scale,
+    };
   }
 
   pan(right, down) {
@@ -43,42 +50,38 @@ export class Camera {
 
   /** The point under (left, top) stays where it is, as far as that keeps a pinned tile in view. */
   zoom(factor, left = this.width / 2, top = this.height / 2) {
-    const keep = this.pinned && this.#shows(this.pinned, this);
+    const pinWasInView = this.pinned && this.#shows(this.pinned, this);
     const anchor = this.toPlane(left, top);
-    this.scale = Math.min(MAX_SCALE, Math.max(MIN_SCALE, this.scale * factor));
+    this.scale = clamp(this.scale * factor, MIN_SCALE, MAX_SCALE);
     this.pan(this.screenX(anchor.x) - left, this.screenY(anchor.y) - top);
-    if (keep) this.reveal(this.pinned);
+    if (pinWasInView) this.reveal(this.pinned);
   }
 
   /** Pans just enough to bring a tile and its neighbours into view. */
   reveal({ q, r }) {
-    const excess = (at, size) => {
-      const margin = Math.min(size / 2, Math.max(0.1 * size, NEIGHBOURS_REACH * this.scale));
-      return at - Math.min(size - margin, Math.max(margin, at));
-    };
-    const right = excess(this.screenX(planeX(q, r)), this.width);
-    const down = excess(this.screenY(planeY(r)), this.height - BUTTONS_PIXELS);
+    const right = this.#beyondMargin(this.screenX(planeX(q, r)), this.width);
+    const down = this.#beyondMargin(this.screenY(planeY(r)), this.height - BUTTONS_PIXELS);
     if (right || down) this.pan(right, down);
   }
 
-  /** That tile if the view will show it, or else the one in the middle of the view. */
+  /** Returns that tile if the view will show it, or else the one in the middle of the view. */
   inSight(tile) {
-    const goal = this.subject ? this.#fitted(this.subject()) : this;
+    const box = this.subject?.();
+    const goal = box ? this.#fitted(box) : this;
     if (this.#shows(tile, goal)) return tile;
-    return tileAt(this.subject?.().empty === false ? this.subject().centre : goal);
+    if (box && !box.empty) return tileAt(box.centre);
+    return tileAt(goal);
   }
 
   /** Moves towards the subject, and says whether there is further to go. */
   follow(seconds) {
     if (!this.subject) return false;
-    let goal = this.#fitted(this.subject());
-    if (this.pinned && !this.#shows(this.pinned, goal)) {
-      goal = this.#fitted(new Box().merge(this.subject()).add(this.pinned.q, this.pinned.r));
-    }
-    const pixels = Math.hypot(goal.x - this.x, goal.y - this.y) * Math.max(this.scale, goal.scale);
+    const goal = this.#goal();
+    const distance = Math.hypot(goal.x - this.x, goal.y - this.y);
+    const pixels = distance * Math.max(this.scale, goal.scale);
     const zoom = goal.scale / this.scale;
-    const arrived = pixels < 0.5 && Math.abs(zoom - 1) < 0.002;
-    const tooFarToGlide = pixels > 4 * this.width;
+    const arrived = pixels < ARRIVED_PIXELS && Math.abs(zoom - 1) < ARRIVED_ZOOM;
+    const tooFarToGlide = pixels > LONGEST_GLIDE * this.width;
     if (arrived || tooFarToGlide || reducedMotion.matches) {
       Object.assign(this, goal);
       return false;
@@ -90,63 +93,39 @@ export class Camera {
     return true;
   }
 
+  /** The viewpoint that fits the subject, widened if it would lose the pinned tile. */
+  #goal() {
+    const box = this.subject();
+    const goal = this.#fitted(box);
+    if (!this.pinned || this.#shows(this.pinned, goal)) return goal;
+    const withPin = new Box().merge(box);
+    withPin.add(this.pinned.q, this.pinned.r);
+    return this.#fitted(withPin);
+  }
+
+  /** How far a pixel lies outside the margins of a side that is `size` pixels long. */
+  #beyondMargin(pixel, size) {
+    const wanted = Math.max(EDGE_SHARE * size, NEIGHBOURS_REACH * this.scale);
+    const margin = Math.min(wanted, size / 2);
+    return pixel - clamp(pixel, margin, size - margin);
+  }
+
   /** Whether any of a tile is on screen from a viewpoint. */
   #shows({ q, r }, { x, y, scale }) {
-    const within = (offset, pixels) => (Math.abs(offset) - 1) * scale < pixels / 2;
-    return within(planeX(q, r) - x, this.width) && within(planeY(r) - y, this.height);
+    // The near edge of the tile is one radius closer than its centre.
+    const across = Math.abs(planeX(q, r) - x) - 1;
+    const down = Math.abs(planeY(r) - y) - 1;
+    return across * scale < this.width / 2 && down * scale < this.height / 2;
   }
 
   #fitted(box) {
     const { left, right, top, bottom } = box.empty ? new Box().add(0, 0) : box;
-    const room = (pixels, span) => (0.92 * pixels) / (span + 2 * FIT_MARGIN);
-    const height = Math.max(1, this.height - BUTTONS_PIXELS);
-    const fitting = Math.min(room(this.width, right - left), room(height, bottom - top));
-    const scale = Math.min(fitting, MAX_FITTED_SCALE);
-    return { x: (left + right) / 2, y: (top + bottom + BUTTONS_PIXELS / scale) / 2, scale };
+    const scaleToFit = (span, pixels) => (FIT_SHARE * pixels) / (span + 2 * FIT_MARGIN);
+    const clearHeight = Math.max(1, this.height - BUTTONS_PIXELS);
+    const scaleAcross = scaleToFit(right - left, this.width);
+    const scaleDown = scaleToFit(bottom - top, clearHeight);
+    const scale = Math.min(scaleAcross, scaleDown, MAX_FITTED_SCALE);
+    const buttonsHeight = BUTTONS_PIXELS / scale;
+    return { x: (left + right) / 2, y: (top + bottom + buttonsHeight) / 2, scale };
   }
-}
-
-/** Drag pans, the wheel or a pinch zooms, and `hover` and `tap` are called with a tile. */
-export function attachGestures(canvas, camera, { moved, hover, tap }) {
-  const held = new Map();
-  const place = (event) => ({ left: event.offsetX, top: event.offsetY });
-  const apart = (a, b) => Math.max(1, Math.hypot(a.left - b.left, a.top - b.top));
-  const under = (event) => tileAt(camera.toPlane(event.offsetX, event.offsetY));
-  let dragging = false;
-
-  canvas.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    canvas.setPointerCapture(event.pointerId);
-    held.set(event.pointerId, place(event));
-    dragging = held.size > 1;
-  });
-
-  canvas.addEventListener("pointermove", (event) => {
-    const from = held.get(event.pointerId);
-    if (!from) return hover(under(event));
-    const to = place(event);
-    dragging ||= apart(from, to) > TAP_PIXELS;
-    if (!dragging) return;
-    held.set(event.pointerId, to);
-    const other = [...held.values()].find((finger) => finger !== to);
-    camera.pan((from.left - to.left) / held.size, (from.top - to.top) / held.size);
-    if (other) {
-      const factor = apart(to, other) / apart(from, other);
-      camera.zoom(factor, (to.left + other.left) / 2, (to.top + other.top) / 2);
-    }
-    moved();
-  });
-
-  canvas.addEventListener("pointerup", (event) => {
-    if (held.delete(event.pointerId) && !dragging) tap(under(event));
-  });
-  canvas.addEventListener("pointercancel", (event) => held.delete(event.pointerId));
-
-  function wheel(event) {
-    event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    camera.zoom(Math.exp(-pixels / 400), event.offsetX, event.offsetY);
-    moved();
-  }
-  canvas.addEventListener("wheel", wheel, { passive: false });
 }

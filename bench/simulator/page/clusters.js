@@ -2,42 +2,54 @@
 import { byId, setText } from "./dom.js";
 import { Box, beside, DIRECTIONS, tileName } from "./hex.js";
 
-const CLUSTER_CELL = 32;
+const CLUSTER_CELL = 32; // the side of a coarse cell, in tiles
 
-// West to east, on a slant so that clusters in a column keep their order as they grow.
-const rank = ({ centre }) => centre.x + centre.y / Math.PI;
+/** Ranks boxes from west to east, on a slant so that those in a column keep their order. */
+function rank({ centre }) {
+  return centre.x + centre.y / Math.PI;
+}
 
-/** The boxes of groups of tiles that lie far apart: coarse cells, joined where they touch. */
-function findClusters(tiles) {
+/** Sorts the tiles into coarse cells. Each cell has a box around the tiles in it. */
+function coarseCells(tiles) {
   const cells = new Map();
-  let cell;
+  let cell = null;
   for (let i = 0; i < tiles.length; i++) {
     const q = Math.floor(tiles.q[i] / CLUSTER_CELL);
     const r = Math.floor(tiles.r[i] / CLUSTER_CELL);
-    if (cell?.q !== q || cell.r !== r) {
+    // Most tiles are in the same cell as the one before, which saves looking it up.
+    const sameCell = cell !== null && cell.q === q && cell.r === r;
+    if (!sameCell) {
       const name = tileName({ q, r });
-      cell = cells.get(name) ?? { q, r, box: new Box() };
-      cells.set(name, cell);
+      if (!cells.has(name)) cells.set(name, { q, r, box: new Box() });
+      cell = cells.get(name);
     }
     cell.box.add(tiles.q[i], tiles.r[i]);
   }
+  return cells;
+}
 
+/** Returns a box for each group of coarse cells that touch one another. */
+function findClusters(tiles) {
+  const unclaimed = coarseCells(tiles);
   const around = [...DIRECTIONS, { q: 1, r: 1 }, { q: -1, r: -1 }];
-  const clusters = [];
-  for (const [name, first] of cells) {
-    cells.delete(name);
+  const boxes = [];
+  for (const [name, first] of unclaimed) {
+    unclaimed.delete(name);
+    const box = new Box();
     const members = [first];
+    // The loop also visits the members that it adds.
     for (const member of members) {
-      first.box.merge(member.box);
+      box.merge(member.box);
       for (const direction of around) {
         const next = tileName(beside(member, direction));
-        if (cells.has(next)) members.push(cells.get(next));
-        cells.delete(next);
+        if (!unclaimed.has(next)) continue;
+        members.push(unclaimed.get(next));
+        unclaimed.delete(next);
       }
     }
-    clusters.push(first.box);
+    boxes.push(box);
   }
-  return clusters.sort((a, b) => rank(a) - rank(b));
+  return boxes.sort((a, b) => rank(a) - rank(b));
 }
 
 export class Clusters {
@@ -53,28 +65,44 @@ export class Clusters {
     this.boxes = findClusters(tiles);
     if (!this.view) return;
 
-    // Clusters grow and merge, so today's is the nearest that is still in or beside the view.
-    const away = (box) => box.distanceTo(this.view.centre);
-    const near = this.boxes.filter((box) => away(box) < this.view.diagonal / 2 + CLUSTER_CELL);
-    const box = near.sort((a, b) => away(a) - away(b))[0];
-    this.#visited = box;
+    this.#visited = this.#nearestToView();
+    if (!this.#visited) return;
     // The view only widens, so that it doesn't shake, until it is far too wide.
-    if (box && this.view.merge(box).diagonal > 2 * box.diagonal + CLUSTER_CELL / 2) {
-      this.view = new Box().merge(box);
-    }
+    this.view.merge(this.#visited);
+    const widestView = 2 * this.#visited.diagonal + CLUSTER_CELL / 2;
+    if (this.view.diagonal > widestView) this.view = new Box().merge(this.#visited);
   }
 
   visitNext() {
-    const after = this.view ? rank(this.#visited ?? this.view) : -Infinity;
-    this.#visited = this.boxes.find((box) => rank(box) > after) ?? this.boxes[0];
+    let currentRank = -Infinity;
+    if (this.view) currentRank = rank(this.#visited ?? this.view);
+    const next = this.boxes.find((box) => rank(box) > currentRank);
+    this.#visited = next ?? this.boxes[0];
     this.view = new Box().merge(this.#visited);
   }
 
   describe() {
-    const [count, number] = [this.boxes.length, this.boxes.indexOf(this.#visited) + 1];
-    const visited = number ? `Cluster ${number} of ${count}` : "This cluster has died";
-    setText("which-cluster", this.view ? visited : `${count} clusters`);
-    byId("cluster").hidden = count < (this.view && !number ? 1 : 2);
-    byId("which-cluster").hidden = byId("cluster").hidden;
+    const count = this.boxes.length;
+    const index = this.boxes.indexOf(this.#visited);
+    let hasOthers = count > 1;
+    if (!this.view) {
+      setText("which-cluster", `${count} clusters`);
+    } else if (index >= 0) {
+      setText("which-cluster", `Cluster ${index + 1} of ${count}`);
+    } else {
+      setText("which-cluster", "This cluster has died");
+      hasOthers = count > 0;
+    }
+    byId("cluster").hidden = !hasOthers;
+    byId("which-cluster").hidden = !hasOthers;
+  }
+
+  /** Clusters grow and merge, so today's is the nearest that is still in or beside the view. */
+  #nearestToView() {
+    const distance = (box) => box.distanceTo(this.view.centre);
+    const reach = this.view.diagonal / 2 + CLUSTER_CELL;
+    const near = this.boxes.filter((box) => distance(box) < reach);
+    near.sort((a, b) => distance(a) - distance(b));
+    return near[0] ?? null;
   }
 }

@@ -4,6 +4,11 @@ import { Box } from "./hex.js";
 
 // The view holds this many days to come as well, so that it doesn't shake with every frame.
 const STEADY_DAYS = 4;
+const LEAP_DAYS = 10;
+// The marks on tiles that are about to flip, in tile radii.
+const TO_BLACK_SIZE = 0.45;
+const TO_WHITE_SIZE = 0.38;
+// Where the curve of black tiles lies in its SVG picture.
 const CURVE = { left: 5, width: 290, bottom: 84, height: 68 };
 
 export class DaysStage {
@@ -20,8 +25,10 @@ export class DaysStage {
     this.last = frames.lastDay;
     this.#peak = Math.max(...frames.counts);
 
-    const points = frames.counts.map((_, day) => this.#onCurve(day)).join(" ");
-    const base = `${this.#onCurve(this.last)[0]},${CURVE.bottom} ${CURVE.left},${CURVE.bottom}`;
+    const curve = frames.counts.map((_, day) => this.#onCurve(day));
+    const points = curve.map(({ x, y }) => `${x},${y}`).join(" ");
+    const right = this.#onCurve(this.last).x;
+    const base = `${right},${CURVE.bottom} ${CURVE.left},${CURVE.bottom}`;
     byId("curve-line").setAttribute("points", points);
     byId("curve-area").setAttribute("points", `${points} ${base}`);
     setText("curve-peak", `black tiles, at most ${this.#peak}`);
@@ -34,7 +41,7 @@ export class DaysStage {
   }
 
   leap(sign) {
-    return this.position + 10 * sign;
+    return this.position + LEAP_DAYS * sign;
   }
 
   tiles() {
@@ -54,7 +61,7 @@ export class DaysStage {
   }
 
   describe() {
-    const [x, y] = this.#onCurve(this.position);
+    const { x, y } = this.#onCurve(this.position);
     byId("curve-now").setAttribute("cx", x);
     byId("curve-now").setAttribute("cy", y);
 
@@ -68,8 +75,8 @@ export class DaysStage {
   paint(painter) {
     const flips = this.#highlighted();
     if (flips) {
-      painter.dots(flips.toBlack, "to-black", 0.45);
-      painter.squares(flips.toWhite, "to-white", 0.38);
+      painter.dots(flips.toBlack, "to-black", TO_BLACK_SIZE);
+      painter.squares(flips.toWhite, "to-white", TO_WHITE_SIZE);
     }
     painter.referenceTile();
   }
@@ -81,9 +88,10 @@ export class DaysStage {
   }
 
   #onCurve(day) {
-    return [
-      CURVE.left + (CURVE.width * day) / Math.max(1, this.last),
-      CURVE.bottom - (CURVE.height * this.frames.counts[day]) / Math.max(1, this.#peak),
-    ];
+    const count = this.frames.counts[day];
+    return {
+      x: CURVE.left + (CURVE.width * day) / Math.max(1, this.last),
+      y: CURVE.bottom - (CURVE.height * count) / Math.max(1, this.#peak),
+    };
   }
 }

@@ -10,5 +10,13 @@ export function setText(id, value) {
 }
 
 export function element(tag, textContent, className = "") {
-  return Object.assign(document.createElement(tag), { textContent, className });
+  const node = document.createElement(tag);
+  node.textContent = textContent;
+  node.className = className;
+  return node;
+}
+
+/** Gives "1 day" or "2 days". */
+export function counted(count, noun) {
+  return count === 1 ? `${count} ${noun}` : `${count} ${noun}s`;
 }

@@ -4,39 +4,68 @@ import { Tiles } from "./hex.js";
 
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 const DIGIT_VALUES = Object.fromEntries([...DIGITS].map((digit, value) => [digit, value]));
+// These three are explained in simulator.c.
+const NUMBER_BASE = 32;
+const MORE_DIGITS = 32;
+const NEW_ROW = 0;
+
+const FRAMES_KEPT = 16; // decoded; the others stay as text
 
 function decodeTiles(text) {
   let at = 0;
-  function number() {
+
+  function readNumber() {
     let value = 0;
-    for (let scale = 1; ; scale *= 32) {
-      const digit = DIGIT_VALUES[text[at++]];
-      value += (digit & 31) * scale;
-      if (digit < 32 || at >= text.length) return value;
+    let weight = 1;
+    while (at < text.length) {
+      const digit = DIGIT_VALUES[text[at]];
+      at++;
+      value += (digit % NUMBER_BASE) * weight;
+      if (digit < MORE_DIGITS) break;
+      weight *= NUMBER_BASE;
     }
+    return value;
   }
-  function signed() {
-    const value = number();
-    return value % 2 ? -(value + 1) / 2 : value / 2;
+
+  /** Reads 0, 1, 2, 3, 4 as 0, -1, 1, -2, 2. */
+  function readSigned() {
+    const zigzag = readNumber();
+    if (zigzag % 2 === 0) return zigzag / 2;
+    return -(zigzag + 1) / 2;
   }
 
   const tiles = new Tiles();
-  for (let q = 0, r = 0; at < text.length; tiles.push(q, r)) {
-    const gap = number();
-    if (gap === 0) r += signed();
-    q += gap || signed();
+  let q = 0;
+  let r = 0;
+  while (at < text.length) {
+    const gap = readNumber();
+    if (gap === NEW_ROW) {
+      r += readSigned();
+      q += readSigned();
+    } else {
+      q += gap;
+    }
+    tiles.push(q, r);
   }
   return tiles;
+}
+
+/** Whether the tile at `index` comes before (q, r) in reading order. */
+function comesBefore(tiles, index, q, r) {
+  if (tiles.r[index] !== r) return tiles.r[index] < r;
+  return tiles.q[index] < q;
 }
 
 /** The tiles of `these` that are not in `those`. Both are in reading order. */
 function without(these, those) {
   const rest = new Tiles();
-  for (let i = 0, j = 0; i < these.length; i++) {
+  let j = 0;
+  for (let i = 0; i < these.length; i++) {
     const q = these.q[i];
     const r = these.r[i];
-    while (j < those.length && (those.r[j] - r || those.q[j] - q) < 0) j++;
-    if (those.q[j] !== q || those.r[j] !== r) rest.push(q, r);
+    while (j < those.length && comesBefore(those, j, q, r)) j++;
+    const inBoth = those.q[j] === q && those.r[j] === r;
+    if (!inBoth) rest.push(q, r);
   }
   return rest;
 }
@@ -54,7 +83,10 @@ export class Frames {
 
   tiles(day) {
     if (!this.#recent.has(day)) {
-      if (this.#recent.size >= 16) this.#recent.delete(this.#recent.keys().next().value);
+      if (this.#recent.size >= FRAMES_KEPT) {
+        const [oldest] = this.#recent.keys();
+        this.#recent.delete(oldest);
+      }
       this.#recent.set(day, decodeTiles(this.#encoded[day]));
     }
     return this.#recent.get(day);

@@ -14,6 +14,7 @@ export const DIRECTIONS = [
   { name: "ne", q: 1, r: -1 },
 ];
 
+export const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 export const planeX = (q, r) => TILE_WIDTH * (q + r / 2);
 export const planeY = (r) => ROW_HEIGHT * r;
 export const tileName = ({ q, r }) => `(${q}, ${r})`;
@@ -47,10 +48,11 @@ export class Box {
     return Math.hypot(this.right - this.left, this.bottom - this.top);
   }
 
-  /** 0 for a point inside. */
+  /** The distance is 0 for a point inside. */
   distanceTo({ x, y }) {
     const across = Math.max(this.left - x, 0, x - this.right);
-    return Math.hypot(across, Math.max(this.top - y, 0, y - this.bottom));
+    const down = Math.max(this.top - y, 0, y - this.bottom);
+    return Math.hypot(across, down);
   }
 
   add(q, r) {
@@ -72,6 +74,7 @@ export class Box {
 export class Tiles {
   q = [];
   r = [];
+  #box = null;
 
   get length() {
     return this.q.length;
@@ -86,9 +89,12 @@ export class Tiles {
     this.r.push(r);
   }
 
-  /** Worked out once, so call it only when the list is whole. */
+  /** The box is worked out only once, so call this only when the list is whole. */
   box() {
-    this.bounds ??= this.q.reduce((box, q, i) => box.add(q, this.r[i]), new Box());
-    return this.bounds;
+    if (!this.#box) {
+      this.#box = new Box();
+      for (let i = 0; i < this.length; i++) this.#box.add(this.q[i], this.r[i]);
+    }
+    return this.#box;
   }
 }

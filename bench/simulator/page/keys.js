@@ -29,8 +29,19 @@ let tabbedTo = null;
 
 /** Whether the focused control has its own use for the key. */
 function belongsToControl({ key, target }) {
-  if (target.matches("select")) return target === tabbedTo && /^( |Arrow|Home|End)/.test(key);
+  if (target.matches("select")) {
+    const worksTheMenu = /^( |Arrow|Home|End)/.test(key);
+    return worksTheMenu && target === tabbedTo;
+  }
   return key === " " && target.matches("button, summary, [type=checkbox]");
+}
+
+/** Whether the key is part of a shortcut of the browser or the system. */
+function belongsToBrowser(event) {
+  if (event.metaKey) return true;
+  // Some keyboards need AltGr or Option for the brackets.
+  if ("[]".includes(event.key)) return false;
+  return event.ctrlKey || event.altKey;
 }
 
 function press(button) {
@@ -45,27 +56,35 @@ export function attachKeys({ pan, moveTile, seek, changeSpeed }) {
     "]": () => changeSpeed(1),
   };
 
-  document.addEventListener("keydown", (event) => {
-    // Some keyboards need AltGr or Option for the brackets.
-    const modified = event.ctrlKey || event.altKey;
-    if (event.metaKey || (modified && !"[]".includes(event.key)) || belongsToControl(event)) return;
+  /** Returns what the key does, or undefined if the page has no use for it. */
+  function actionFor(event) {
     const key = event.key.toLowerCase();
-    if (event.shiftKey && key in PAN_KEYS) pan(...PAN_KEYS[key]);
-    else if (key in BUTTON_KEYS) press(byId(BUTTON_KEYS[key]));
-    else if (TILE_KEYS.includes(key)) moveTile(DIRECTIONS[TILE_KEYS.indexOf(key)]);
-    else if (key in others) others[key]();
-    else return;
+    if (event.shiftKey && key in PAN_KEYS) return () => pan(...PAN_KEYS[key]);
+    if (key in BUTTON_KEYS) return () => press(byId(BUTTON_KEYS[key]));
+    if (TILE_KEYS.includes(key)) return () => moveTile(DIRECTIONS[TILE_KEYS.indexOf(key)]);
+    return others[key];
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (belongsToBrowser(event) || belongsToControl(event)) return;
+    const action = actionFor(event);
+    if (!action) return;
+    action();
     event.preventDefault();
     if (event.target.matches("select") && event.target !== tabbedTo) event.target.blur();
   });
 
   // After a click, Space should play rather than press the same control again.
   document.addEventListener("click", (event) => {
-    if (event.detail > 0) event.target.closest("button, summary, input[type=checkbox]")?.blur();
+    const byPointer = event.detail > 0;
+    const control = event.target.closest("button, summary, input[type=checkbox]");
+    if (byPointer && control) control.blur();
   });
-  // Tab moves the focus between going down and coming up.
+  // By the time that Tab comes up, the focus has moved to the next control.
   document.addEventListener("keyup", (event) => {
     if (event.key === "Tab") tabbedTo = event.target;
   });
-  document.addEventListener("pointerdown", () => (tabbedTo = null));
+  document.addEventListener("pointerdown", () => {
+    tabbedTo = null;
+  });
 }

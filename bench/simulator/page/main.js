@@ -1,10 +1,11 @@
 // Joins the stages to the controls. The page is redrawn only while something changes.
-import { attachGestures, Camera } from "./camera.js";
+import { Camera } from "./camera.js";
 import { Clusters } from "./clusters.js";
 import { DaysStage } from "./days.js";
-import { byId, reducedMotion, setText } from "./dom.js";
+import { byId, counted, reducedMotion, setText } from "./dom.js";
 import { Frames } from "./frames.js";
-import { beside, tileAt, tileName } from "./hex.js";
+import { attachGestures } from "./gestures.js";
+import { beside, clamp, tileAt, tileName } from "./hex.js";
 import { attachKeys } from "./keys.js";
 import { Painter } from "./painter.js";
 import { PathsStage } from "./paths.js";
@@ -28,7 +29,7 @@ let stage = null;
 let inspecting = false;
 let playing = false;
 let progress = 0; // towards the next position, from 0 to 1
-let requestedAt = null;
+let requestedAt = null; // when the next frame was asked for, or null if none is due
 
 function redraw(now = performance.now()) {
   if (requestedAt !== null) return;
@@ -71,7 +72,8 @@ function refresh() {
 
   clusters.update(stage.tiles());
   clusters.describe();
-  camera.pinned = inspecting && inspector.pinned ? inspector.tile : null;
+  const showsPin = inspecting && inspector.pinned;
+  camera.pinned = showsPin ? inspector.tile : null;
   byId("unpin").hidden = !camera.pinned;
   if (!inspector.pinned) inspector.tile = camera.inSight(inspector.tile);
 
@@ -81,7 +83,7 @@ function refresh() {
 }
 
 function seek(position) {
-  stage.seek(Math.min(stage.last, Math.max(0, position)));
+  stage.seek(clamp(position, 0, stage.last));
   refresh();
 }
 
@@ -95,11 +97,15 @@ function setPlaying(on) {
   progress = 0;
   if (on && stage.position === stage.last) seek(0);
   setText("play", on ? "Pause" : "Play");
-  for (const id of ["status", "verdict"]) byId(id).setAttribute("aria-live", on ? "off" : "polite");
+  // A screen reader could not keep up with playback.
+  const announce = on ? "off" : "polite";
+  byId("status").setAttribute("aria-live", announce);
+  byId("verdict").setAttribute("aria-live", announce);
 }
 
 function changeSpeed(by) {
-  stage.speed = stage.speeds[stage.speeds.indexOf(stage.speed) + by] ?? stage.speed;
+  const wanted = stage.speeds.indexOf(stage.speed) + by;
+  stage.speed = stage.speeds[clamp(wanted, 0, stage.speeds.length - 1)];
   byId("speed").value = stage.speed;
 }
 
@@ -116,21 +122,35 @@ function visitNextCluster() {
 }
 
 function inspect(tile, pinned) {
-  Object.assign(inspector, { tile, pinned });
+  inspector.tile = tile;
+  inspector.pinned = pinned;
   refresh();
+}
+
+function hoverOver(tile) {
+  if (inspecting && !inspector.pinned) inspect(tile, false);
 }
 
 function togglePin(tile) {
   if (stage !== days) return;
-  const again = camera.pinned && tileName(camera.pinned) === tileName(tile);
+  const wasPinned = camera.pinned && tileName(camera.pinned) === tileName(tile);
   if (!inspecting) showStage("why");
-  inspect(tile, !again);
+  inspect(tile, !wasPinned);
 }
 
 function moveTile(direction) {
   if (!inspecting) return;
   inspect(beside(inspector.tile, direction), true);
   camera.reveal(inspector.tile);
+}
+
+function fillSpeedMenu() {
+  const options = stage.speeds.map((speed) => {
+    const label = `${counted(speed, stage.speedUnit)}/s`;
+    return new Option(label, speed);
+  });
+  byId("speed").replaceChildren(...options);
+  byId("speed").value = stage.speed;
 }
 
 function showStage(name) {
@@ -146,9 +166,7 @@ function showStage(name) {
   for (const section of document.querySelectorAll("[data-stages]")) {
     section.hidden = !section.dataset.stages.includes(name);
   }
-  const label = (speed) => `${speed} ${stage.speedUnit}${speed === 1 ? "" : "s"}/s`;
-  byId("speed").replaceChildren(...stage.speeds.map((speed) => new Option(label(speed), speed)));
-  byId("speed").value = stage.speed;
+  fillSpeedMenu();
   byId("scrub").max = stage.last;
   document.querySelector("aside").scrollTop = 0;
   refresh();
@@ -161,9 +179,16 @@ function setDark(dark) {
 
 function resize() {
   const { width, height } = byId("floor").getBoundingClientRect();
-  Object.assign(camera, { width: Math.max(1, width), height: Math.max(1, height) });
+  camera.width = Math.max(1, width);
+  camera.height = Math.max(1, height);
   camera.follow(Infinity);
   redraw();
+}
+
+/** simulator.c writes each byte of a name as one character. This reads them as UTF-8. */
+function fromBytes(text) {
+  const bytes = Uint8Array.from(text, (character) => character.charCodeAt(0));
+  return new TextDecoder().decode(bytes);
 }
 
 const clicks = {
@@ -195,7 +220,7 @@ byId("speed").addEventListener("change", (event) => {
 });
 attachGestures(byId("floor"), camera, {
   moved: redraw,
-  hover: (tile) => inspecting && !inspector.pinned && inspect(tile, false),
+  hover: hoverOver,
   tap: togglePin,
 });
 attachKeys({
@@ -208,9 +233,9 @@ attachKeys({
   changeSpeed,
 });
 
-const fromBytes = (text) => new TextDecoder().decode(Uint8Array.from(text, (c) => c.charCodeAt(0)));
-document.title = `${fromBytes(data.title)} · The hex floor`;
-setText("title", fromBytes(data.title));
+const inputName = fromBytes(data.title);
+document.title = `${inputName} · The hex floor`;
+setText("title", inputName);
 setText("backend", data.backend);
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

@@ -10,9 +10,31 @@ const GROUT_SCALE = 4;
 // More tiles than this would merge into one blot if each were enlarged enough to show alone.
 const CROWD = 5000;
 
+// A mark has a size in tile radii, but is never drawn smaller than its least size in pixels.
+const REFERENCE_RING = { radii: 0.55, leastPixels: 3 };
+const OUTLINE = { radii: 1, leastPixels: 3 };
+const WALKER = { radii: 0.35, leastPixels: 4 };
+const TRAIL_WIDTH = { radii: 1 / 6, leastPixels: 2 };
+
+const SQUARE_TILE_SIZE = 0.8; // half the side of a square that stands for a hexagon, in tile radii
+const CROWDED_SQUARE_PIXELS = 0.35; // the least that half a side may be in a crowd
+const INSET_RADII = 1 / 14; // a hexagon is drawn smaller by this or by a pixel, whichever is less
+const WIDEST_GROUT_RADII = 0.12;
+const NOTICEABLE_PIXELS = 18; // a cluster that is larger than this needs no beacon
+const BEACON_PIXELS = 12;
+const SHORTEST_STROKE_PIXELS = 2; // a long trail is drawn faster without the shorter ones
+
 function traceHexagon(pen, x, y, radius) {
   for (const corner of CORNERS) pen.lineTo(x + corner.x * radius, y + corner.y * radius);
   pen.closePath();
+}
+
+/** The point of a walk after `steps` steps, which may be part of the way along one. */
+function partWayAlong(walk, steps) {
+  const from = walk.at(Math.floor(steps));
+  const to = walk.at(Math.ceil(steps));
+  const part = steps - Math.floor(steps);
+  return { q: from.q + part * (to.q - from.q), r: from.r + part * (to.r - from.r) };
 }
 
 export class Painter {
@@ -31,7 +53,8 @@ export class Painter {
     const columns = Math.round(width * devicePixelRatio);
     const rows = Math.round(height * devicePixelRatio);
     if (pen.canvas.width !== columns || pen.canvas.height !== rows) {
-      Object.assign(pen.canvas, { width: columns, height: rows });
+      pen.canvas.width = columns;
+      pen.canvas.height = rows;
     }
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     this.#use("white-tile");
@@ -40,12 +63,16 @@ export class Painter {
   }
 
   hexagons(tiles, colour) {
-    const pen = this.#use(colour);
     const { scale } = this.#camera;
-    if (scale < HEXAGON_SCALE) return this.squares(tiles, colour, 0.8);
+    if (scale < HEXAGON_SCALE) {
+      this.squares(tiles, colour, SQUARE_TILE_SIZE);
+      return;
+    }
+    const pen = this.#use(colour);
+    const inset = Math.min(1, INSET_RADII * scale);
     this.#eachInView(tiles, (x, y) => {
       pen.beginPath();
-      traceHexagon(pen, x, y, scale - Math.min(1, scale / 14));
+      traceHexagon(pen, x, y, scale - inset);
       pen.fill();
     });
   }
@@ -53,73 +80,90 @@ export class Painter {
   /** `size` is half a side, in tile radii. However far out the camera is, they stay visible. */
   squares(tiles, colour, size) {
     const pen = this.#use(colour);
-    const least = tiles.length > CROWD ? 0.35 : 1;
-    const half = Math.max(least, size * this.#camera.scale);
+    const leastPixels = tiles.length > CROWD ? CROWDED_SQUARE_PIXELS : 1;
+    const half = this.#pixels({ radii: size, leastPixels });
     this.#eachInView(tiles, (x, y) => pen.fillRect(x - half, y - half, 2 * half, 2 * half));
   }
 
   dots(tiles, colour, size) {
-    if (this.#camera.scale < GROUT_SCALE) return this.squares(tiles, colour, size);
+    const { scale } = this.#camera;
+    if (scale < GROUT_SCALE) {
+      this.squares(tiles, colour, size);
+      return;
+    }
     this.#use(colour);
-    this.#eachInView(tiles, (x, y) => this.#circle(x, y, size * this.#camera.scale).fill());
+    this.#eachInView(tiles, (x, y) => this.#circle(x, y, size * scale).fill());
   }
 
   outline(tile, colour, width) {
     const pen = this.#use(colour, width);
+    const { x, y } = this.#centre(tile);
     pen.beginPath();
-    traceHexagon(pen, ...this.#centre(tile.q, tile.r), Math.max(3, this.#camera.scale));
+    traceHexagon(pen, x, y, this.#pixels(OUTLINE));
     pen.stroke();
   }
 
   referenceTile() {
-    this.#use("mark", 2);
-    this.#circle(...this.#centre(0, 0), Math.max(3, 0.55 * this.#camera.scale)).stroke();
+    const lineWidth = 2;
+    this.#use("mark", lineWidth);
+    const { x, y } = this.#centre({ q: 0, r: 0 });
+    this.#circle(x, y, this.#pixels(REFERENCE_RING)).stroke();
   }
 
   /** Rings the clusters that are too small on screen to be noticed. */
   beacons(clusters) {
     const camera = this.#camera;
     if (camera.scale >= HEXAGON_SCALE) return;
-    this.#use("to-white", 1.5);
+    const lineWidth = 1.5;
+    this.#use("to-white", lineWidth);
     for (const box of clusters) {
-      if (box.diagonal * camera.scale > 18) continue;
-      this.#circle(camera.screenX(box.centre.x), camera.screenY(box.centre.y), 12).stroke();
+      if (box.diagonal * camera.scale > NOTICEABLE_PIXELS) continue;
+      const x = camera.screenX(box.centre.x);
+      const y = camera.screenY(box.centre.y);
+      this.#circle(x, y, BEACON_PIXELS).stroke();
     }
   }
 
   /** A line through the first `steps` steps of a walk, which may end part of the way along one. */
   trail(walk, steps) {
-    const pen = this.#use("mark", Math.max(2, this.#camera.scale / 6));
-    const whole = Math.floor(steps);
-    const between = (values) =>
-      values[whole] + (steps - whole) * (values[Math.ceil(steps)] - values[whole]);
-    const walker = this.#centre(between(walk.q), between(walk.r));
-    let drawn = [Infinity, Infinity];
+    const pen = this.#use("mark", this.#pixels(TRAIL_WIDTH));
+    let drawn = { x: Infinity, y: Infinity };
     pen.beginPath();
-    for (let i = 0; i <= whole; i++) {
-      const point = this.#centre(walk.q[i], walk.r[i]);
-      if (Math.abs(point[0] - drawn[0]) + Math.abs(point[1] - drawn[1]) < 2) continue;
-      pen.lineTo(...point);
+    for (let i = 0; i <= steps; i++) {
+      const point = this.#centre(walk.at(i));
+      const stroke = Math.abs(point.x - drawn.x) + Math.abs(point.y - drawn.y);
+      if (stroke < SHORTEST_STROKE_PIXELS) continue;
+      pen.lineTo(point.x, point.y);
       drawn = point;
     }
-    pen.lineTo(...walker);
+    const walker = this.#centre(partWayAlong(walk, steps));
+    pen.lineTo(walker.x, walker.y);
     pen.stroke();
-    this.#circle(...walker, Math.max(4, 0.35 * this.#camera.scale)).fill();
+    this.#circle(walker.x, walker.y, this.#pixels(WALKER)).fill();
+  }
+
+  #pixels({ radii, leastPixels }) {
+    return Math.max(leastPixels, radii * this.#camera.scale);
   }
 
   #colour(name) {
-    this.#pen.canvas.style.color = `var(--${name})`; // which the theme then resolves
+    // A pen can't read a CSS variable, so the browser is asked what it is in the present theme.
+    this.#pen.canvas.style.color = `var(--${name})`;
     return getComputedStyle(this.#pen.canvas).color;
   }
 
   #use(name, lineWidth = 1) {
-    const style = this.#colour(name);
-    const settings = { fillStyle: style, strokeStyle: style, lineWidth, lineJoin: "round" };
-    return Object.assign(this.#pen, settings);
+    const pen = this.#pen;
+    const colour = this.#colour(name);
+    pen.fillStyle = colour;
+    pen.strokeStyle = colour;
+    pen.lineWidth = lineWidth;
+    pen.lineJoin = "round";
+    return pen;
   }
 
-  #centre(q, r) {
-    return [this.#camera.screenX(planeX(q, r)), this.#camera.screenY(planeY(r))];
+  #centre({ q, r }) {
+    return { x: this.#camera.screenX(planeX(q, r)), y: this.#camera.screenY(planeY(r)) };
   }
 
   #circle(x, y, radius) {
@@ -134,14 +178,17 @@ export class Painter {
     for (let i = 0; i < q.length; i++) {
       const x = camera.screenX(planeX(q[i], r[i]));
       const y = camera.screenY(planeY(r[i]));
-      if (x > -scale && x < width + scale && y > -scale && y < height + scale) draw(x, y);
+      const withinWidth = x > -scale && x < width + scale;
+      const withinHeight = y > -scale && y < height + scale;
+      if (withinWidth && withinHeight) draw(x, y);
     }
   }
 
   /** The grid repeats every tile across and every two rows down, so one patch fills the canvas. */
   #floorPattern() {
     const camera = this.#camera;
-    const [across, down] = [TILE_WIDTH, 2 * ROW_HEIGHT];
+    const across = TILE_WIDTH;
+    const down = 2 * ROW_HEIGHT;
     const pixels = (length) => Math.ceil(length * camera.scale * devicePixelRatio);
     const patch = new OffscreenCanvas(pixels(across), pixels(down));
     const pen = patch.getContext("2d");
@@ -149,8 +196,9 @@ export class Painter {
     pen.fillStyle = this.#colour("white-tile");
     pen.fillRect(0, 0, across, down);
     pen.strokeStyle = this.#colour("grout");
-    pen.lineWidth = Math.min(1 / camera.scale, 0.12);
+    pen.lineWidth = Math.min(1 / camera.scale, WIDEST_GROUT_RADII);
     traceHexagon(pen, across / 2, down / 2, 1);
+    // Above and below the hexagon, half of an edge parts the two tiles of the next row.
     pen.moveTo(across / 2, 0);
     pen.lineTo(across / 2, 0.5);
     pen.moveTo(across / 2, down - 0.5);
@@ -161,8 +209,9 @@ export class Painter {
     const left = camera.screenX(Math.floor(camera.x / across) * across);
     const top = camera.screenY(Math.floor(camera.y / down) * down);
     const pattern = this.#pen.createPattern(patch, "repeat");
-    const stretch = [(across * camera.scale) / patch.width, (down * camera.scale) / patch.height];
-    pattern.setTransform(new DOMMatrix().translate(left, top).scale(...stretch));
+    const stretchX = (across * camera.scale) / patch.width;
+    const stretchY = (down * camera.scale) / patch.height;
+    pattern.setTransform(new DOMMatrix().translate(left, top).scale(stretchX, stretchY));
     return pattern;
   }
 }

@@ -5,6 +5,7 @@ import { Box, beside, DIRECTIONS, Tiles, tileName } from "./hex.js";
 
 // A longer line is shown this many steps at a time.
 const STEPS_SHOWN = 40;
+const FLIP_OUTLINE_PIXELS = 3;
 
 function walkOf(digits) {
   const walk = new Tiles();
@@ -24,12 +25,12 @@ export class PathsStage {
   position = 0;
 
   #lines;
-  #starts = [0];
-  #ends = [];
+  #starts = [0]; // the position at which each line starts, and then the last position
+  #ends = []; // the tile at which each line ends
   #box = new Box().add(0, 0);
   #black = new Map();
   #flipsDone = 0;
-  #line = -1;
+  #line = -1; // the line on show
   #walk;
   #tiles = new Tiles();
 
@@ -38,7 +39,8 @@ export class PathsStage {
     this.#lines = steps.split(".").slice(0, -1);
     for (const digits of this.#lines) {
       const walk = walkOf(digits);
-      this.#starts.push(this.#starts.at(-1) + digits.length + 1);
+      const start = this.#starts.at(-1);
+      this.#starts.push(start + digits.length + ".".length);
       this.#ends.push(walk.at(digits.length));
       this.#box.merge(walk.box());
     }
@@ -48,23 +50,31 @@ export class PathsStage {
   seek(position) {
     this.position = position;
     const before = this.#flipsDone;
-    while (this.#starts[this.#flipsDone] > position) this.#flip(--this.#flipsDone);
-    while (this.#starts[this.#flipsDone + 1] <= position) this.#flip(this.#flipsDone++);
+    // Flipping a tile again undoes the flip, so going back works just like going forward.
+    while (this.#starts[this.#flipsDone] > position) {
+      this.#flipsDone--;
+      this.#flip(this.#flipsDone);
+    }
+    while (this.#starts[this.#flipsDone + 1] <= position) {
+      this.#flip(this.#flipsDone);
+      this.#flipsDone++;
+    }
     if (before !== this.#flipsDone) {
       this.#tiles = new Tiles();
       for (const { q, r } of this.#black.values()) this.#tiles.push(q, r);
     }
 
     // A line stays on show for its flip, until the first step of the next.
-    const line = this.#flipsDone - (this.#justFlipped() ? 1 : 0);
+    const line = this.#justFlipped() ? this.#flipsDone - 1 : this.#flipsDone;
     if (line !== this.#line) this.#walk = walkOf(this.#lines[line] ?? "");
     this.#line = line;
   }
 
   /** The position of the next or previous flip. */
   leap(sign) {
-    const midLine = sign < 0 && !this.#justFlipped();
-    return this.#starts[this.#flipsDone + (midLine ? 0 : sign)] ?? this.position;
+    const backFromMidLine = sign < 0 && !this.#justFlipped();
+    if (backFromMidLine) return this.#starts[this.#flipsDone];
+    return this.#starts[this.#flipsDone + sign] ?? this.position;
   }
 
   tiles() {
@@ -77,26 +87,22 @@ export class PathsStage {
 
   status() {
     const total = this.#lines.length;
-    const count = this.#black.size;
-    return { unit: "Line", position: Math.min(this.#line + 1, total), total, count };
+    const position = Math.min(this.#line + 1, total);
+    return { unit: "Line", position, total, count: this.#black.size };
   }
 
   describe() {
     const digits = this.#lines[this.#line] ?? "";
     const taken = this.#stepsTaken();
-    const first = Math.floor(Math.max(0, taken - 1) / STEPS_SHOWN) * STEPS_SHOWN;
-    const names = [...digits.slice(first, first + STEPS_SHOWN)].map((d) => DIRECTIONS[d].name);
-    const more = first + STEPS_SHOWN < digits.length;
-    setText("line-text", `${first ? "…" : ""}${names.join("")}${more ? "…" : ""}`);
-
-    const current = taken - first - 1;
-    const chips = names.map((name, i) => element("li", name, i < current ? "walked" : ""));
-    chips[current]?.setAttribute("aria-current", "step");
-    byId("directions").replaceChildren(...chips);
+    this.#showDirections(digits, taken);
 
     const here = tileName(this.#walk.at(taken));
-    const flip = `The walk ends at ${here}, which flips to ${this.#black.has(here) ? "black" : "white"}.`;
-    setText("walk", this.#justFlipped() ? flip : `Step ${taken} of ${digits.length}, at ${here}.`);
+    if (this.#justFlipped()) {
+      const colour = this.#black.has(here) ? "black" : "white";
+      setText("walk", `The walk ends at ${here}, which flips to ${colour}.`);
+    } else {
+      setText("walk", `Step ${taken} of ${digits.length}, at ${here}.`);
+    }
   }
 
   /** `progress` is how far playback has gone towards the next position. */
@@ -104,12 +110,36 @@ export class PathsStage {
     const taken = this.#stepsTaken();
     painter.referenceTile();
     painter.trail(this.#walk, Math.min(taken + progress, this.#walk.length - 1));
-    if (this.#justFlipped()) painter.outline(this.#walk.at(taken), "to-white", 3);
+    if (this.#justFlipped()) painter.outline(this.#walk.at(taken), "to-white", FLIP_OUTLINE_PIXELS);
+  }
+
+  /** Shows the part of the line that holds the latest step, as text and as a row of chips. */
+  #showDirections(digits, taken) {
+    const latest = Math.max(0, taken - 1);
+    const first = latest - (latest % STEPS_SHOWN);
+    const end = first + STEPS_SHOWN;
+    const names = Array.from(digits.slice(first, end), (digit) => DIRECTIONS[digit].name);
+    const before = first > 0 ? "…" : "";
+    const after = end < digits.length ? "…" : "";
+    setText("line-text", before + names.join("") + after);
+
+    const current = taken - first - 1;
+    const chips = names.map((name, i) => {
+      const chip = element("li", name, i < current ? "walked" : "");
+      if (i === current) chip.setAttribute("aria-current", "step");
+      return chip;
+    });
+    byId("directions").replaceChildren(...chips);
   }
 
   #flip(line) {
-    const name = tileName(this.#ends[line]);
-    if (!this.#black.delete(name)) this.#black.set(name, this.#ends[line]);
+    const tile = this.#ends[line];
+    const name = tileName(tile);
+    if (this.#black.has(name)) {
+      this.#black.delete(name);
+    } else {
+      this.#black.set(name, tile);
+    }
   }
 
   #justFlipped() {
