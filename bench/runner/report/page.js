@@ -3,7 +3,17 @@
 function sortKey(row, heading) {
   const cell = row.cells[heading.cellIndex];
   if (cell.dataset.n) return Number(cell.dataset.n);
-  return heading.matches(".number") ? null : cell.textContent;
+  if (heading.matches(".number")) return null;
+  return cell.textContent;
+}
+
+/** `direction` is 1 for ascending order, and -1 for descending. */
+function compareKeys(a, b, direction) {
+  if (a === null && b === null) return 0;
+  if (a === null) return 1;
+  if (b === null) return -1;
+  if (typeof a === "number") return direction * (a - b);
+  return direction * a.localeCompare(b, "en", { numeric: true });
 }
 
 function sortBy(heading) {
@@ -12,12 +22,8 @@ function sortBy(heading) {
   for (const other of heading.parentElement.cells) other.ariaSort = null;
   heading.ariaSort = direction > 0 ? "ascending" : "descending";
 
-  const rows = [...body.rows].sort((...pair) => {
-    const [a, b] = pair.map((row) => sortKey(row, heading));
-    if (a === null || b === null) return (a === null) - (b === null);
-    const order = typeof a === "number" ? a - b : a.localeCompare(b, "en", { numeric: true });
-    return direction * order;
-  });
+  const rows = [...body.rows];
+  rows.sort((a, b) => compareKeys(sortKey(a, heading), sortKey(b, heading), direction));
   body.append(...rows);
 }
 
