@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { SMALLEST = 4096, READS = 1 << 18, TRIES = 3 };
+enum { CACHE_LINE_BYTES = 64, SMALLEST_BYTES = 4096, READS = 1 << 18, TRIES = 3 };
 
 typedef struct line {
-    _Alignas(64) const struct line *next;
+    _Alignas(CACHE_LINE_BYTES) const struct line *next;
 } line;
 
 /* Sattolo's shuffle, which always gives a single cycle. */
@@ -24,12 +24,17 @@ static void link_in_random_cycle(line *lines, size_t count) {
     }
 }
 
-/* The best of a few walks: interruptions only ever add time. */
+/* The read is volatile, or the compiler would drop a walk whose end nobody uses. */
+static inline const line *follow(const volatile line *at) {
+    return at->next;
+}
+
+/* Takes the best of a few walks, because interruptions only ever add time. */
 static double nanoseconds_per_read(const line *at) {
     double best = INFINITY;
     for (int try = 0; try < TRIES; try++) {
         double start = lb_seconds_now();
-        for (int i = 0; i < READS; i++) at = *(const line *const volatile *)&at->next;
+        for (int i = 0; i < READS; i++) at = follow(at);
         double elapsed = lb_seconds_now() - start;
         best = LB_MIN(best, elapsed);
     }
@@ -38,7 +43,7 @@ static double nanoseconds_per_read(const line *at) {
 
 int print_latency(uint64_t largest) {
     lb_heap heap = lb_heap_make(lb_memory_available(), LB_PAGES_AUTO);
-    for (uint64_t bytes = SMALLEST; bytes <= largest; bytes *= 2) {
+    for (uint64_t bytes = SMALLEST_BYTES; bytes <= largest; bytes *= 2) {
         line *lines = heap.allocator.allocate(&heap.allocator, bytes);
         if (!lines) break;
         link_in_random_cycle(lines, bytes / sizeof *lines);

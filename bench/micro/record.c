@@ -5,11 +5,21 @@
 
 uint32_t *record_values(const micro_job *job) {
     uint64_t bytes = (job->options.last + LB_LOOKAHEAD) * sizeof(uint32_t);
-    uint32_t *values = bytes <= job->budget ? calloc(1, bytes) : NULL;
+    if (bytes > job->budget) return NULL;
+    uint32_t *values = calloc(1, bytes);
     if (!values) return NULL;
+
     lb_heap heap = lb_heap_make(job->budget - bytes, LB_PAGES_AUTO);
     lb_answer last = {.at = job->options.last};
-    lb_job solve = {NULL, &job->input, &job->options, &heap.allocator, &last, 1, .spoken = values};
+    lb_job solve = {
+        .backend = NULL, /* `auto` chooses */
+        .input = &job->input,
+        .options = &job->options,
+        .memory = &heap.allocator,
+        .answers = &last,
+        .answer_count = 1,
+        .spoken = values,
+    };
     if (lb_run(&solve, &heap) == LB_OK) return values;
     free(values);
     return NULL;
@@ -22,5 +32,5 @@ int print_reads(const micro_job *job) {
     if (!values) return FAIL(EXIT_TOO_BIG, "not enough memory to record the solve");
     job->problem->print_reads(stdout, &job->input, job->options.last, values);
     free(values);
-    return EXIT_SUCCESS;
+    return EXIT_OK;
 }

@@ -33,7 +33,11 @@ bool bench_keep_running(bench_state *state) {
 }
 
 void bench_set_paused(bench_state *state, bool paused) {
-    paused ? state->inner.PauseTiming() : state->inner.ResumeTiming();
+    if (paused) {
+        state->inner.PauseTiming();
+    } else {
+        state->inner.ResumeTiming();
+    }
 }
 
 void bench_fail(bench_state *state, const char *message) {

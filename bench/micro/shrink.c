@@ -6,16 +6,24 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const char CLEAN_CHARACTERS[] = "abcdefghijklmnopqrstuvwxyz0123456789,\n";
+
 typedef struct dialogue {
     const char *path;
     exit_code code;
 } dialogue;
 
+static bool write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "w");
+    if (!file) return false;
+    bool written = fputs(text, file) >= 0;
+    bool closed = fclose(file) == 0;
+    return written && closed;
+}
+
 static lb_reply ask_parent(void *context, const char *text, uint64_t last) {
     dialogue *self = context;
-    FILE *file = fopen(self->path, "w");
-    bool written = file && fputs(text, file) >= 0;
-    if ((file && fclose(file) != 0) || !written) {
+    if (!write_file(self->path, text)) {
         self->code = FAIL(EXIT_FAILED, "%s: cannot write: %s", self->path, strerror(errno));
         return LB_ENOUGH;
     }
@@ -33,10 +41,10 @@ static lb_reply ask_parent(void *context, const char *text, uint64_t last) {
 
 int shrink_file(const micro_job *job) {
     const source *file = &job->source;
-    if (strspn(file->text, "abcdefghijklmnopqrstuvwxyz0123456789,\n") != file->length)
+    if (strspn(file->text, CLEAN_CHARACTERS) != file->length)
         return FAIL(EXIT_USAGE, "%s: shrink takes only clean text, as `layoutbench gen` writes it",
                     file->name);
-    dialogue self = {file->name, EXIT_OK};
+    dialogue self = {.path = file->name, .code = EXIT_OK};
     lb_shrink_text(job->problem, file->text, job->options.last, job->fixed_size, ask_parent, &self);
     return (int)self.code;
 }

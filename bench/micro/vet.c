@@ -12,8 +12,12 @@
 #include <malloc.h>
 #endif
 
-/* What a fair back end may still cause: a temporary of the C library's, its stack and its code. */
-enum { MALLOC_SLACK = 4 << 10, RESIDENT_SLACK = 1 << 20, PAGE_SLACK = 64 << 10 };
+/* Even a fair back end causes some use of memory that the allocator does not see. */
+enum {
+    MALLOC_SLACK = 4 << 10,   /* for the C library's own temporary blocks */
+    RESIDENT_SLACK = 1 << 20, /* for the back end's stack and code */
+    PAGE_SLACK = 64 << 10,    /* for rounding each block up to whole pages */
+};
 
 /* Maps every block, so that whatever malloc hands out meanwhile is the back end's own. */
 typedef struct mapper {
@@ -23,6 +27,7 @@ typedef struct mapper {
 
 static void *map_block(lb_allocator *allocator, size_t bytes) {
     mapper *self = (mapper *)allocator;
+    /* One byte is added because mmap refuses a length of 0. */
     void *block = mmap(NULL, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (block == MAP_FAILED) return NULL;
     self->held += bytes + PAGE_SLACK;
@@ -31,8 +36,9 @@ static void *map_block(lb_allocator *allocator, size_t bytes) {
 }
 
 static void unmap_block(lb_allocator *allocator, void *block, size_t bytes) {
+    mapper *self = (mapper *)allocator;
     if (!block) return;
-    ((mapper *)allocator)->held -= bytes + PAGE_SLACK;
+    self->held -= bytes + PAGE_SLACK;
     munmap(block, bytes + 1);
 }
 
@@ -45,13 +51,14 @@ static int64_t malloc_bytes(void) {
 #endif
 }
 
-/* The kernel's count of the peak can lag by megabytes, but its sum of the present pages is exact.
- */
+/* The kernel's count of the peak can lag by megabytes. Its sum of the present pages is exact, so
+ * the larger of the two is the better guess. */
 static int64_t peak_resident_bytes(void) {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
-    int64_t now = (int64_t)lb_read_number("/proc/self", "smaps_rollup", "Rss:", 0) << 10;
-    return LB_MAX(now, (int64_t)usage.ru_maxrss * MAXRSS_UNIT);
+    int64_t counted_peak = (int64_t)usage.ru_maxrss * MAXRSS_UNIT;
+    uint64_t kibibytes_now = lb_read_number("/proc/self", "smaps_rollup", "Rss:", 0);
+    return LB_MAX(1024 * (int64_t)kibibytes_now, counted_peak);
 }
 
 typedef struct watcher {
@@ -61,7 +68,8 @@ typedef struct watcher {
 
 static lb_status note_malloc(lb_job *solve, const void *state) {
     (void)state;
-    ((watcher *)solve)->malloc_bytes = malloc_bytes();
+    watcher *watch = (watcher *)solve;
+    watch->malloc_bytes = malloc_bytes();
     return LB_OK;
 }
 
@@ -72,14 +80,25 @@ static double seconds_to_solve(watcher *watch) {
 }
 
 int print_vetting(const micro_job *job) {
-    const lb_backend *backend = job->only ? lb_backend_find(job->problem->id, job->only) : NULL;
+    const lb_backend *backend = NULL;
+    if (job->only) backend = lb_backend_find(job->problem->id, job->only);
     if (!backend || lb_backend_skipped(backend))
         return FAIL(EXIT_USAGE, "vet: needs --case, with a back end that can run here");
-    mapper memory = {.allocator = {map_block, unmap_block}};
+
+    mapper memory = {.allocator = {.allocate = map_block, .release = unmap_block}};
     lb_answer answer = {.at = job->options.last};
-    watcher watch = {.solve = {backend, &job->input, &job->options, &memory.allocator, &answer, 1,
-                               .on_end = note_malloc}};
-    int64_t resident_before = peak_resident_bytes(), malloc_before = malloc_bytes();
+    lb_job solve = {
+        .backend = backend,
+        .input = &job->input,
+        .options = &job->options,
+        .memory = &memory.allocator,
+        .answers = &answer,
+        .answer_count = 1,
+        .on_end = note_malloc,
+    };
+    watcher watch = {.solve = solve};
+    int64_t resident_before = peak_resident_bytes();
+    int64_t malloc_before = malloc_bytes();
 
     double first = seconds_to_solve(&watch);
     int64_t from_malloc = watch.malloc_bytes - malloc_before - MALLOC_SLACK;
