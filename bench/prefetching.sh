@@ -7,4 +7,5 @@ without=$(mktemp -d)
 trap 'rm -rf -- "$without"' EXIT
 
 CFLAGS="${CFLAGS:-} -DPREFETCH_ZONES=0" "${run[@]}" --rounds 1 --out "$without" >/dev/null
-"${run[@]}" --baseline "$without" --threshold 3 "$@"
+if [[ " $*" != *" --threshold"* ]]; then set -- --threshold 3 "$@"; fi
+"${run[@]}" --baseline "$without" "$@"

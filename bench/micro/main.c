@@ -31,7 +31,7 @@ static const char USAGE[] =
     "  spawn OUT COMMAND...\n"
     "      Run a command, end all that it leaves running, and write to OUT its exit code,\n"
     "      seconds, peak bytes, page faults, CPU seconds, its first thread's seconds on a core\n"
-    "      and queued, blocks read and written, and what became of its workers.\n"
+    "      and queued, blocks read, and what became of its workers.\n"
     "  shrink PUZZLE FILE LAST [--fixed-size]\n"
     "      Cut a failing input down. Each candidate replaces FILE, and its last step is\n"
     "      printed; reply with a line, fails or passes. The last that fails is the smallest.\n"

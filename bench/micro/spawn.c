@@ -37,17 +37,43 @@ static void on_signal(int number) {
     alarm(1);
 }
 
-/* For how long the command's first thread ran, and was ready to run but had no core. Linux alone
- * tells. */
-static void read_schedule(double *running, double *queued) {
-    char path[64], line[128] = "", *second = NULL;
-    snprintf(path, sizeof path, "/proc/%d/schedstat", (int)child);
+/* For how long a process's first thread ran, and was ready to run but had no core. */
+typedef struct schedule {
+    double running, queued;
+} schedule;
+
+/* Linux alone tells. Elsewhere both times are 0. */
+static schedule read_schedule(pid_t process) {
+    schedule found = {0, 0};
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/schedstat", (int)process);
     FILE *file = fopen(path, "r");
-    if (file && fgets(line, sizeof line, file)) {
-        *running = strtod(line, &second) / 1e9;
-        *queued = strtod(second, NULL) / 1e9;
+    if (!file) return found;
+    char line[128];
+    if (fgets(line, sizeof line, file)) {
+        char *second = NULL;
+        found.running = strtod(line, &second) / 1e9;
+        found.queued = strtod(second, NULL) / 1e9;
     }
-    if (file) fclose(file);
+    fclose(file);
+    return found;
+}
+
+/* Waits for the command to end, and gives the time at which it did, or -1. It is left unreaped,
+ * because its file in /proc lasts only until then.
+ *
+ * On a busy machine this process must queue for a core before it can look at the clock. That is
+ * none of the command's time, so it is taken off. `queued` is our own total from before the fork.
+ */
+static double wait_for_end(double queued) {
+    siginfo_t ended = {0};
+    if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT | WNOHANG) != 0) return -1;
+    while (ended.si_pid != child) {
+        queued = read_schedule(getpid()).queued;
+        if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT) != 0 && errno != EINTR) return -1;
+    }
+    double now = lb_seconds_now();
+    return now - (read_schedule(getpid()).queued - queued);
 }
 
 /* Adds what was used by the workers that the command never waited for, which have become our
@@ -94,10 +120,11 @@ int spawn_and_measure(const char *report_path, char **command) {
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 #endif
     parent = getppid();
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    struct sigaction action = {.sa_handler = on_signal};
     const int signals[] = {SIGALRM, SIGTERM, SIGINT};
     for (size_t i = 0; i < LB_COUNT(signals); i++) sigaction(signals[i], &action, NULL);
 
+    double queued_before = read_schedule(getpid()).queued;
     double start = lb_seconds_now();
     if ((child = fork()) < 0) return fail("start a process");
     setpgid(child, child); /* in both, since either may run first */
@@ -108,11 +135,13 @@ int spawn_and_measure(const char *report_path, char **command) {
     }
     alarm(1);
 
-    /* Its file in /proc lasts only until it is reaped. */
-    siginfo_t ended;
-    if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOWAIT) != 0) return fail("wait");
-    double seconds = lb_seconds_now() - start, running = 0, queued = 0;
-    read_schedule(&running, &queued);
+    double end = wait_for_end(queued_before);
+    if (end < 0) return fail("wait");
+    schedule scheduled = read_schedule(child);
+    double seconds = LB_MAX(end - start, scheduled.running + scheduled.queued);
+    /* From here on, no signal is to cut a call short. */
+    action.sa_flags = SA_RESTART;
+    for (size_t i = 0; i < LB_COUNT(signals); i++) sigaction(signals[i], &action, NULL);
     int status = 0;
     struct rusage usage;
     if (wait4(child, &status, 0, &usage) < 0) return fail("wait");
@@ -122,9 +151,9 @@ int spawn_and_measure(const char *report_path, char **command) {
 
     FILE *report = fopen(report_path, "w");
     if (!report) return fail("write the measurements");
-    fprintf(report, "%d %.9f %lld %ld %.6f %.9f %.9f %ld %ld %s\n",
+    fprintf(report, "%d %.9f %lld %ld %.6f %.9f %.9f %ld %s\n",
             WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), seconds,
             (long long)usage.ru_maxrss * MAXRSS_UNIT, usage.ru_minflt + usage.ru_majflt, cpu,
-            running, queued, usage.ru_inblock, usage.ru_oublock, workers);
+            scheduled.running, scheduled.queued, usage.ru_inblock, workers);
     return fclose(report) == 0 ? EXIT_SUCCESS : fail("write the measurements");
 }

@@ -3,6 +3,7 @@
 import argparse
 import functools
 import time
+from collections.abc import Iterator
 
 from runner import children, progress, report, store
 from runner.analyse import Analysis, gate, questions
@@ -14,7 +15,7 @@ from runner.measure.race import Race
 from runner.measure.rounds import Rounds
 from runner.model import FAULTS, Baseline, Problem, Run
 from runner.plan.rows import Entry, Planner, program_entry
-from runner.plan.workloads import COMMANDS_JOB
+from runner.plan.workloads import COMMANDS_JOB, YOURS
 from runner.report import baseline, terminal, text, verdict
 
 
@@ -79,10 +80,32 @@ def _plan(options: argparse.Namespace, run: Run, maker: inputs.Inputs) -> list[E
     else:
         run.backends = planner.build.backends
         entries = planner.entries(*maker.jobs(options, planner))
+        for warning in _unused_options(options, planner, entries):
+            progress.say(f"Warning: {warning}")
+    if run.baseline:
+        run.baseline.could_duet = children.CAN_PIN and not options.together and not options.prepare
     run.workloads = list({entry.job.name: entry.job.workload for entry in entries}.values())
     puzzles = {entry.row.puzzle: entry.job.puzzle for entry in entries}.values()
     run.problems = [store.decode(Problem, vars(puzzle)) for puzzle in puzzles]
     return entries
+
+
+def _unused_options(
+    options: argparse.Namespace, planner: Planner, entries: list[Entry]
+) -> Iterator[str]:
+    if "--timeout" in options.given and not options.programs:
+        yield "--timeout has no effect, since no command or solver is raced."
+    left_out = "has no effect, since --filter leaves out"
+    raced = {(entry.row.puzzle, entry.row.backend) for entry in entries}
+    for puzzle, name in planner.build.plugins:
+        if (puzzle, name) not in raced:
+            yield f"The plug-in {name} {left_out} {puzzle}/.*/{name}."
+    yours = {entry.row.puzzle for entry in entries if entry.row.workload.startswith(YOURS)}
+    for puzzle, sizes in options.sizes.items():
+        if puzzle in options.inputs and puzzle not in yours:
+            yield f"--{puzzle} {left_out} {puzzle}/{YOURS}."
+        elif sizes and puzzle not in yours:
+            yield f"The size {sizes[0]} {left_out} {puzzle}/{YOURS}."
 
 
 def _measure(race: Race) -> int:

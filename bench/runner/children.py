@@ -4,7 +4,6 @@ Each runs under `layoutbench-micro spawn`, which measures it and ends all its de
 """
 
 import contextlib
-import hashlib
 import math
 import os
 import re
@@ -13,6 +12,7 @@ import signal
 import subprocess
 import sys
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,7 +34,8 @@ class Call:
     folder: Path | None = None
     environment: dict[str, str] | None = None
     most_output: float = math.inf  # bytes of standard output, past which it is ended
-    keeps_output: bool = True
+    kept_bytes: int = KEPT_BYTES  # of the end of each stream
+    is_hashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,6 @@ class Usage:
     own_seconds: float  # on a core, of its first thread alone
     queued_seconds: float  # for a core, likewise
     blocks_read: float
-    blocks_written: float
 
     @property
     def waiting_seconds(self) -> float:
@@ -64,7 +64,7 @@ class Finished:
     out: str = ""
     err: str = ""
     usage: Usage | None = None
-    digest: bytes = b""  # of all its standard output
+    digest: tuple[int, int] = (0, 0)  # the length and CRC of its standard output, if it is hashed
     flooded: bool = False
 
     def ending(self) -> str:
@@ -131,7 +131,7 @@ def run_together(calls: Sequence[Call], timeout: float) -> list[Finished]:
                     pipes.unregister(pipe.fileobj)
             # A flood ends it, and so does a process that is out of our reach and holds a pipe open.
             has_ended = not ready and all(child.process.poll() is not None for child in started)
-            if has_ended or any(child.room < 0 for child in started):
+            if has_ended or any(child.has_flooded for child in started):
                 break
         return [child.finish(0 if pipes.get_map() else 1) for child in started]
 
@@ -156,23 +156,31 @@ class _Child:
             cwd=call.folder,
             env=call.environment,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE if call.keeps_output else subprocess.DEVNULL,
+            # A program can tell /dev/null from a pipe, and grep then stops at its first match.
+            stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
         )
         stack.enter_context(self.process)
         stack.callback(self.process.terminate)
         self.kept = {self.process.stdout: bytearray(), self.process.stderr: bytearray()}
-        self.room, self.hash = call.most_output, hashlib.sha256()
+        self.call = call
+        self.printed = 0
+        self.crc = 0
+
+    @property
+    def has_flooded(self) -> bool:
+        return self.printed > self.call.most_output
 
     def read(self, pipe: IO[bytes]) -> bool:
         """False at the end of the stream."""
         data = os.read(pipe.fileno(), 1 << 16)
         self.kept[pipe] += data
-        del self.kept[pipe][:-KEPT_BYTES]
+        del self.kept[pipe][: -self.call.kept_bytes]
         if pipe is self.process.stdout:
-            self.hash.update(data)
-            self.room -= len(data)
+            self.printed += len(data)
+            if self.call.is_hashed:
+                self.crc = zlib.crc32(data, self.crc)
         return bool(data)
 
     def finish(self, patience: float) -> Finished:
@@ -183,7 +191,7 @@ class _Child:
             status, *figures, workers = self.report.read_text().split()
             code, usage = int(status), Usage(workers, *map(float, figures))
         out, err = (data.decode(errors="replace") for data in self.kept.values())
-        return Finished(code, out, err, usage, self.hash.digest(), self.room < 0)
+        return Finished(code, out, err, usage, (self.printed, self.crc), self.has_flooded)
 
 
 def _raise_if_interrupted() -> None:

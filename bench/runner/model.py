@@ -211,6 +211,7 @@ class Baseline:
     started: str
     threshold: float  # 0.10 fails a significant slowdown of over 10%
     name: str = ""  # of its folder
+    could_duet: bool = False  # the user's programs took turns, which --together would change
 
 
 @dataclass

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any, Literal
 
 from runner.errors import Refusal
-from runner.model import FORMAT_VERSION, Run
+from runner.model import FORMAT_VERSION, Run, Struct
 
 FILE_NAME = "run.json"
 
 # Every other number is a count, a size or a time.
 SIGNED = {"seed", "value", "waiting_seconds"}
 LARGEST_NUMBER = 2**64
+LARGEST_STRUCT = 2**31
 
 
 # The types that JSON gives for each plain annotation, and what a message calls them.
@@ -169,6 +170,19 @@ def _check_references(run: Run) -> None:
         known = (row.puzzle, row.workload) in workloads
         _require(known, f"one of the {row.puzzle} workloads", row.workload, f"rows[{i}].workload")
         _check_unique((sample.round for sample in row.samples), f"rows[{i}].samples", "round")
+    if run.struct:
+        _check_struct(run.struct)
+        for i, workload in enumerate(run.workloads):
+            _require(workload.size > 0, "a count of records", 0, f"workloads[{i}].size")
+
+
+def _check_struct(struct: Struct) -> None:
+    _require(0 < struct.size <= LARGEST_STRUCT, "1 byte to 2 GiB", struct.size, "struct.size")
+    for i, field in enumerate(struct.fields):
+        place = f"struct.fields[{i}]"
+        _require(field.offset <= struct.size, "a byte within it", field.offset, f"{place}.offset")
+        room = struct.size - field.offset
+        _require(field.size <= room, f"at most the {room} bytes left", field.size, f"{place}.size")
 
 
 def _check_unique(keys: Iterable[Hashable], place: str, what: str) -> None:

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import statistics
 import typing
 
 import made_up
@@ -41,14 +42,20 @@ def test_the_quickest_row_is_not_ranked_unless_it_is_a_right_solver_on_one_threa
     assert [result.name for result in race.ranked] == ["fair", "slow"]
 
 
-def test_where_drift_sets_medians_against_paired_ratios_the_rows_are_level():
-    usually_quicker = row(W, "usually quicker", [1, 1, 1, 3, 3, 3, 3])
-    lucky_once = row(W, "lucky once", [1.2, 1.2, 1.2, 1.2, 3.6, 3.6, 3.6])
-    assert [result.rank for result in standing(lucky_once, usually_quicker).ranked] == [1, 1]
+def test_a_ratio_is_the_median_of_the_rounds_that_both_rows_ran():
+    drifting = row(W, "drifting", [1] * 6 + [2] * 20)
+    race = standing(drifting, row(W, "early", [9, 10, 10, 10, 10, 12]))
+    ratio = race.named("early").against_best
+    assert (ratio.median, ratio.low, ratio.high, ratio.rounds) == (10, 9, 12, 6)
+
+
+def test_the_row_that_wins_the_shared_rounds_is_first_whatever_its_median():
+    race = standing(row(W, "early", [1.2] * 6), row(W, "drifting", [1] * 6 + [2] * 20))
+    assert [(result.name, result.rank) for result in race.ranked] == [("drifting", 1), ("early", 2)]
 
 
 @pytest.mark.parametrize("seed", range(200))
-def test_times_ratios_and_ranks_never_contradict_each_other(seed):
+def test_ratios_and_ranks_never_contradict_each_other(seed):
     rng = random.Random(seed)
     drift = [rng.uniform(1, 2) for _ in range(20)]
 
@@ -57,13 +64,31 @@ def test_times_ratios_and_ranks_never_contradict_each_other(seed):
 
     ranked = standing(*(row(W, f"r{i}", times(1.5 ** rng.randrange(5))) for i in range(6))).ranked
     assert (ranked[0].rank, ranked[0].against_best.median) == (1, 1)
-    for a, b in itertools.combinations(ranked, 2):
-        assert a.time.median <= b.time.median
-        assert a.against_best.median <= b.against_best.median
-        assert b.over(a).verdict != "faster"
+    assert all(result.against_best.verdict != "faster" for result in ranked)
+    for a, b in itertools.permutations(ranked, 2):
+        assert not (a.beats(b) and b.beats(a))
+        assert a.over(b).median == statistics.median(a.ratios_over(b))
     assert all(result.rank or result.time.rounds == 1 for result in ranked)
     for result in (result for result in ranked if result.rank):
         assert result.rank == 1 + sum(other.beats(result) for other in ranked)
+
+
+def test_an_undecided_order_is_marked_in_every_table_and_never_called_level():
+    race = standing(row(W, "a", 1), row(W, "b", [0.8, 1.4] * 6))
+    ranks_and_gains = [
+        [line.cells[name].text for name in ("#", "speed-up")]
+        for line in tabular.ranking(race).lines
+    ]
+    assert ranks_and_gains[0][0] == ranks_and_gains[1][0] == "1?"
+    assert ranks_and_gains[0][1].endswith("?")
+    assert tabular.winners([race]).lines[0].cells["first"].text == "a or b"
+    assert [text.standing_of(result, race)[-1] for result in race.ranked] == ["?", "?"]
+    assert "level" not in verdict.winner(race) + text.comparison(*race.ranked)
+
+
+def test_an_undecided_row_is_not_put_behind_the_pareto_front():
+    race = standing(row(W, "a", 1, peak_bytes=9), row(W, "b", [0.8, 1.4] * 6, peak_bytes=9))
+    assert len(race.pareto_front()) == 2
 
 
 def test_a_beaten_row_is_never_first_though_a_third_is_level_with_both():
@@ -158,8 +183,8 @@ def test_outside_programs_are_ranked_against_each_other_whatever_their_inputs():
     [
         ([2] * 6, "a is fastest, at 1.00 s. It is 2.00× faster than b (2.00–2.00)."),
         ([1.01] * 6, "a and b are level, at 1.00 s to 1.01 s (tied within 5%)."),
-        ([0.8, 2] * 3, "a and b are level, at 1.00 s to 1.40 s (the order is undecided)."),
-        ([1.9], "a and b are level, at 1.00 s to 1.90 s (too few rounds to tell)."),
+        ([0.8, 2] * 3, "a and b take 1.00 s to 1.40 s, and none is shown to be the fastest (the"),
+        ([1.9], "a and b take 1.00 s to 1.90 s, and none is shown to be the fastest (too few"),
         ([2], "a has the lowest time, at 1.00 s. It is about 2.00× faster than b (too few rounds"),
     ],
 )
@@ -169,7 +194,7 @@ def test_a_win_is_claimed_only_when_the_interval_shows_it(second, claim):
 
 def test_no_win_is_claimed_while_a_noisy_third_may_be_as_fast():
     race = standing(row(W, "a", 1), row(W, "b", 1.2), row(W, "c", [0.9, 2] * 6))
-    assert verdict.winner(race).startswith("a and c are level")
+    assert verdict.winner(race).startswith("a and c take")
 
 
 def sweep_against_a(times_of_b):

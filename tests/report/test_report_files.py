@@ -45,7 +45,7 @@ def full(tmp_path_factory):
 @pytest.mark.parametrize(
     ("plot", "words"),
     [
-        ("headline", ["filtered is fastest", "bitset-avx2 is fastest", "an array", "≈25."]),
+        ("headline", ["filtered is fastest", "bitset-avx2 is fastest", "an array", "≈24."]),
         ("day15-turns-30000000-in-process", ["no read waits", "not a solver"]),
         ("day15-turns-30000000-whole-process", ["mine", "Not ranked: cheat (WRONG ANSWER)"]),
         ("day15-sizes-game-in-process", ["filtered overtakes flat", "L2 512 KiB"]),

@@ -52,7 +52,7 @@ def drive(places, tmp_path, monkeypatch, capsys):
     for name in ("QUICK", "DEFAULT"):
         brief = {"sample_seconds": 1e-6, "latency_bytes": 8192, "once_over": 60, "over_time": 60}
         brief |= {"close_rounds": 6, "seconds": 600, "most_rounds": 6}
-        brief |= {"explains": False}
+        brief |= {"explains": False, "gate_seconds": 600}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
     monkeypatch.setattr(rounds, "DUET_SECONDS", 1e-6)
     monkeypatch.setattr(rounds.Rounds, "_gate_seconds", until_enough_pairs)

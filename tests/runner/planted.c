@@ -1,12 +1,14 @@
-/* A command whose time is planted: planted [cpu=MS] [sleep=MS] [jitter=MS] [spike=N]
+/* A command whose time is planted: planted [cpu=MS] [sleep=MS] [jitter=MS] [spike=N] [chance=N]
  *
- * It computes for `cpu`, and four times as long in every Nth run if there is a `spike`. Then it
- * sleeps for `sleep` and a random part of `jitter`. It counts its runs in ./planted.count.
+ * It computes for `cpu`. That takes four times as long in every Nth run if there is a `spike`, and
+ * in one run of N at random if there is a `chance`. Then it sleeps for `sleep` and a random part of
+ * `jitter`. For `spike`, it counts its runs in ./planted.count.
  */
 #define _DEFAULT_SOURCE
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -24,14 +26,21 @@ static long count_this_run(void) {
     return runs;
 }
 
+static long random_below(long limit) {
+    unsigned int bits = 0;
+    if (getentropy(&bits, sizeof bits) != 0) exit(1);
+    return (long)bits % limit;
+}
+
 int main(int count, char **words) {
     (void)count;
-    long milliseconds = setting(words, "cpu="), spike = setting(words, "spike=");
+    long milliseconds = setting(words, "cpu=");
+    long spike = setting(words, "spike=");
+    long chance = setting(words, "chance=");
     if (spike && count_this_run() % spike == 0) milliseconds *= 4;
+    if (chance && random_below(chance) == 0) milliseconds *= 4;
     while (clock() < milliseconds * (CLOCKS_PER_SEC / 1000)) continue;
 
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    long jitter = now.tv_nsec / 7 % (setting(words, "jitter=") + 1);
+    long jitter = random_below(setting(words, "jitter=") + 1);
     return usleep((useconds_t)(1000 * (setting(words, "sleep=") + jitter)));
 }

@@ -1,7 +1,10 @@
 """Whole runs on plain commands, with no puzzle."""
 
 import csv
+import dataclasses
 import io
+import itertools
+import random
 import shutil
 import sys
 
@@ -9,6 +12,7 @@ import pytest
 
 from runner import children
 from runner.analyse import Analysis
+from runner.plan import tiers
 from runner.report import terminal
 
 
@@ -67,10 +71,18 @@ def test_same_output_holds_each_to_the_first(drive):
     ]
 
 
-def test_steady_commands_stop_at_the_first_interval(drive, takes):
-    takes(lambda entry: (0.1, 0))
-    result = drive("true", "--was", "true x", "false || true", "--name", "other", rounds=None)
-    assert result.code == 0 and len(by_name(result)["other"].samples) == 6
+@pytest.mark.parametrize(("noise", "rounds"), [(0, 6), (0.5, 24)])
+def test_only_unsteady_commands_go_on_past_the_first_interval(
+    drive, takes, monkeypatch, tmp_path, noise, rounds
+):
+    chance = random.Random(1)
+    takes(lambda entry: (0.1 * (1 + noise * chance.random()), 0))
+    monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, most_rounds=24))
+    # With a gate in the run, every sample is taken by our own timer, which `takes` can reach.
+    result = drive(
+        "true", "--was", "true x", "--threshold", 900, "true", "--name", "b", rounds=None
+    )
+    assert result.code == 0 and len(by_name(result)["b"].samples) == rounds
 
 
 @pytest.mark.parametrize(("extra", "code"), [(0.03, 1), (0.01, 0)])
@@ -83,7 +95,7 @@ def test_was_gates_a_command(drive, takes, extra, code):
 def test_commands_that_cannot_run_at_once_take_turns_and_the_new_one_runs_last(drive, takes, here):
     takes(lambda entry: (0.1, 0))
     locked = "mkdir lock || exit 1; sleep 0.02; rmdir lock; ln -sf {} last"
-    result = drive(locked.format("new"), "--was", locked.format("old"))
+    result = drive(locked.format("new"), "--was", locked.format("old"), "--together")
     assert result.code == 0 and not result.run.rows[0].duets
     assert [(file.name, file.readlink().name) for file in here.iterdir()] == [("last", "new")]
 
@@ -104,7 +116,9 @@ def test_waiting_leaves_out_the_time_queued_for_a_core(bin_dir, tmp_path, requir
     )
     with children.supervised(bin_dir / "layoutbench-micro", tmp_path), children.on_one_core():
         finished = children.run_together([spin, spin], 60)
-    assert all(done.usage.queued_seconds > 0 for done in finished)
+    for done in finished:  # both figures come from one run, so the machine's pace cancels
+        off_core = done.usage.seconds - done.usage.cpu_seconds
+        assert done.usage.waiting_seconds < off_core - done.usage.queued_seconds / 2 < off_core
 
 
 def test_explain_counts_a_command_whatever_the_temporary_folder(drive, here, monkeypatch, require):
@@ -117,15 +131,16 @@ def test_explain_counts_a_command_whatever_the_temporary_folder(drive, here, mon
 def test_the_terminals_width_and_encoding_are_kept_to(drive, monkeypatch):
     run = drive("true", "false", "true", "--name", "a rather long name for a command").run
     monkeypatch.setenv("COLUMNS", "60")
+    in_utf8 = terminal.tables(Analysis(run))
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
     shown = terminal.tables(Analysis(run))
-    assert shown.isascii() and "?" not in shown
+    assert shown.isascii() and shown.count("?") == in_utf8.count("?")
     assert max(map(len, shown.splitlines())) <= 60
 
 
 def test_time_queued_behind_a_programs_own_threads_is_its_own():
     def time(cpu, own, queued):
-        usage = children.Usage("none", 0.4, 0, 0, cpu, own, queued, 0, 0)
+        usage = children.Usage("none", 0.4, 0, 0, cpu, own, queued, 0)
         return usage.cpu_seconds + usage.waiting_seconds
 
     assert time(cpu=0.8, own=0.1, queued=0.3) == pytest.approx(0.4)
@@ -135,3 +150,85 @@ def test_time_queued_behind_a_programs_own_threads_is_its_own():
 def test_the_gate_takes_the_rounds_that_it_needs_beyond_those_asked(drive, takes):
     takes(lambda entry: (0.01, 0))
     assert drive("true a", "--was", "true b", "--prepare", "true", "--rounds", 2).code == 0
+
+
+COUNTING = "n=$(cat count); sleep 0.01; echo $((n + 1)) >count; echo >>runs"
+
+
+def test_a_gate_loses_none_of_a_commands_writes(drive, takes, here):
+    takes(lambda entry: (0.1, 0))
+    (here / "count").write_text("0")
+    result = drive(COUNTING, "--was", COUNTING + " ")
+    assert result.code == 0 and not result.run.rows[0].duets
+    assert int((here / "count").read_text()) == len((here / "runs").read_text()) > 60
+
+
+def test_together_allows_duets_and_an_undecided_gate_suggests_it(drive, takes, require):
+    require(children.CAN_PIN, "Linux")
+    chance = random.Random(1)
+    takes(lambda entry: (chance.uniform(0.05, 0.15), 0))
+    gate = ("true a", "--was", "true b", "--threshold", 0.1)
+    apart = drive(*gate)
+    together = drive(*gate, "--together")
+    assert "is undecided" in apart.err and "--together" in apart.err
+    assert together.run.rows[0].duets and "--together" not in together.err
+
+
+BUILDS = "[ -e {0} ] || sleep 1; touch {0}"
+
+
+@pytest.mark.parametrize("built", [[], ["a"], ["b"]])
+def test_a_build_that_works_only_once_passes_no_gate(drive, here, built):
+    for name in built:
+        (here / name).touch()
+    result = drive(BUILDS.format("b"), "--was", BUILDS.format("a"), "--threshold", 1e6)
+    assert result.code == 1 and "skip its work" in result.err and "--prepare" in result.err
+
+
+def test_runs_that_are_far_slower_than_the_rest_are_pointed_out(drive, takes):
+    seconds = itertools.chain([0.1] * 9, [0.4], itertools.repeat(0.1))
+    takes(lambda entry: (next(seconds), 0))
+    said = " ".join(drive("true a", "--was", "true b").out.split())
+    assert "far slower than usual in 1 of its" in said and "--prepare" in said
+
+
+def test_the_first_run_costs_no_rank_and_sets_no_memory(drive):
+    large = f"{sys.executable} -c \"b'x' * (200 << 20)\""
+    result = drive(f"[ -e seen ] || {{ {large}; sleep 1; }}; : >seen", "--name", "warms", "true")
+    ranked = {each.name: each for each in Analysis(result.run).standings[0].ranked}
+    assert ranked["warms"].rank and 0 < ranked["warms"].peak_bytes < 100 << 20
+    assert "for its first run" in " ".join(result.out.split())
+
+
+def test_both_streams_are_pipes_in_every_run(drive):
+    assert drive("[ -p /dev/stdout ] && [ -p /dev/stderr ]", rounds=3).code == 0
+
+
+def test_all_commands_get_bash_if_one_needs_a_shell(drive, here, require):
+    require(shutil.which("bash"), "bash")
+    # bash runs its own `test`, which alone knows -v.
+    assert drive("test -v BASH").code == 1
+    assert drive("test -v BASH", "true >/dev/null").code == 0
+    assert drive("test -v BASH", "--was", "true >/dev/null", "--threshold", 1e6).code == 0
+    assert drive("touch {1..3}").code == 0 and (here / "3").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["rm a", "rm b", "--prepare", "touch a", "--prepare", "touch b"],
+        ["rm a", "--was", "rm b", "--prepare", "touch a", "--prepare", "touch b"],
+        ["rm a", "--was", "rm a ", "rm b", "--prepare", "touch a", "--prepare", "touch b"],
+    ],
+)
+def test_several_prepares_pair_up_with_the_commands(drive, takes, here, arguments):
+    takes(lambda entry: (0.1, 0))
+    assert drive(*arguments).code == 0 and not list(here.iterdir())
+
+
+@pytest.mark.parametrize("command", ["true; /bin/true; true", "env true", "(true); true"])
+def test_a_command_that_forks_or_execs_is_not_counted(drive, require, command):
+    require(shutil.which("valgrind"), "valgrind")
+    result = drive(command, "true", "--name", "alone", "--explain")
+    assert [bool(row.counts) for row in result.run.rows] == [False, True]
+    assert "starts another process or program" in " ".join(result.out.split())

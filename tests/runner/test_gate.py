@@ -27,7 +27,7 @@ def gated(new, old, limit, seed, can_duet=True, most=150, duet_bias=1):
     chance = random.Random(seed)
     rows = [made_up.row(WORKLOAD, name, []) for name in ("new", "old")]
     for number in range(most):
-        need = gate.need(limit, *rows, can_duet)
+        need = gate.need(limit, *rows, can_duet, has_time=True)
         if not need:
             break
         drift = chance.lognormvariate(0, 0.05)
@@ -56,13 +56,15 @@ def passes(*arguments, **options):
         (version(0.02, 0.04, 0.2), version(0.02, 0.01, 0.2), 0.1),
         (version(0.15, spike=0.25), version(0.15), 0.1),
         (lambda chance: (0.05, 0.4 * (chance.random() < 0.2)), version(0.05), 0.1),
+        (version(0.06, spike=1 / 8), version(0.06), 0.1),
         (version(0.103), version(0.1), 0.01),
         (version(0.108, 0.109), version(0.1, 0.1), 0.08),
     ],
-    ids=["waiting", "jitter", "spikes", "naps", "three-per-cent", "both-parts"],
+    ids=["waiting", "jitter", "spikes", "naps", "chance", "three-per-cent", "both-parts"],
 )
-def test_a_slowdown_is_passed_at_most_one_time_in_twenty(new, old, limit):
-    assert passes(new, old, limit) <= 0.05
+@pytest.mark.parametrize("can_duet", [True, False])
+def test_a_slowdown_is_passed_at_most_one_time_in_twenty(new, old, limit, can_duet):
+    assert passes(new, old, limit, can_duet=can_duet) <= 0.05
 
 
 @pytest.mark.parametrize("can_duet", [True, False])
@@ -75,9 +77,53 @@ def test_unchanged_code_passes_nineteen_times_in_twenty(limit, can_duet):
     assert passes(version(0.1), version(0.1), limit, can_duet=can_duet) >= 0.95
 
 
-def test_duets_that_the_rounds_contradict_are_set_aside():
-    change = gated(version(0.2), version(0.1), 0.1, seed=1, duet_bias=0.5)
-    assert change.outcome == "slowdown" and not change.duets
+@pytest.mark.parametrize("slower", [1.4, 2])
+def test_the_rounds_overrule_duets_that_contradict_them(slower):
+    outcomes = [
+        gated(version(0.1 * slower), version(0.1), 0.1, seed, duet_bias=1 / slower).outcome
+        for seed in range(20)
+    ]
+    assert set(outcomes) == {"slowdown"}
+
+
+def with_duets(name, rounds, duets):
+    row = made_up.row(WORKLOAD, name, [])
+    row.samples = [Sample(i, s, cpu_seconds=s, waiting_seconds=0) for i, s in enumerate(rounds)]
+    row.duets = [Sample(i, s, waiting_seconds=0) for i, s in enumerate(duets)]
+    return row
+
+
+@pytest.mark.parametrize("slow_ones", ["rounds", "duets"])
+def test_a_slow_run_counts_wherever_it_was_seen(slow_ones):
+    steady = {"rounds": [0.1] * 15, "duets": [0.1] * 15}
+    uneven = steady | {slow_ones: [0.1] * 13 + [0.4] * 2}
+    change = gate.judge(with_duets("new", **uneven), with_duets("old", **steady), 0.1)
+    assert change.outcome == "undecided" and change.runs == 30
+    assert change.ratio.median == pytest.approx(1 + 2 * 2.5 / 30, abs=0.07)
+
+
+@pytest.mark.parametrize("can_duet", [True, False])
+def test_a_pass_takes_thirty_runs_of_each_version(can_duet):
+    change = gated(version(0.1), version(0.1), 5, seed=1, can_duet=can_duet)
+    assert (change.outcome, change.runs) == ("no slowdown", 30)
+
+
+def test_duets_whose_waiting_is_unknown_are_not_among_the_thirty_runs():
+    rows = [with_duets(name, [0.1] * 12, [0.1] * 30) for name in ("new", "old")]
+    assert gate.need(0.1, *rows, can_duet=True, has_time=True) is None
+    for duet in rows[0].duets:
+        duet.waiting_seconds = None
+    assert gate.need(0.1, *rows, can_duet=True, has_time=True) == "round"
+
+
+def test_without_time_for_thirty_runs_a_pass_says_what_could_have_escaped():
+    analysis = analysed([2.0] * 8, [2.0] * 8)
+    (change,) = analysis.changes
+    assert change.outcome == "no slowdown"
+    assert gate.need(0.1, change.row, change.old, can_duet=False, has_time=False) is None
+    said = " ".join(baseline.findings(analysis))
+    assert "only 8 runs of each version" in said and "fewer than one run in 3" in said
+    assert "escaped" not in " ".join(baseline.findings(analysed([2.0] * 30, [2.0] * 30)))
 
 
 def analysed(new, old, **fields):
@@ -106,8 +152,10 @@ def test_a_few_short_runs_pass_nothing():
     assert analysed([0.1] * 6, [0.1] * 6).changes[0].outcome == "undecided"
 
 
-def test_a_slow_first_run_is_no_gain():
-    assert analysed(0.01, 1, first_seconds=1).changes[0].outcome == "no slowdown"
+@pytest.mark.parametrize("sign", [{"first_seconds": 1}, {"keeps_answers": True}])
+def test_a_row_that_skips_its_work_is_not_passed(sign):
+    analysis = analysed(0.01, 1, **sign)
+    assert analysis.changes[0].outcome == "not trusted" and baseline.failures(analysis)
 
 
 @pytest.mark.parametrize("status", ["over-time", "over-memory", "skipped", "wrong"])

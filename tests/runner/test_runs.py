@@ -16,6 +16,9 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import made_up
 import pytest
@@ -187,12 +190,13 @@ def test_hyperfine_2_is_read_and_one_too_old_is_refused(
     )
     (tmp_path / "hyperfine").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
-    result = drive("true")
+    result = drive("true", rounds=3)
     assert result.code == code
     if code:
         assert f"hyperfine {version} is too old" in result.err
     else:
-        assert [(s.seconds, s.cpu_seconds) for s in result.run.rows[0].samples] == [(0.25, 0.2)] * 2
+        later = result.run.rows[0].samples[1:]
+        assert [(s.seconds, s.cpu_seconds) for s in later] == [(0.25, 0.2)] * 2
 
 
 def test_memory_is_warmed_before_every_large_sample(drive, monkeypatch):
@@ -382,6 +386,16 @@ def test_your_input_is_read_in_any_form_and_only_its_hash_kept(drive, root, monk
         (["true", "--name", "a", "false", "--name", "a"], "already taken"),
         (["--prepare", "true"], "are for commands"),
         (["'open"], "no closing quotation"),
+        (["true", "--prepare", "'open"], '--prepare "\'open": the command has no closing'),
+        (["true", "--prepare", ""], "the command is empty"),
+        (["true", "--prepare", "a", "--prepare", "b"], "once for each"),
+        (["true", "--together"], "no effect without --was"),
+        (["true", "--was", "true", "--together", "--prepare", "true"], "one run at a time"),
+        (["--struct", "bad.txt", "--struct", "bad.txt"], "--struct is given twice"),
+        (["--struct", "bad.txt", "b.c"], "--struct takes one file, so 'b.c'"),
+        (["--filter", "a", "--filter=b"], "--filter is given twice"),
+        (["--report", "a", "--seed", "2020"], "--seed has no effect"),
+        (["true", "--name", ""], "--name is empty"),
     ],
 )
 def test_bad_usage_is_refused_before_anything_is_written(
@@ -474,3 +488,75 @@ def test_a_baseline_that_cannot_be_rebuilt_says_why(drive, tmp_path, commit, rea
     store.save(earlier, tmp_path)
     result = drive(*GAME, "--baseline", tmp_path, "--source", tmp_path)
     assert result.code == 2 and reason in result.err
+
+
+@pytest.mark.parametrize("option", [("--timeout", 5), ("--days", 10), ("--plugin", None)])
+def test_an_option_that_nothing_uses_is_pointed_out(drive, faulty_plugin, option):
+    flag, value = option
+    result = drive("--filter", "game-2020/flat", flag, value or faulty_plugin("NONE"))
+    assert result.code == 0 and "has no effect" in result.err
+
+
+def test_time_in_the_queue_is_left_out_in_process_and_sleep_is_not(drive, monkeypatch):
+    def timed(waiting):
+        def run(call, timeout, real=children.run):
+            done = real(call, timeout)
+            words = [str(word) for word in getattr(call, "command", call)]
+            for word in words:
+                if word.startswith("--benchmark_out="):
+                    file = Path(word.partition("=")[2])
+                    report = json.loads(file.read_text())
+                    figures = {"real_time": 10, "cpu_time": 2, "time_unit": "s", "iterations": 1}
+                    report["benchmarks"][0] |= figures
+                    file.write_text(json.dumps(report))
+                    usage = children.Usage("none", 10, 0, 0, 2, 2, 8 - waiting, 0)
+                    return dataclasses.replace(done, usage=usage)
+            return done
+
+        with monkeypatch.context() as patch:
+            patch.setattr(children, "run", run)
+            return {sample.seconds for sample in drive(*GAME).run.rows[0].samples}
+
+    assert (timed(waiting=0), timed(waiting=3)) == ({2}, {5})
+
+
+LESSON = {"naive": 7, "hash": 2.2, "flat": 1.2, "filtered": 0.45, "zoned": 0.33, "compact": 0.37}
+
+
+@pytest.fixture
+def lesson(drive, monkeypatch, takes):
+    """The quick tier's time on a made-up clock, which only the made-up solves move."""
+    clock = SimpleNamespace(monotonic=lambda: spent[0])
+    spent = [0.0]
+    chance = random.Random(1)
+
+    def times(entry):
+        seconds = LESSON.get(entry.row.backend, 0.33) * chance.uniform(0.9, 1.1)
+        spent[0] += seconds * (entry.job.workload.name == "yours")
+        return seconds, 0
+
+    takes(times)
+    for module in ("benchmark", "measure.race", "measure.rounds", "measure.first_runs"):
+        monkeypatch.setattr(f"runner.{module}.time", SimpleNamespace(**vars(time) | vars(clock)))
+    real = {"seconds": 55, "close_rounds": 15, "most_rounds": 24, "once_over": 2}
+    monkeypatch.setattr(tiers, "QUICK", dataclasses.replace(tiers.QUICK, **real))
+    rows = "day15/.*/(naive|hash|flat|filtered|zoned|compact|auto)"
+    result = drive("--quick", "--turns", 2020, "--filter", rows, rounds=None)
+    result.spent = spent[0]
+    return result
+
+
+def test_every_step_of_the_lesson_gets_an_interval_before_any_row_gets_precision(lesson):
+    results = {each.name: each for each in Analysis(lesson.run).standings[0].timed}
+    for before, after in itertools.pairwise(list(LESSON)[1:]):
+        assert results[before].over(results[after]).low
+    assert results["hash"].over(results["flat"]).verdict == "slower"
+    assert results["naive"].time.rounds == 1 and results["auto"].time.rounds <= 6
+    assert lesson.spent < 55 * 1.25
+
+
+def test_a_slow_rows_rounds_are_spread_over_the_run_and_shared(lesson):
+    rounds = {row.contender: [s.round for s in row.samples] for row in lesson.run.rows}
+    assert len(rounds["hash"]) == 6 < len(rounds["zoned"])
+    places = [rounds["zoned"].index(number) for number in rounds["hash"]]
+    assert places[-1] >= 0.7 * len(rounds["zoned"])

@@ -20,6 +20,10 @@ NOISES = {
 }
 
 
+def paired_ratio(a, b):
+    return stats.ratio_of(stats.paired_ratios(a, b))
+
+
 def race(rng, rounds, truth, noise):
     """Two contenders on a machine whose speed wanders, and falls by 30% on the way."""
     a, b, wander = [], [], 1.0
@@ -28,7 +32,7 @@ def race(rng, rounds, truth, noise):
         drift = wander * (1 + 0.3 * number / rounds)
         a.append(truth * drift * noise(rng))
         b.append(drift * noise(rng))
-    return stats.paired_ratio(samples(a), samples(b))
+    return paired_ratio(samples(a), samples(b))
 
 
 @pytest.mark.parametrize("noise", NOISES)
@@ -110,20 +114,26 @@ def test_a_quarter_slower_is_seen_through_drift():
     ],
 )
 def test_verdicts(ratios, verdict):
-    assert stats.paired_ratio(samples(ratios), samples([1] * len(ratios))).verdict == verdict
+    assert paired_ratio(samples(ratios), samples([1] * len(ratios))).verdict == verdict
 
 
 def test_samples_pair_by_round_and_not_by_position():
     a = [Sample(2, 30), Sample(0, 3), Sample(7, 1)]
-    ratio = stats.paired_ratio(a, samples([1, 99, 10]))
+    ratio = paired_ratio(a, samples([1, 99, 10]))
     assert (ratio.median, ratio.rounds, ratio.low, ratio.high) == (3, 2, None, None)
 
 
 def test_no_shared_round_gives_no_ratio():
-    assert stats.paired_ratio([Sample(1, 1)], [Sample(0, 1)]) is None
-    assert stats.paired_ratio(samples([1]), samples([0])) is None
+    assert stats.paired_ratios([Sample(1, 1)], [Sample(0, 1)]) == []
+    assert stats.paired_ratios(samples([1]), samples([0])) == []
 
 
 def test_spread_ignores_one_wild_round():
     assert stats.spread([9, 10, 10, 11, 500]) == pytest.approx(0.1)
     assert stats.spread([9, 10]) is None
+
+
+@pytest.mark.parametrize(("against", "rounds"), [(0, 6), (1, 11), (2, 15), (3, None)])
+def test_each_round_that_disagrees_takes_more_to_decide(against, rounds):
+    ratios = [0.9] * against + [1.4] * (6 - against)
+    assert stats.rounds_to_decide(ratios, 1, most=16) == rounds

@@ -11,6 +11,7 @@ import pytest
 from runner import report, store
 from runner.analyse import Analysis
 from runner.errors import Refusal
+from runner.model import Field, Struct
 
 VERSION_1 = Path(__file__).parent / "data" / "run-v1.json"
 
@@ -138,3 +139,13 @@ def test_wrong_fields_are_named(tmp_path, keys, value, message):
 
 def test_a_field_added_by_a_later_release_is_ignored(tmp_path):
     assert store.load(edited(tmp_path, ("rows", 0, "joules"), 3)) == made_up.full_run()
+
+
+@pytest.mark.parametrize(
+    ("size", "offset", "length", "place"),
+    [(8, 0, 2**64, "fields[0].size"), (8, 2**64, 0, "fields[0].offset"), (2**64, 0, 8, "size")],
+)
+def test_a_struct_that_cannot_be_is_refused(tmp_path, size, offset, length, place):
+    struct = Struct(size, [Field("x", offset, length, True, False)], {}, [])
+    store.save(made_up.run([], [], struct=struct), tmp_path)
+    assert f"struct.{place}: expected" in refusal(tmp_path)

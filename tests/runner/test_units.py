@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import shutil
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -46,7 +47,7 @@ def test_a_shell_is_used_only_when_needed():
 
     assert command("cat 'a (b)' \"{input}\" n={turns}") == ["cat", "a (b)", "/tmp/in", "n=7"]
     for template in ("cat {input} | wc", "A=1 cat {input}", 'cat "$A" {input}', "cat"):
-        assert command(template)[0] == "/bin/sh"
+        assert command(template)[:2] == [shutil.which("bash") or "/bin/sh", "-c"]
 
 
 @pytest.mark.parametrize("count", range(1, 9))
@@ -69,7 +70,10 @@ def test_time_goes_to_the_urgent_and_then_the_cheap_and_an_interval_is_all_or_no
         for cost in (1, 0.1, 2, 1)
     ]
     urgencies = Urgency.INTERVAL, Urgency.INTERVAL, Urgency.ALWAYS, Urgency.SPARE
-    needs = [Need([e.row], 5, urgency) for e, urgency in zip(entries, urgencies, strict=True)]
+    needs = [
+        Need([entry.row], 5, urgency, is_all_or_nothing=urgency == Urgency.INTERVAL)
+        for entry, urgency in zip(entries, urgencies, strict=True)
+    ]
 
     def rounds(seconds):
         granted = share_out(needs, entries, seconds, 0)
@@ -126,9 +130,9 @@ def test_what_a_child_leaves_behind_is_ended(supervised, wait_until, is_running)
     wait_until(lambda: not is_running(int(done.out)))
 
 
-def test_a_flood_of_output_keeps_its_end(monkeypatch):
-    monkeypatch.setattr(children, "KEPT_BYTES", 1000)
-    done = children.run([sys.executable, "-c", "print('first' + ' ' * 10**7 + 'last')"], 60)
+def test_a_flood_of_output_keeps_its_end():
+    command = [sys.executable, "-c", "print('first' + ' ' * 10**7 + 'last')"]
+    done = children.run(children.Call(command, kept_bytes=1000), 60)
     assert done.out.split() == ["last"]
     assert len(done.out) < 10**5
 

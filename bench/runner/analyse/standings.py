@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import dataclasses
 import itertools
-import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from runner.analyse import stats
 from runner.model import COMMANDS, FAULTS, Harness, Problem, Row, Run, Workload
 
 PLAIN_GAP = 2  # with too few rounds for an interval, a smaller gap could be noise
-CACHED_RATIO, CACHED_SECONDS = 3, 0.05  # how much slower than any other a first run must be
+# A run is far slower than another if it takes this many times as long, and this much more.
+FAR_SLOWER_RATIO = 3
+FAR_SLOWER_SECONDS = 0.05
 LEAGUE = "outside programs"
 
 
@@ -28,6 +29,7 @@ class Result:
     rank: int | None = None
     against_best: stats.Ratio | None = None  # None where no ratio would mean anything
     speed_up: stats.Ratio | None = None  # over the slowest ranked row
+    _over: dict[Result, stats.Ratio] = field(default_factory=dict, repr=False)
 
     @property
     def name(self) -> str:
@@ -41,26 +43,34 @@ class Result:
     def peak_bytes(self) -> int | None:
         return None if self.row.own_memory else self.row.peak_bytes
 
-    def over(self, other: Result) -> stats.Ratio:
-        """This time over the other's, with the interval of their paired rounds.
+    def ratios_over(self, other: Result) -> list[float]:
+        return stats.paired_ratios(self.row.samples, other.row.samples)
 
-        Where drift sets the two apart the interval widens, so no verdict contradicts the times.
-        """
-        quotient = self.time.median / other.time.median
-        paired = stats.paired_ratio(self.row.samples, other.row.samples)
-        if not paired or paired.low is None or paired.high is None:
-            return stats.Ratio(quotient, None, None, paired.rounds if paired else 0)
-        low, high = min(paired.low, quotient), max(paired.high, quotient)
-        return stats.Ratio(quotient, low, high, paired.rounds)
+    def over(self, other: Result) -> stats.Ratio:
+        """The median of this time over the other's in each round, with its interval."""
+        if other not in self._over:
+            ratios = self.ratios_over(other)
+            unpaired = stats.Ratio(self.time.median / other.time.median, None, None, 0)
+            self._over[other] = stats.ratio_of(ratios) if ratios else unpaired
+        return self._over[other]
 
     def beats(self, other: Result) -> bool:
-        verdict = other.over(self).verdict
-        if verdict == "too few rounds":
-            return PLAIN_GAP * self.time.median <= (other.time.low or min(other.seconds))
-        return verdict == "slower"
+        if self.is_level_with(other):
+            return False
+        ratio = other.over(self)
+        if ratio.verdict == "too few rounds":
+            quickest = other.time.low or min(other.seconds)
+            return ratio.median >= PLAIN_GAP and quickest >= PLAIN_GAP * self.time.median
+        return ratio.verdict == "slower"
 
     def is_level_with(self, other: Result) -> bool:
-        return not self.beats(other) and not other.beats(self)
+        return "tie" in (self.over(other).verdict, other.over(self).verdict)
+
+    def is_undecided_against(self, other: Result) -> bool:
+        """Neither is shown to be faster, and they are not shown to be level."""
+        if other is self:
+            return False
+        return not (self.beats(other) or other.beats(self) or self.is_level_with(other))
 
     def counter(self, name: str) -> float | None:
         values = [getattr(sample, name) for sample in self.row.samples]
@@ -88,9 +98,12 @@ class Standing:
     def rows(self) -> list[Row]:
         return [result.row for result in self.timed] + self.untimed
 
-    @property
+    @cached_property
     def ranked(self) -> list[Result]:
-        return [result for result in self.solvers if result.row.threads <= 1]
+        """The best comes first. The lowest time can still lose in the rounds that it shared."""
+        rivals = [result for result in self.solvers if result.row.threads <= 1]
+        best = min(rivals, key=lambda r: sum(other.beats(r) for other in rivals), default=None)
+        return sorted(rivals, key=lambda result: result is not best)
 
     @property
     def threaded(self) -> list[Result]:
@@ -127,10 +140,13 @@ class Standing:
 
     def pareto_front(self) -> list[Result]:
         """The ranked rows that no other beats in both time and memory, fastest first."""
+        measured = [result for result in self.ranked if result.peak_bytes]
         front: list[Result] = []
-        for result in self.ranked:
-            peak = result.peak_bytes
-            if peak and all(peak < (faster.peak_bytes or 0) for faster in front):
+        for result in measured:
+            no_larger = [r for r in measured if (r.peak_bytes or 0) <= (result.peak_bytes or 0)]
+            is_beaten = any(other.beats(result) for other in no_larger)
+            is_matched = any(other in front and other.is_level_with(result) for other in no_larger)
+            if not is_beaten and not is_matched:
                 front.append(result)
         return front
 
@@ -163,7 +179,7 @@ def _ranked(standing: Standing) -> Standing:
     standing.timed.sort(key=lambda result: result.time.median)
     ranked = standing.ranked
     for place, result in enumerate(ranked):
-        rank = 1 + sum(other.beats(result) for other in ranked[:place])
+        rank = 1 + sum(other.beats(result) for other in ranked)
         # Too few rounds show little, which must not lift a row above one that is faster.
         is_lifted = any(rank < (other.rank or 0) for other in ranked[:place])
         result.rank = None if is_lifted and result.time.low is None else rank
@@ -185,15 +201,35 @@ def league(group: list[Standing]) -> list[Standing]:
     return [_ranked(Standing(real[0].problem, workload, "whole-process", results, []))]
 
 
+def _is_far_slower(seconds: float, usual: float) -> bool:
+    return seconds > max(FAR_SLOWER_RATIO * usual, usual + FAR_SLOWER_SECONDS)
+
+
 def has_slow_first_run(row: Row) -> bool:
-    """As a program has that keeps its results on disk."""
-    slowest = max((sample.seconds for sample in row.samples), default=math.inf)
-    return (row.first_seconds or 0) > CACHED_RATIO * slowest + CACHED_SECONDS
+    """Whether it was far slower than nine in ten of the rest, as when results are kept on disk."""
+    later = sorted(sample.seconds for sample in row.samples)
+    if not later or row.first_seconds is None:
+        return False
+    return _is_far_slower(row.first_seconds, later[(len(later) - 1) * 9 // 10])
+
+
+def slow_runs(row: Row) -> list[float]:
+    """The seconds of each timed run that was far slower than the row's median."""
+    found = []
+    for samples in row.samples, row.duets:
+        seconds = [sample.seconds for sample in samples]
+        if seconds:
+            usual = statistics.median_low(seconds)
+            found += [each for each in seconds if _is_far_slower(each, usual)]
+    return found
 
 
 def remembers(row: Row) -> bool:
-    """Then its time is not that of the work, and it is not ranked."""
-    return row.keeps_answers or has_slow_first_run(row)
+    """Whether a solver seems to keep its answers. Its time is then not that of the work.
+
+    A command has no answers to keep, and its first run is only a warm-up.
+    """
+    return row.keeps_answers or (row.puzzle != COMMANDS and has_slow_first_run(row))
 
 
 def held_to_answers(row: Row, workload: Workload) -> Row:

@@ -87,11 +87,11 @@ def seconds_by_round(samples: Sequence[Sample]) -> dict[int, float]:
     return {s.round: s.seconds for s in samples if s.seconds >= SHORTEST_SECONDS}
 
 
-def paired_ratio(a: Sequence[Sample], b: Sequence[Sample]) -> Ratio | None:
-    """The median of a's time over b's in the rounds that both ran, where drift cancels."""
-    above, below = seconds_by_round(a), seconds_by_round(b)
-    ratios = [above[number] / below[number] for number in above if number in below]
-    return ratio_of(ratios) if ratios else None
+def paired_ratios(a: Sequence[Sample], b: Sequence[Sample]) -> list[float]:
+    """a's time over b's in each round that both ran. Within a round, drift cancels."""
+    above = seconds_by_round(a)
+    below = seconds_by_round(b)
+    return [above[number] / below[number] for number in above if number in below]
 
 
 def ratio_of(ratios: Sequence[float]) -> Ratio:
@@ -99,6 +99,30 @@ def ratio_of(ratios: Sequence[float]) -> Ratio:
     ordered, count = sorted(ratios), len(ratios)
     rank = _sequential_ranks(1 << count.bit_length())[count]
     return Ratio(statistics.median(ordered), *_ends(ordered, rank), count)
+
+
+def rounds_to_decide(ratios: Sequence[float], boundary: float, most: int) -> int | None:
+    """The fewest rounds in all whose interval could leave the boundary out, or None if over `most`.
+
+    That is so if every round to come falls on the side that most have fallen on so far.
+    """
+    below = sum(ratio < boundary for ratio in ratios)
+    dissenting = min(below, len(ratios) - below)
+    ranks = _sequential_ranks(most)
+    for count in range(len(ratios), most + 1):
+        if ranks[count] > dissenting:
+            return count
+    return None
+
+
+def so_far(values: Sequence[float], known: Estimate) -> Ratio:
+    """What is known, with the values' range in place of an interval that is still to come.
+
+    The first interval is the whole range, so it will be no narrower. This is only for planning.
+    """
+    if known.low is None and len(values) > 1:
+        return Ratio(known.median, min(values), max(values), known.rounds)
+    return Ratio(known.median, known.low, known.high, known.rounds)
 
 
 def spread(values: Sequence[float]) -> float | None:

@@ -34,8 +34,11 @@ class Step:
     def is_unexplained(self) -> bool:
         """The prediction is far from the measurement or points the other way, beyond the noise."""
         ratio, predicted = self.result.over(self.before), self.predicted or math.inf
+        if ratio.low is None:
+            return False
         is_near = 1 / AGREEMENT <= predicted / ratio.median <= AGREEMENT
-        is_alike = (predicted < 1) == (ratio.median < 1) or self.result.is_level_with(self.before)
+        has_direction = ratio.verdict in ("faster", "slower")
+        is_alike = (predicted < 1) == (ratio.median < 1) or not has_direction
         return not (is_near and is_alike or (ratio.low or 0) <= predicted <= (ratio.high or 0))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from runner.analyse.standings import Result, Standing
 from runner.model import Field, Struct
@@ -10,47 +11,71 @@ WORTH = 1.1  # a smaller gain is not worth changing the code for
 LINE = 64
 
 
+class Worth(Enum):
+    """Where the interval of a layout's gain lies."""
+
+    YES = auto()  # wholly at or above WORTH
+    NO = auto()  # wholly below it
+    UNDECIDED = auto()
+
+
 @dataclass(frozen=True)
 class Advice:
-    winner: Result  # at the largest count at which any layout is worth the change
+    standing: Standing  # the largest count at which any layout is worth the change
+    winner: Result
     written: Result
-    first: int  # it is worth the change at every count from this one to that
-    last: int
 
 
-def _is_worth(standing: Standing, name: str) -> bool:
-    result, written = standing.named(name), standing.named("aos")
-    if not (result and written):
-        return False
-    return result.beats(written) and written.over(result).median >= WORTH
+def worth_of(standing: Standing, name: str) -> Worth:
+    result = standing.named(name)
+    written = standing.named("aos")
+    if not result or not written:
+        return Worth.UNDECIDED
+    gain = written.over(result)
+    if gain.low is not None and gain.low >= WORTH:
+        return Worth.YES
+    if gain.high is not None and gain.high < WORTH:
+        return Worth.NO
+    return Worth.UNDECIDED
+
+
+def is_ruled_out(standing: Standing) -> bool:
+    """Whether every other layout is shown not to be worth the change at this count."""
+    others = [row.contender for row in standing.rows if row.contender != "aos"]
+    return all(worth_of(standing, name) is Worth.NO for name in others)
 
 
 def advise(sweep: list[Standing]) -> Advice | None:
     """The fastest of the layouts that are worth the change, at the last count that has any."""
-    for end, standing in reversed(list(enumerate(sweep))):
+    for standing in reversed(sweep):
+        written = standing.named("aos")
         for result in standing.ranked:
-            if _is_worth(standing, result.name) and (written := standing.named("aos")):
-                start = end
-                while start > 0 and _is_worth(sweep[start - 1], result.name):
-                    start -= 1
-                return Advice(result, written, sweep[start].workload.size, standing.workload.size)
+            if written and worth_of(standing, result.name) is Worth.YES:
+                return Advice(standing, result, written)
     return None
 
 
-def is_doubtful(standing: Standing) -> bool:
-    """The rounds leave room for a layout to be well worth the change."""
-    written = standing.named("aos")
-    gains = [written.over(each) for each in standing.ranked if written and each is not written]
-    return any((gain.high or 2 * gain.median) >= WORTH**2 for gain in gains)
+def _covered(spans: Iterable[tuple[int, int]]) -> int:
+    """How many whole numbers lie in these spans, each from its start to just before its end."""
+    total = 0
+    reached = 0
+    for start, end in sorted(spans):
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
 
 
-def bytes_of(fields: Iterable[Field]) -> set[int]:
-    return {at for field in fields for at in range(field.offset, field.offset + field.size)}
+def bytes_in(fields: Iterable[Field]) -> int:
+    return _covered((field.offset, field.offset + field.size) for field in fields)
 
 
 def line_share(struct: Struct) -> float:
     """The share of each cache line that `step` uses, of the lines that it fetches as written."""
-    used = bytes_of(field for field in struct.fields if field.is_read or field.is_written)
+    used = [field for field in struct.fields if field.size and (field.is_read or field.is_written)]
     # After as many records as a line has bytes, they have started at every place that they can.
-    lines = {(record * struct.size + at) // LINE for record in range(LINE) for at in used}
-    return len(used) / len(lines) if lines else 0
+    spans = []
+    for record in range(LINE):
+        for field in used:
+            start = record * struct.size + field.offset
+            spans.append((start // LINE, (start + field.size - 1) // LINE + 1))
+    return bytes_in(used) / _covered(spans) if spans else 0

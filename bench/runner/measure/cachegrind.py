@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -31,6 +32,8 @@ TROUBLES = {
     "debuginfo|dwarf": "Valgrind can't read its debugging information; build with -gdwarf-4",
 }
 NO_AVX512 = "Valgrind has no AVX-512; set LAYOUTBENCH_ISA=avx2 to time and count the same code"
+
+STARTS_OTHERS = "it starts another process or program, which Cachegrind would count wrongly"
 
 Events = Counter[str]
 
@@ -91,7 +94,9 @@ def _call(race: Race, entry: Entry, repeats: int) -> children.Call:
     if isinstance(solver, Compiled):
         return driver.call(solver.program, size, repeats, warm_ups=1)
     if not isinstance(solver, Solver):
-        return race.harness.call(entry, repeats, race.harness.patience(entry))
+        # The shell that all commands share would be a second program, so leave it out if we can.
+        alone = replace(entry, contender=replace(solver, uses_shell=False))
+        return race.harness.call(alone, repeats, race.harness.patience(entry))
     words = [job.puzzle.name, str(job.path), *job.puzzle.size_option(size)]
     words += [f"--backend={solver.case}", f"--repeat={repeats}" if repeats else "--version"]
     words += ["--threads=1"] if solver.is_threaded else []
@@ -120,11 +125,13 @@ def _run_all(race: Race, repeats: dict[Entry, int]) -> dict[Entry, Events]:
     for batch in (list(repeats)[start:][:at_once] for start in range(0, len(repeats), at_once)):
         together = [simulated(place, entry) for place, entry in enumerate(batch)]
         for place, done in enumerate(children.run_together(together, TIMEOUT_SECONDS)):
-            events = sum(map(_take_events, scratch.glob(f"counts-{place}.*")), Events())
-            if done.code == 0:
-                found[batch[place]] = events
-            else:
+            reports = [_take_report(file) for file in scratch.glob(f"counts-{place}.*")]
+            if done.code != 0:
                 _leave_out(race, batch[place], _trouble(done))
+            elif _is_one_program(reports, together[place].command[len(tool) + 1 :]):
+                found[batch[place]] = _events_in(reports[0])
+            else:
+                _leave_out(race, batch[place], STARTS_OTHERS)
     return found
 
 
@@ -137,9 +144,19 @@ def _trouble(done: children.Finished) -> str:
     return cause or "Valgrind failed, and its message is on the terminal"
 
 
-def _take_events(report: Path) -> Events:
-    """Of one process."""
-    lines = dict(re.findall(r"(?m)^(events|summary):(.*)", report.read_text(errors="replace")))
-    report.unlink()
+def _take_report(file: Path) -> str:
+    """Cachegrind writes one for each process."""
+    text = file.read_text(errors="replace")
+    file.unlink()
+    return text
+
+
+def _is_one_program(reports: list[str], command: Sequence[str | Path]) -> bool:
+    """A forked child inherits its parent's counts, and `exec` drops them and changes the name."""
+    return len(reports) == 1 and f"\ncmd: {' '.join(map(str, command))}\n" in reports[0]
+
+
+def _events_in(report: str) -> Events:
+    lines = dict(re.findall(r"(?m)^(events|summary):(.*)", report))
     totals = map(int, lines.get("summary", "").split())
     return Counter(dict(zip(lines.get("events", "").split(), totals, strict=False)))

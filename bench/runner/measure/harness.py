@@ -15,16 +15,17 @@ from pathlib import Path
 from typing import Any
 
 from runner import children
-from runner.children import Call, Finished
+from runner.children import Call, Finished, Usage
 from runner.errors import EXIT_TOO_BIG, Failure
 from runner.measure import judge
 from runner.measure.programs import CLI, MICRO, Programs, answers_in, our_call
 from runner.model import COMMANDS, Answer, Sample
-from runner.plan.contenders import Compiled, Program, Solver, words_of
+from runner.plan.contenders import Compiled, Program, Solver, in_shell
 from runner.plan.rows import Entry
 from runner.structs import program as driver
 
 MOST_OUTPUT_BYTES = 8 << 20  # from one run of a solver
+COMMAND_TAIL_BYTES = 64 << 10  # of a command's output, kept to show if it fails
 WARM_UP_UNDER_SECONDS = 0.01  # a longer solve warms itself
 PATIENCE_SECONDS = 120  # every back end should show its answer to the puzzle itself
 WARMED_FROM_BYTES = 8 << 20
@@ -42,7 +43,7 @@ class Harness:
     programs: Programs
     scratch: Path
     options: argparse.Namespace
-    first_output: bytes | None = None  # the digest that --same-output holds commands to
+    first_output: tuple[int, int] | None = None  # the digest that --same-output holds commands to
     newline_changed: dict[Program, bool] = field(default_factory=dict)  # once that is known
 
     def patience(self, entry: Entry) -> float:
@@ -106,11 +107,12 @@ class Harness:
         if contender.puzzle != COMMANDS:
             (folder / INPUT).write_bytes(self._input(entry, contender))
             return Call(words, contender.folder, most_output=MOST_OUTPUT_BYTES)
-        if self.options.prepare:
-            preparing = Call(words_of(self.options.prepare, contender.folder), contender.folder)
+        if contender.prepare:
+            preparing = Call(in_shell(contender.prepare), contender.folder)
             if (done := children.run(preparing, timeout)).code != 0:
                 raise Failure("crashed", f"--prepare {done.ending()}", done.last_output())
-        return Call(words, contender.folder, keeps_output=self.options.same_output)
+        is_hashed = self.options.same_output
+        return Call(words, contender.folder, kept_bytes=COMMAND_TAIL_BYTES, is_hashed=is_hashed)
 
     def _input(self, entry: Entry, program: Program) -> bytes:
         job = entry.job
@@ -139,21 +141,26 @@ class Harness:
             outcome = driver.read(done, entry.contender.steps)
             if outcome.digest != entry.contender.digest:
                 raise Failure("wrong", "its results are not those that were checked")
-            return outcome.sample
+            assert usage
+            return _without_queueing(outcome.sample, usage)
         if row.harness == "in-process":
             return self._read_in_process(entry, done, timeout)
         self._judge(entry, done, timeout)
         assert usage
         row.has_workers |= usage.workers != "none"
-        # CPU time misses such workers, and two commands that write files may want the same one.
-        entry.can_duet &= not row.has_workers and not (row.samples and usage.blocks_written)
-        if not entry.solve_seconds:  # a cold file is no cache of the program's
-            reading = usage.blocks_read * SECONDS_A_BLOCK
-            row.first_seconds = max(usage.seconds - reading, min(usage.seconds, usage.cpu_seconds))
+        entry.can_duet &= not row.has_workers  # CPU time misses such workers
+        entry.warm_bytes = int(usage.peak_bytes)
         sample = Sample(0, usage.seconds, page_faults=usage.page_faults)
         if usage.workers != "running":
-            row.peak_bytes = max(row.peak_bytes or 0, int(usage.peak_bytes))
             sample.cpu_seconds, sample.waiting_seconds = usage.cpu_seconds, usage.waiting_seconds
+        is_warm_up = not entry.solve_seconds
+        if is_warm_up and entry.is_yours:
+            # Neither a cold file nor a busy machine is a sign that the program keeps a cache.
+            reading = usage.blocks_read * SECONDS_A_BLOCK
+            waiting = usage.waiting_seconds
+            row.first_seconds = usage.cpu_seconds + min(waiting, max(0, waiting - reading))
+        if not is_warm_up and usage.workers != "running":
+            row.peak_bytes = max(row.peak_bytes or 0, int(usage.peak_bytes))
         return sample
 
     def _read_in_process(self, entry: Entry, done: Finished, timeout: float) -> Sample:
@@ -175,8 +182,8 @@ class Harness:
             row.huge_page_bytes = int(result["huge_page_bytes"])
         sample = Sample(0, result["real_time"] * unit, iterations, *map(result.get, COUNTERS))
         sample.cpu_seconds = result["cpu_time"] * unit
-        sample.waiting_seconds = done.usage.waiting_seconds / (iterations + _warms_up(entry))
-        return sample
+        entry.warm_bytes = row.peak_bytes
+        return _without_queueing(sample, done.usage)
 
     def _judge(self, entry: Entry, done: Finished, timeout: float) -> None:
         contender, row, answers = entry.contender, entry.row, entry.job.workload.answers
@@ -213,6 +220,18 @@ class Harness:
         """Raises OSError on a full disk, for which no contender should be blamed."""
         with tempfile.TemporaryFile(dir=self.scratch) as test:
             test.write(bytes(1 << 16))
+
+
+def _without_queueing(sample: Sample, usage: Usage) -> Sample:
+    """A sample that was timed in process, less the time that it was queued behind other programs.
+
+    On a busy machine a short sample fits in one time slice and a long one doesn't, so queueing
+    would swell every ratio. Of its time off the core, only as much as the process waited is kept.
+    """
+    cpu_seconds = sample.cpu_seconds or 0
+    off_core = sample.seconds - cpu_seconds  # threads make this negative
+    waiting = min(off_core, max(0, usage.waiting_seconds) / sample.iterations)
+    return replace(sample, seconds=cpu_seconds + waiting, waiting_seconds=waiting)
 
 
 def _iterations(entry: Entry, fill: float) -> int:

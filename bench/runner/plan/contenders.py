@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import shlex
 import shutil
@@ -14,8 +15,7 @@ from runner.model import COMMANDS, Backend
 LONGEST_NAME = 60
 SIZE_PLACEHOLDER = re.compile(r"(?<!\$)\{([a-z]+)s\}")
 QUOTED_TEXT = re.compile(r"""'[^']*'|"[^"$`\\]*\"""")
-SHELL_SYNTAX = re.compile(r"[|&;<>()$`*?\[~#\n]")
-BASH_SYNTAX = re.compile(r"&>|\|&|<<<|[<>]\(|\[\[")  # /bin/sh takes `cmd &>log` for two commands
+SHELL_SYNTAX = re.compile(r"[|&;<>(){$`*?\[~#\n]")
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,35 @@ class Program:
     was: str | None = None
     printer: str = ""  # a peer's: the option of `layoutbench` that writes its input
     summary: str = ""
+    prepare: str = ""
+    was_prepare: str = ""
+    uses_shell: bool = False  # because it or another of the user's programs needs one
 
     @property
     def earlier(self) -> Program | None:
-        return None if self.was is None else replace(self, command=self.was, was=None)
+        if self.was is None:
+            return None
+        return replace(self, command=self.was, was=None, prepare=self.was_prepare)
+
+    @property
+    def versions(self) -> list[Program]:
+        return [self, self.earlier] if self.earlier else [self]
+
+    @property
+    def reads_standard_input(self) -> bool:
+        return self.puzzle != COMMANDS and "{input}" not in self.command and self.own_input is None
+
+    @property
+    def needs_shell(self) -> bool:
+        """Whether it has shell syntax, or starts with a word that only a shell could know."""
+        line = self.command
+        if self.puzzle != COMMANDS:
+            line = SIZE_PLACEHOLDER.sub("1", line.replace("{input}", "input"))
+        if self.reads_standard_input or SHELL_SYNTAX.search(QUOTED_TEXT.sub("", line)):
+            return True
+        first = shlex.split(line)[0]
+        path = str((self.folder or Path()).absolute() / first) if "/" in first else first
+        return first.startswith("-") or not shutil.which(path)
 
     def is_sized(self, unit: str) -> bool:
         """Whether it can be told how many steps to play."""
@@ -82,22 +107,44 @@ class Program:
     def words(self, path: Path, unit: str, size: int) -> list[str]:
         """`path` is ours and needs no quoting, so it is safe wherever the command puts it."""
         line = self.command
+        if self.reads_standard_input:
+            line = f"exec <{path}; {line}"
         if self.puzzle != COMMANDS:
-            if "{input}" not in line and self.own_input is None:
-                line = f"exec <{path}; {line}"
             line = line.replace("{input}", str(path)).replace(f"{{{unit}s}}", str(size))
-        return words_of(line, self.folder)
+        return in_shell(line) if self.uses_shell or self.needs_shell else shlex.split(line)
 
 
-def words_of(line: str, folder: Path | None) -> list[str]:
-    """A command with no shell syntax is spared the time that a shell takes to start."""
-    syntax = QUOTED_TEXT.sub("", line)
-    if not SHELL_SYNTAX.search(syntax):
-        first, *_ = words = shlex.split(line)
-        path = str((folder or Path()).absolute() / first) if "/" in first else first
-        if shutil.which(path) and first[0] != "-":
-            return words
-    return [(shutil.which("bash") if BASH_SYNTAX.search(syntax) else None) or "/bin/sh", "-c", line]
+def in_shell(line: str) -> list[str]:
+    """Users type their commands for bash. dash would take `{1..9}` for one word."""
+    return [shutil.which("bash") or "/bin/sh", "-c", line]
+
+
+def with_one_shell(programs: list[Program]) -> list[Program]:
+    """A shell takes time to start, so either all of them get one or none does."""
+    uses_shell = any(each.needs_shell for program in programs for each in program.versions)
+    return [replace(program, uses_shell=uses_shell) for program in programs]
+
+
+def with_preparation(programs: list[Program], lines: list[str]) -> list[Program]:
+    """One --prepare serves every command. Several pair up with the commands in order."""
+    for line in lines:
+        if cause := _fault_in_line(line):
+            raise Refusal(f"--prepare {line!r}: {cause}")
+    if not lines:
+        return programs
+    versions = sum(len(program.versions) for program in programs)
+    if len(lines) not in (1, len(programs), versions):
+        counts = " or ".join(str(count) for count in sorted({len(programs), versions}))
+        advice = f"give it once for all the commands, or once for each, which is {counts} times"
+        raise Refusal(f"--prepare is given {len(lines)} times; {advice}")
+    waiting = itertools.cycle(lines)
+    found = []
+    for program in programs:
+        prepare = next(waiting)
+        was_has_its_own = program.was is not None and len(lines) == versions
+        was_prepare = next(waiting) if was_has_its_own else prepare
+        found.append(replace(program, prepare=prepare, was_prepare=was_prepare))
+    return found
 
 
 def parse_vs(text: str) -> Program:
@@ -141,16 +188,23 @@ def _fault(program: Program, units: dict[str, str]) -> str:
     name = program.name
     if not (name or is_command) or not name.isprintable() or len(name) > LONGEST_NAME:
         return f"the name must be 1 to {LONGEST_NAME} printable characters"
-    for version in filter(None, [program, program.earlier]):
-        if re.search("[\ud800-\udfff]", version.command):
-            return "the command is not UTF-8 text, which hyperfine needs; put it in a script"
-        try:
-            if not shlex.split(version.command, comments=True):
-                return "the command is empty"
-        except ValueError as error:
-            return f"the command has {str(error).lower()}"
+    for version in program.versions:
+        if cause := _fault_in_line(version.command):
+            return cause
         if unit and (wrong := [u for u in units.values() if u != unit and version.is_sized(u)]):
             return f"{program.puzzle} takes {{{unit}s}}, not {{{wrong[0]}s}}"
         if version.is_sized(unit) != program.is_sized(unit):
             return f"both commands or neither must hold {{{unit}s}}"
     return ""
+
+
+def _fault_in_line(line: str) -> str:
+    if re.search("[\ud800-\udfff]", line):
+        return "the command is not UTF-8 text, which hyperfine needs; put it in a script"
+    if "\0" in line:
+        return "the command holds a zero byte"
+    try:
+        words = shlex.split(line, comments=True)
+    except ValueError as error:
+        return f"the command has {str(error).lower()}"
+    return "" if words else "the command is empty"

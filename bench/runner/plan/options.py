@@ -30,6 +30,7 @@ EPILOGUE = (
 )
 FLAGS = {
     "--same-output": "a command is wrong if its output differs from the first command's",
+    "--together": "let the gate run the two versions of a command or solver at once",
     "--explain": "add Cachegrind's counts to a --quick run, or to commands",
     "--check": "time nothing: try edge cases and random ones",
 }
@@ -40,15 +41,27 @@ MODES = {
     "report": {"out"},
     "struct": {"count", "tier", "rounds", "timeout", "explain", "out", "seed"},
     "commands": {"programs", "tier", "rounds", "timeout", "explain", "out", "threshold", "seed"}
-    | {"prepare", "same_output"},
+    | {"prepare", "same_output", "together"},
 }
 PLACES = {"bin", "results", "source"}
+# The options that hold one value for the whole run.
+SINGLE = [
+    "--baseline",
+    "--filter",
+    "--out",
+    "--rounds",
+    "--seed",
+    "--struct",
+    "--threshold",
+    "--timeout",
+]
 
 
 def parse(arguments: list[str], puzzles: dict[str, Puzzle]) -> argparse.Namespace:
     parser = _parser(puzzles)
     words = option_files.expand(arguments, _takes_value)
-    options, unknown = parser.parse_known_args(_with_commands_marked(words))
+    marked = _with_commands_marked(words)
+    options, unknown = parser.parse_known_args(marked)
     if unknown:
         word = unknown[0].partition("=")[0]
         place = next((place for said, place in words if said == unknown[0]), "")
@@ -57,10 +70,16 @@ def parse(arguments: list[str], puzzles: dict[str, Puzzle]) -> argparse.Namespac
         hint = f"did you mean {near[0]}?" if near else "see --help"
         raise Refusal(f"{place}unknown option {word!r}; {hint}", placed=bool(place))
     options.programs = _programs(options.programs)
+    options.given = [word.partition("=")[0] for word in marked if word.startswith("--")]
+    for flag in SINGLE:
+        if options.given.count(flag) > 1:
+            raise Refusal(f"{flag} is given twice, and a run can use only one; leave one out")
     _refuse_what_has_no_effect(options, parser.get_default)
 
     units = {name: puzzle.unit for name, puzzle in puzzles.items()}
     options.programs = contenders.checked(options.programs, units)
+    options.programs = contenders.with_preparation(options.programs, options.prepare)
+    options.programs = contenders.with_one_shell(options.programs)
     options.inputs = {name: files[0] for name in puzzles if (files := vars(options)[name])}
     if twice := [name for name in options.inputs if vars(options)[name][1:]]:
         raise Refusal(f"--{twice[0]} is given twice; a run takes one input for each puzzle")
@@ -70,8 +89,12 @@ def parse(arguments: list[str], puzzles: dict[str, Puzzle]) -> argparse.Namespac
     options.gated = bool(options.baseline or any(p.was is not None for p in options.programs))
     if options.gated and options.check:
         raise Refusal("--was has no effect with --check")
-    if not options.gated and any(word.partition("=")[0] == "--threshold" for word, _ in words):
+    if not options.gated and "--threshold" in options.given:
         raise Refusal("--threshold has no effect without --was or --baseline")
+    if options.together and all(program.was is None for program in options.programs):
+        raise Refusal("--together has no effect without --was")
+    if options.together and options.prepare:
+        raise Refusal("--together can't go with --prepare, which readies one run at a time")
 
     tier = options.tier
     # The loop of edit and compare stays short.
@@ -93,10 +116,14 @@ def _with_commands_marked(words: list[tuple[str, str]]) -> list[str]:
     """argparse loses the order between options and operands, so a command becomes an option."""
     marked: list[str] = []
     is_race = any(word.partition("=")[0] == "--vs" for word, _ in words)
+    is_struct = any(word.partition("=")[0] == "--struct" for word, _ in words)
     for word, place in (pair for pair in words if pair[0] != "--"):
         options = [said for said in marked if said[:2] == "--"]
         if word[:1] == "-" or (marked and _takes_value(marked[-1])) or options[-1:] == ["--report"]:
             marked.append(word)
+        elif is_struct:
+            cause = f"{place}--struct takes one file, so {word!r} is one too many; #include it"
+            raise Refusal(cause, placed=bool(place))
         elif is_race:
             cause = f"{place}unknown argument {word!r}; quote a command that has spaces"
             raise Refusal(cause, placed=bool(place))
@@ -107,9 +134,10 @@ def _with_commands_marked(words: list[tuple[str, str]]) -> list[str]:
 
 def _refuse_what_has_no_effect(options: argparse.Namespace, default: Callable[[str], Any]) -> None:
     changed = {name for name, value in vars(options).items() if value != default(name)}
+    changed |= {flag[2:] for flag in SINGLE if flag in options.given}
     options.commands = any(program.puzzle == COMMANDS for program in options.programs)
     for mode, useful in MODES.items():
-        if vars(options)[mode] and (useless := sorted(changed - useful - PLACES - {mode})):
+        if vars(options)[mode] and (useless := sorted(changed - useful - PLACES - {mode, "given"})):
             name = {"tier": options.tier.name, "programs": "vs"}.get(useless[0], useless[0])
             what = mode if mode == "commands" else f"--{mode}"
             raise Refusal(f"--{name.replace('_', '-')} has no effect with {what}")
@@ -156,10 +184,12 @@ def _parser(puzzles: dict[str, Puzzle]) -> argparse.ArgumentParser:
     in_order("--part", "1|2", _number(int, 2), "the one answer that the solver before it prints")
     add("--struct", "FILE.c", _file, "race the layouts of that file's struct, and no puzzle")
     add("--count", "N", _count, "the number of records; repeat it for a sweep", action="append")
-    add("--prepare", "COMMAND", str, "run this before every run of each command, off the clock")
+    before = "run this before every run, off the clock; give it once, or once for each command"
+    add("--prepare", "COMMAND", str, before, action="append", default=[])
     add("--timeout", "SECONDS", positive, "for one run of a command or solver (default: 60)")
     add("--seed", "N", int, "for the order of rounds and for random cases (default: 2020)")
-    add("--report", "RUN", Path, "time nothing: report on stored runs, side by side", nargs="+")
+    stored = "time nothing: report on stored runs, side by side"
+    add("--report", "RUN", Path, stored, nargs="+", action="extend")
     for flag, text in FLAGS.items():
         parser.add_argument(flag, action="store_true", help=text)
     for place in sorted(PLACES):  # the launcher sets these
@@ -177,6 +207,8 @@ def _programs(settings: list[tuple[str, Any]]) -> list[Program]:
         if not found:
             raise Refusal(f"{flag} must follow the --vs or the command that it applies to")
         program, field = found.pop(), "folder" if flag == "--in" else flag[2:].replace("-", "_")
+        if value == "":
+            raise Refusal(f"{flag} is empty")
         if getattr(program, field):
             raise Refusal(f"{flag} is given twice for {program.name or program.command!r}")
         if program.puzzle == COMMANDS and field in ("own_input", "part"):

@@ -30,6 +30,7 @@ class Entry:
 
     solve_seconds: float = 0.0  # in its first run
     cost: float = 0.0  # the seconds that a sample takes, with all that goes on around it
+    warm_bytes: int = 0  # the memory that its latest run took
     can_duet: bool = True
 
     @property

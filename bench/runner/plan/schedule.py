@@ -8,7 +8,7 @@ from typing import Literal
 
 from runner.model import Row
 from runner.plan.rows import Entry
-from runner.plan.tiers import MIN_ROUNDS, Tier
+from runner.plan.tiers import Tier
 
 Rounds = dict[Entry, int]
 Sampling = Literal["round", "duet"]  # what the gate may ask for
@@ -29,10 +29,16 @@ def balanced_order(count: int, round_number: int, seed: str) -> list[int]:
 
 
 class Urgency(IntEnum):
+    """The order in which the run's time is given out."""
+
     ALWAYS = 0  # whatever the time
-    MAIN = 1  # what the run is for; it may overrun a little
-    INTERVAL = 2  # enough rounds for an interval
-    SPARE = 3
+    QUESTION = 1  # an interval for a comparison that the run is for
+    OPEN = 2  # an interval for another that the verdict rests on
+    DECISION = 3  # the rounds that could decide such a comparison
+    BEGUN = 4  # the rest of an interval that is under way
+    PRECISION = 5
+    INTERVAL = 6  # an interval for any other row
+    SPARE = 7
 
 
 @dataclass(frozen=True)
@@ -42,43 +48,66 @@ class Need:
     rows: list[Row]
     rounds: int
     urgency: Urgency
+    is_all_or_nothing: bool = False  # fewer rounds would decide nothing
 
 
 def share_out(needs: list[Need], entries: list[Entry], seconds: float, overrun: float) -> Rounds:
-    """The rounds that each row is still to get: the urgent first, and then the cheap.
-
-    Too few for an interval would decide nothing, so that need is met in full or not at all.
-    """
+    """The rounds that each row is still to get: the urgent first, and then the cheap."""
     running = {id(entry.row): entry for entry in entries if entry.is_running}
     granted: Rounds = {}
 
     def members(need: Need) -> list[Entry]:
         return [running[id(row)] for row in need.rows if id(row) in running]
 
-    for need in sorted(needs, key=lambda need: (need.urgency, sum(map(_price, members(need))))):
-        allowed = [math.inf, seconds + overrun, seconds, seconds][need.urgency]
-        least = need.rounds if need.urgency == Urgency.INTERVAL else 1
+    def place_in_line(need: Need) -> tuple[Urgency, int, float]:
+        # The comparison that lacks the fewest rounds is the likeliest to be decided.
+        rounds = need.rounds if need.urgency == Urgency.DECISION else 0
+        return need.urgency, rounds, sum(map(_price, members(need)))
+
+    for need in sorted(needs, key=place_in_line):
+        if need.urgency == Urgency.ALWAYS:
+            allowed = math.inf
+        elif need.urgency <= Urgency.PRECISION:
+            allowed = seconds + overrun
+        else:
+            allowed = seconds
+        least = need.rounds if need.is_all_or_nothing else 1
         for rounds in range(need.rounds, max(0, least - 1), -1):
             cost = sum(cost_of(e) * max(0, rounds - granted.get(e, 0)) for e in members(need))
-            if cost <= allowed:
-                granted |= {entry: max(rounds, granted.get(entry, 0)) for entry in members(need)}
-                seconds -= cost * (need.urgency != Urgency.ALWAYS)
+            if cost <= max(0, allowed):
+                for entry in members(need):
+                    granted[entry] = max(rounds, granted.get(entry, 0))
+                if need.urgency != Urgency.ALWAYS:
+                    seconds -= cost
                 break
     return granted
 
 
-def first_needs(entry: Entry, rounds_begun: int, tier: Tier) -> list[Need]:
-    """Every row needs a sample, and all but the slowest need enough for an interval."""
-    done, exact = len(entry.row.samples), tier.exact_rounds
+def first_needs(entry: Entry, laps_left: int, tier: Tier) -> list[Need]:
+    """Every row needs a sample, and all but the slowest need one in each lap."""
+    done = len(entry.row.samples)
+    laps_done = tier.laps - laps_left
     is_slow = entry.solve_seconds > tier.once_over
-    if entry.is_yours or (exact and (entry.old or not is_slow)):
-        return [Need([entry.row], (exact or MIN_ROUNDS) - done, Urgency.ALWAYS)]
+    # A long first run counts as the sample of the first lap.
+    rounds = laps_left if laps_done else laps_left - done
+    if entry.is_yours or (tier.exact_rounds and (entry.old or not is_slow)):
+        return [Need([entry.row], rounds, Urgency.ALWAYS)]
     needs = [Need([entry.row], 1 - done, Urgency.ALWAYS)]
-    # A row that has missed a round would share too few with the others.
-    if not is_slow and done >= rounds_begun:
-        urgency = Urgency.MAIN if done > 1 else Urgency.INTERVAL
-        needs.append(Need([entry.row], MIN_ROUNDS - done, urgency))
+    # A row that has missed a lap would share too few rounds with the others.
+    if not is_slow and done >= laps_done:
+        urgency = Urgency.BEGUN if done > 1 else Urgency.INTERVAL
+        needs.append(Need([entry.row], rounds, urgency, is_all_or_nothing=True))
     return needs
+
+
+def is_due(rounds: int, turn: int, later_laps: int) -> bool:
+    """Whether a row that is still to get that many rounds runs in this round of the lap.
+
+    Every row runs in a lap's first round, which is turn 0. It runs in the next ones until it has
+    had this lap's share. So a row's rounds are spread over the whole run, and each is shared with
+    all the rows that want as many or more.
+    """
+    return rounds > turn * later_laps
 
 
 def cost_of(entry: Entry) -> float:

@@ -20,6 +20,11 @@ class Tier:
     explains: bool = True  # with simulated counts
     exact_rounds: int | None = None  # from --rounds
 
+    @property
+    def laps(self) -> int:
+        """How many rounds all rows share. Any further rounds are spread between those."""
+        return self.exact_rounds or MIN_ROUNDS
+
 
 QUICK = Tier("quick", ("quick",), 55, 25, 15, 24, 2, 5, 128 << 20, explains=False)
 DEFAULT = Tier("default", ("quick", "default"), 245, 60, 20, 40, 3, 5, 512 << 20)

@@ -2,12 +2,17 @@
 
 from runner.analyse import Analysis, gate, machines
 from runner.analyse.gate import Change
-from runner.model import FAULTS, Run
+from runner.model import COMMANDS, FAULTS, Run
 from runner.report import steps, text
 from runner.report.colours import colour
 from runner.report.document import Cell, Line, Table
 
 ADVICE = "Give it more time with --full, use a quieter machine, or raise --threshold."
+TOGETHER = "If the two versions can safely run at once, --together makes the gate sharper."
+PREPARE = (
+    "If every run should do that work, undo it with --prepare. If it only fills a cache, run the "
+    "gate again."
+)
 DUET = "In a duet both versions run at once on one core, so that both meet the same noise."
 
 
@@ -24,17 +29,30 @@ def figure(change: Change) -> str:
 
 def failures(analysis: Analysis) -> list[str]:
     """A sentence for each row that the gate does not pass."""
-    limit = f"the threshold of {analysis.run.threshold * 100:g}%"
-    endings = {
-        "slowdown": f"is slower than its baseline: its time changed by {{}}, over {limit}.",
-        "undecided": f"is undecided: its time changed by {{}}, which may be over {limit}. {ADVICE}",
-        "not compared": "could not be compared with the baseline: {}.",
-    }
     failed = [change for change in analysis.changes if change.outcome in gate.FAILING]
-    return [
-        f"{c.row.name} {endings[c.outcome].format(figure(c) if c.ratio else _why(c))}"
-        for c in failed
-    ]
+    return [f"{change.row.name} {_why_it_failed(change, analysis.run)}" for change in failed]
+
+
+def _why_it_failed(change: Change, run: Run) -> str:
+    if change.outcome == "not compared":
+        return f"could not be compared with the baseline: {_why(change)}."
+    if change.outcome == "not trusted":
+        cause = "can't pass, because a version seems to skip its work after its first run."
+        return f"{cause} {PREPARE}" if change.row.puzzle == COMMANDS else cause
+    changed = f"its time changed by {figure(change)}"
+    limit = f"the threshold of {run.threshold * 100:g}%"
+    if change.outcome == "slowdown":
+        return f"is slower than its baseline: {changed}, over {limit}."
+    said = f"is undecided: {changed}, which may be over {limit}. {ADVICE}"
+    if run.baseline and run.baseline.could_duet and change.row.role == "outside":
+        return f"{said} {TOGETHER}"
+    return said
+
+
+def _few_runs(change: Change) -> str:
+    had = f"{change.row.name} had time for only {change.runs} runs of each version"
+    rarity = f"one run in {change.rarest_seen}" if change.rarest_seen > 1 else "most runs"
+    return f"{had}, so a slowdown that shows in fewer than {rarity} could have escaped."
 
 
 def _why(change: Change) -> str:
@@ -58,6 +76,8 @@ def findings(analysis: Analysis) -> list[str]:
         if names := sorted({row.contender for row in new if row.role == role}):
             found.append(f"Not compared, {why}: {text.listed(names)}.")
     for change in analysis.changes:
+        if change.passed_on_few_runs:
+            found.append(_few_runs(change))
         if counts := steps.count_changes(change.row, change.old):
             found.append(f"{change.row.name} has {text.listed(counts)}.")
     return found + differences(run)
@@ -79,7 +99,8 @@ def differences(run: Run) -> list[str]:
 
 def table(analysis: Analysis) -> Table:
     caption = "Against the baseline: the change in mean time, with its 95% interval"
-    return Table(caption, list(map(_line, analysis.changes)), [DUET])
+    notes = [DUET] if any(change.duets for change in analysis.changes) else []
+    return Table(caption, list(map(_line, analysis.changes)), notes)
 
 
 def _line(change: Change) -> Line:

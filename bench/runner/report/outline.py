@@ -23,10 +23,11 @@ from runner.report.plots import curves, dots, records
 
 METHOD = [
     "A time is the median over rounds; its spread is the median distance from that.",
-    "A ratio is the quotient of two times. Its 95% interval, in brackets, comes from the ratios "
-    "within each round, and holds however early the rounds were stopped. "
+    "A ratio is the median of the ratios within each round. Its 95% interval, in brackets, comes "
+    "from the same ratios, and holds however early the rounds were stopped. "
     f"It is a tie if the interval lies within {stats.TIE_MARGIN:.0%} of 1, else undecided if the "
-    f"interval covers 1. ≈ marks a ratio from fewer than {MIN_ROUNDS} rounds.",
+    f"interval covers 1. ≈ marks a ratio from fewer than {MIN_ROUNDS} rounds, and ? marks a ratio "
+    "or a rank that is undecided.",
     "A row's rank is one more than the number of rows shown to be faster. Only right answers on "
     "one thread are ranked, and speed-up is over the slowest of them.",
     "In process, peak memory is what the solver held from its allocator. For a whole process it "

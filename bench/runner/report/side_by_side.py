@@ -78,4 +78,4 @@ def _table(same: Same) -> Table:
     for name in later:
         for who, ratio in _ratios(same, name).items():
             lines[who][f"{name} against {first}"] = Cell("≈" + text.faster_or_slower(ratio), ratio)
-    return Table(text.full_title(same[first]), list(map(Line, lines.values())))
+    return Table(text.full_title(same[first]), list(map(Line, lines.values())), [text.MARKS])

@@ -1,24 +1,63 @@
 """The answer on a user's struct: a sentence, a table by count, and the declarations to paste."""
 
+import itertools
+
 from runner.analyse import structs
-from runner.analyse.standings import Standing
-from runner.model import Struct
+from runner.analyse.standings import Result, Standing
+from runner.analyse.structs import Worth
+from runner.model import FAULTS, Struct
 from runner.report import text
 from runner.report.document import Block, Cell, Code, Line, Table
 
+RULE = f"shown to be at least {structs.WORTH - 1:.0%} faster"
+
 
 def sentence(sweep: list[Standing]) -> str:
-    if any(standing.untimed for standing in sweep):
+    if _has_fault(sweep):
         return "There is no verdict, because not every layout has a time."
-    if not (advice := structs.advise(sweep)):
-        if counts := [f"{each.workload.size:,}" for each in sweep if structs.is_doubtful(each)]:
-            doubt = f"the noise is too great to rule one out at {text.listed(counts)} records"
-            return f"No layout was shown to be worth the change, but {doubt}."
-        return "No layout is worth the change: none is 10% faster than the struct as written."
-    gain = text.comparison(advice.winner, advice.written).replace("than aos", "than as written")
-    reach = "up" if advice.last == sweep[-1].workload.size else "to there, but not beyond"
-    worth = f", and worth the change from {advice.first:,} records {reach}" * (len(sweep) > 1)
-    return f"{advice.winner.name} is {gain} at {advice.last:,} records{worth}."
+    advice = structs.advise(sweep)
+    return _advice(advice, sweep) if advice else _no_advice(sweep)
+
+
+def _has_fault(sweep: list[Standing]) -> bool:
+    return any(row.status in FAULTS for standing in sweep for row in standing.untimed)
+
+
+def _advice(advice: structs.Advice, sweep: list[Standing]) -> str:
+    name = advice.winner.name
+    gain = text.comparison(advice.winner, advice.written, "as written")
+    sentences = [f"{name} is {gain} at {advice.standing.workload.size:,} records."]
+    forms = {
+        Worth.YES: f"It is worth the change, which means {RULE}, at {{}} records.",
+        Worth.NO: "It is not worth it at {} records.",
+        Worth.UNDECIDED: "That is undecided at {} records.",
+    }
+    for worth, form in forms.items():
+        chosen = [standing for standing in sweep if structs.worth_of(standing, name) is worth]
+        if chosen:
+            sentences.append(form.format(_counts(chosen, sweep)))
+    return " ".join(sentences)
+
+
+def _no_advice(sweep: list[Standing]) -> str:
+    ruled_out = [standing for standing in sweep if structs.is_ruled_out(standing)]
+    undecided = [standing for standing in sweep if standing not in ruled_out]
+    none = f"none is {structs.WORTH - 1:.0%} faster than the struct as written"
+    if not undecided:
+        return f"No layout is worth the change: {none}."
+    question = f"whether any layout is worth the change, which means {RULE}"
+    said = f"At {_counts(undecided, sweep)} records, it is undecided {question}."
+    return f"{said} At {_counts(ruled_out, sweep)} records, {none}." if ruled_out else said
+
+
+def _counts(chosen: list[Standing], sweep: list[Standing]) -> str:
+    """Their counts of records, with neighbours in the sweep joined, as in "10 to 300 and 3,000"."""
+    ranges = []
+    for is_chosen, neighbours in itertools.groupby(sweep, chosen.__contains__):
+        sizes = [f"{standing.workload.size:,}" for standing in neighbours]
+        if is_chosen:
+            ranges.append(sizes[0] if len(sizes) == 1 else f"{sizes[0]} to {sizes[-1]}")
+    return text.listed(ranges)
 
 
 def by_count(sweep: list[Standing]) -> Table:
@@ -31,20 +70,30 @@ def by_count(sweep: list[Standing]) -> Table:
             if result := standing.named(row.contender):
                 words = text.duration(seconds := result.time.median / size)
                 if written and written is not result:
-                    words += f" ({text.ratio(written.over(result)).split()[0]})"
+                    words += f" ({_gain(standing, written, result)})"
                 cells[row.contender] = Cell(words, seconds)
         table.lines.append(Line(cells))
     return table
 
 
+def _gain(standing: Standing, written: Result, result: Result) -> str:
+    gain = written.over(result)
+    if gain.low is None:
+        return text.short_ratio(gain)
+    is_open = structs.worth_of(standing, result.name) is Worth.UNDECIDED
+    if is_open or result.is_undecided_against(written):
+        return f"{text.times(gain.median)}, undecided"
+    return text.times(gain.median)
+
+
 def usage(struct: Struct) -> str:
-    padding = struct.size - len(structs.bytes_of(struct.fields))
+    padding = struct.size - structs.bytes_in(struct.fields)
     record = f"A record is {text.counted(struct.size, 'byte')}, {padding or 'none'} of them padding"
     share = text.percent(structs.line_share(struct))
     return f"{record}. As written, step uses {share} of each cache line that it fetches."
 
 
 def declarations(struct: Struct | None, sweep: list[Standing]) -> Block:
-    if struct and not any(each.untimed for each in sweep) and (advice := structs.advise(sweep)):
+    if struct and not _has_fault(sweep) and (advice := structs.advise(sweep)):
         return Code(struct.declarations[advice.winner.name])
     return None

@@ -34,4 +34,4 @@ def blocks(analyses: list[Analysis]) -> Iterator[Block]:
             shown = dict.fromkeys(headlines(group) + (leagues or with_yours))
             yield from (Group([verdict.winner(each), table(each)]) for each in shown if each.ranked)
             yield Bullets(verdict.notes(with_yours))
-        yield f"{text.describe(analysis.run)} ≈ marks too few rounds to be sure."
+        yield f"{text.describe(analysis.run)} {text.MARKS}"

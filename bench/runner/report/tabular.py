@@ -43,18 +43,40 @@ def ranking(standing: Standing) -> Table:
     return table
 
 
+def _rank_cell(standing: Standing, result: Result) -> Cell:
+    """? marks a rank that more rounds could change."""
+    if not result.rank:
+        return Cell("")
+    is_open = any(result.is_undecided_against(other) for other in standing.ranked)
+    return Cell(f"{result.rank}?" if is_open else str(result.rank), result.rank)
+
+
+def _speed_up_cell(standing: Standing, result: Result) -> Cell | None:
+    if not result.speed_up:
+        return None
+    if result is standing.ranked[-1]:
+        return Cell(text.times(1), 1)
+    return Cell(text.short_ratio(result.speed_up), result.speed_up.median)
+
+
+def _joined(leaders: list[Result]) -> str:
+    names = leaders[0].name
+    for leader in leaders[1:]:
+        names += " = " if leader.is_level_with(leaders[0]) else " or "
+        names += leader.name
+    return names
+
+
 def _line(standing: Standing, result: Result) -> Line:
     row, time, unit = result.row, result.time.median, standing.problem.work_unit
     cpu_seconds = result.counter("cpu_seconds") if standing.with_role("outside") else None
-    gain = result.speed_up
-    rough = "≈" if gain and gain.low is None and result is not standing.ranked[-1] else ""
     cells = {
-        RANK: Cell(str(result.rank or ""), result.rank),
+        RANK: _rank_cell(standing, result),
         "contender": name_cell(row),
         "time": measured(time, text.duration),
         "CPU time": measured(cpu_seconds, text.duration),
         "spread": measured(stats.spread(result.seconds), lambda share: "±" + text.percent(share)),
-        "speed-up": Cell(rough + text.times(gain.median), gain.median) if gain else None,
+        "speed-up": _speed_up_cell(standing, result),
         "against best": _against(result, standing.ranked[0]) if result.against_best else None,
         "peak memory": peak_cell(result),
         "threads": None if row.role == "outside" else measured(row.threads, str),
@@ -84,7 +106,8 @@ def rankings(analysis: Analysis, group: list[Standing]) -> list[Table]:
 
 def winners(group: list[Standing]) -> Table:
     """Every workload on a line: who won, by how much, and how close `auto` came."""
-    table = Table("The winner of each workload on one thread; = joins level rows", [])
+    key = "= joins level rows, and “or” those whose order is undecided"
+    table = Table(f"The winner of each workload on one thread; {key}", [])
     for standing in (s for s in group if s.ranked and not s.workload.is_for_outside):
         leaders, best = standing.leaders, standing.ranked[0]
         second = next((result for result in standing.ranked if result not in leaders), None)
@@ -93,7 +116,7 @@ def winners(group: list[Standing]) -> Table:
         cells = {
             "workload": Cell(standing.workload.name, standing.workload.size),
             "harness": Cell(standing.harness.replace("-", " ")),
-            "first": Cell(" = ".join(leader.name for leader in leaders), colour=colour(best.row)),
+            "first": Cell(_joined(leaders or [best]), colour=colour(best.row)),
             "time": measured(best.time.median, text.duration),
             "next": name_cell(second.row) if second else None,
             "against first": _against(second, best) if second else None,

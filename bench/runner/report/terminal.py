@@ -17,8 +17,8 @@ COLUMNS = [RANK, "contender", "time", "against best", "peak memory", "CPU time",
 COLUMNS += ["spread", "answers", "threads"]
 KEY = (
     "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
-    "with its 95% interval. ≈: too few rounds for an interval. #: one more than the number of rows "
-    "shown to be faster; rows with none are not ranked."
+    "with its 95% interval. ≈: too few rounds for an interval. ?: undecided. #: one more than the "
+    "number of rows shown to be faster; rows with none are not ranked."
 )
 
 

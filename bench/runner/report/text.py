@@ -18,6 +18,8 @@ STATUS_NAMES: dict[Status, str] = {
     "skipped": "skipped",
 }
 
+MARKS = "≈ marks too few rounds to be sure, and ? marks what is undecided."
+
 # Control codes, line separators, direction overrides, and what UTF-8 or XML can't hold.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -116,26 +118,47 @@ def ratio(value: Ratio) -> str:
     return f"{times(value.median)} ({number(value.low)}–{number(value.high)}){note}"
 
 
+def short_ratio(value: Ratio) -> str:
+    """Where there is no room for the interval. ? marks a ratio that is undecided."""
+    if value.verdict == "too few rounds":
+        return "≈" + times(value.median)
+    return times(value.median) + ("?" if value.verdict == "undecided" else "")
+
+
 def standing_of(result: Result, standing: Standing) -> str:
     """A row against the best in a word or a figure, no surer than in the table."""
-    if result in standing.leaders:
+    best = standing.ranked[0] if standing.ranked else None
+    if not best or not result.against_best:
+        return "not ranked"
+    if result is best:
+        is_open = any(best.is_undecided_against(other) for other in standing.ranked)
+        if is_open:
+            return "best?"
         return "level" if len(standing.leaders) > 1 else "best"
-    return ratio(result.against_best).split()[0] if result.against_best else "not ranked"
+    return "level" if result.is_level_with(best) else short_ratio(result.against_best)
 
 
-def comparison(result: Result, other: Result) -> str:
+def interval(value: Ratio) -> str:
+    return f"({number(value.low or 0)}–{number(value.high or 0)})"
+
+
+def comparison(result: Result, other: Result, other_name: str = "") -> str:
     """How `result` stands to `other`, to follow "is"."""
+    name = other_name or other.name
     against = result.over(other)
     if result.is_level_with(other):
-        return f"level with {other.name} ({why_level([against])})"
-    claim = f"{faster_or_slower(against.median)} than {other.name}"
+        return f"level with {name} (tied within {TIE_MARGIN:.0%})"
+    if result.is_undecided_against(other):
+        return f"not shown to be faster or slower than {name} ({why_undecided([against])})"
+    # The gain has a median of its own, which for an even count is not quite the inverse.
+    shown = other.over(result) if against.median < 1 else against
+    claim = f"{times(shown.median)} {'faster' if against.median < 1 else 'slower'} than {name}"
     if against.low is None:
         return f"about {claim} (too few rounds to be sure)"
-    return f"{claim} {ratio(other.over(result) if against.median < 1 else against).split()[1]}"
+    return f"{claim} {interval(shown)}"
 
 
-def why_level(ratios: list[Ratio]) -> str:
-    verdicts = {against.verdict for against in ratios}
-    if verdicts == {"tie"}:
-        return f"tied within {TIE_MARGIN:.0%}"
-    return "too few rounds to tell" if "too few rounds" in verdicts else "the order is undecided"
+def why_undecided(ratios: list[Ratio]) -> str:
+    if any(against.verdict == "too few rounds" for against in ratios):
+        return "too few rounds to tell"
+    return "the order is undecided"

@@ -1,13 +1,15 @@
 """What the data say, in plain sentences. Each claims no more than its interval allows."""
 
+import itertools
 from collections.abc import Iterator
 
-from runner.analyse import Analysis, machines, standings, sweeps
+from runner.analyse import Analysis, machines, standings, stats, sweeps
 from runner.analyse.standings import Standing
-from runner.model import FAULTS, Row, Run
+from runner.model import COMMANDS, FAULTS, Row, Run
 from runner.report import baseline, structs, text
 
 SEVERAL_CORES = 1.2  # CPU time over wall time
+PREPARE = "If a run leaves files that spare the next one work, remove them with --prepare."
 
 
 def warnings(analysis: Analysis) -> list[str]:
@@ -33,7 +35,14 @@ def _faults(row: Row) -> Iterator[str]:
         yield f"{row.backend} {sign}. It is not ranked in process."
     if standings.has_slow_first_run(row):
         sign = f"{text.duration(row.first_seconds or 0)} for its first run, and far less after that"
-        yield f"{row.contender} took {sign}. It may keep a cache on disk, so that is no gain."
+        if row.puzzle == COMMANDS:
+            yield f"{row.contender} took {sign}. The first run is not counted. {PREPARE}"
+        else:
+            yield f"{row.contender} took {sign}. It may keep a cache on disk, so that is no gain."
+    if row.puzzle == COMMANDS and (slow := standings.slow_runs(row)):
+        share = f"{len(slow)} of its {len(row.samples) + len(row.duets)} runs"
+        sign = f"far slower than usual in {share}, at up to {text.duration(max(slow))}"
+        yield f"{row.contender} was {sign}. {PREPARE}"
     if row.own_memory:
         sign = "takes memory from malloc or elsewhere, not from the allocator"
         yield f"{row.backend} {sign}. Its peak memory in process is unknown, and is not ranked."
@@ -67,9 +76,15 @@ def winner(standing: Standing) -> str:
     rest = [result for result in standing.ranked if best.beats(result)]
     time = text.duration(best.time.median)
     if len(leaders) > 1:
-        why = text.why_level([leader.over(best) for leader in leaders[1:]])
-        times = " to ".join(dict.fromkeys([time, text.duration(leaders[-1].time.median)]))
-        opening = f"{text.listed([r.name for r in leaders])} are level, at {times} ({why})."
+        names = text.listed([leader.name for leader in leaders])
+        medians = sorted(leader.time.median for leader in leaders)
+        times = " to ".join(dict.fromkeys(map(text.duration, (medians[0], medians[-1]))))
+        pairs = itertools.combinations(leaders, 2)
+        if undecided := [b.over(a) for a, b in pairs if not a.is_level_with(b)]:
+            why = text.why_undecided(undecided)
+            opening = f"{names} take {times}, and none is shown to be the fastest ({why})."
+        else:
+            opening = f"{names} are level, at {times} (tied within {stats.TIE_MARGIN:.0%})."
     elif len(standing.ranked) > 1:
         sure = rest == standing.ranked[1:] and rest[0].over(best).verdict == "slower"
         opening = f"{best.name} {'is fastest' if sure else 'has the lowest time'}, at {time}."

@@ -81,4 +81,5 @@ def _entries(check: Check, scratch: Path) -> Iterator[Entry]:
             row = new_row(job, "in-process", layout.name, "backend", layout.change)
             outcome, cost = check.outcomes[path, count], check.costs[path, count]
             row.peak_bytes, seconds = outcome.bytes, max(1e-12, outcome.sample.seconds)
-            yield Entry(row, job, Compiled(path, steps, outcome.digest), None, seconds, cost)
+            contender = Compiled(path, steps, outcome.digest)
+            yield Entry(row, job, contender, None, seconds, cost, warm_bytes=outcome.bytes)

@@ -71,7 +71,7 @@ def ranking(name: str, races: Sequence[Standing], with_winners: bool = False) ->
     """Every contender's time, a panel for each race. With no race, a plot that says so."""
     sheet = Sheet(name)
     for standing in races:
-        key = "Time, its ratio to the best, and peak memory. ≈ marks too few rounds to be sure."
+        key = f"Time, its ratio to the best, and peak memory. {text.MARKS}"
         sheet.title(text.full_title(standing), verdict.winner(standing) * with_winners, key)
         shown = standing.ranked + standing.threaded + standing.with_role("limit")
         _draw(sheet, [_result_dot(standing, each) for each in shown], text.duration, TIME_AXIS)
@@ -143,7 +143,7 @@ def shapes(chosen: Sequence[Standing]) -> Plot | None:
     problem, width = chosen[0].problem, ROOM / len(chosen)
     columns = {MARGIN + place * width: standing for place, standing in enumerate(chosen)}
     sheet, names = Sheet(f"{problem.name} shapes"), text.listed([s.workload.name for s in chosen])
-    key = f"The columns are {names}. Bars are speed as a share of the best."
+    key = f"The columns are {names}. Bars are speed as a share of the best. {text.MARKS}"
     sheet.title(f"{problem.title}: the ranking by shape of input", key=key)
     for x, standing in columns.items():
         sheet.write(standing.workload.shape[:10], x, weight="bold")

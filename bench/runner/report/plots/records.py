@@ -37,7 +37,8 @@ def picture(name: str, struct: Struct) -> Plot:
         parts += [Field("", end, field.offset - end, False, False), field]
         end = max(end, field.offset + field.size)
     scale = ROOM / max(CACHE_LINE, struct.size)
-    ticks = [MARGIN + at * scale for at in range(0, max(CACHE_LINE, struct.size) + 1, CACHE_LINE)]
+    ends = range(0, max(CACHE_LINE, struct.size) + 1, CACHE_LINE)
+    ticks = [MARGIN + at * scale for at in ends[:: len(ends) // 64 + 1]]
     for part in (part for part in parts if part.size > 0):
         use, paint = USES[part.is_read, part.is_written] if part.name else ("padding", "#ffa90e")
         place = f"{text.counted(part.size, 'byte')} at {part.offset}"
@@ -47,6 +48,6 @@ def picture(name: str, struct: Struct) -> Plot:
         sheet.stroke([MARGIN, MARGIN + struct.size * scale], color=RULE, lw=1)
         bar = [start, start + max(1, part.size * scale)]
         sheet.stroke(bar, color=paint, lw=6, solid_capstyle="butt")
-        sheet.stroke(ticks[:: len(ticks) // 64 + 1], ls="", marker="|", color=MUTED)
+        sheet.stroke(ticks, ls="", marker="|", color=MUTED)
         sheet.top += LINE - 1
     return sheet.finish()
