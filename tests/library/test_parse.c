@@ -87,7 +87,8 @@ Test(parse, day15_forms) {
         TEXT("[[0, 13, 6]]"),
         TEXT("\"[\"\"0\"\", \"\"13\"\", \"\"6\"\"]\""),
         TEXT("0,\t\t13,\t\t6\t\t# mine"),
-        TEXT("#\n#1,2,3\n#Day 15\n## Input\n0,13,6,### mine"),
+        TEXT("#\n# 1,2,3\n#Day 15\n## Input\n0,13,6,### mine"),
+        TEXT("# game #1\n0,13,6 #like #2"),
         TEXT("0,13,6 #mine"),
         TEXT("# \xe0 la Latin-1\n0,13,6"),
         TEXT("\u200b0,\u200b13\u2060,6\ufeff"),
@@ -266,9 +267,7 @@ Test(parse, damaged_games) {
         {TEXT("0;#\u041d/\u0414;6"), 1, 3, "error value"},
         {TEXT("0\t#n/a\t6"), 1, 3, "error value"},
         {TEXT("0\n#n/a\n6"), 2, 1, "error value"},
-        {TEXT("0,#3,6"), 1, 3, "error value"},
         {TEXT("0,#,6"), 1, 3, "error value"},
-        {TEXT("0,1#3"), 1, 4, "error value"},
         {TEXT("0\n###\n6"), 2, 1, "error value"},
         {TEXT("###\n3\n6"), 1, 1, "error value"},
         {TEXT("0\n3\n#Name?"), 3, 1, "error value"},
@@ -335,6 +334,28 @@ Test(parse, damaged_floors) {
         {TEXT("[[[[[[[[[e]]]]]]]]]"), 1, 9, "nested"},
     };
     assert_refused(LB_DAY24, refusals, LB_COUNT(refusals));
+}
+
+Test(parse, a_hash_straight_before_a_digit) {
+    static const char cure[] =
+        "put a space after the # if it is a comment, or remove the # if it is a number";
+    static const refusal games[] = {
+        {TEXT("0\n3\n#6\n9"), 3, 1, cure},
+        {TEXT("0,3 #6,9"), 1, 5, cure},
+        {TEXT("#1,2,3\n0,3,6"), 1, 1, cure},
+        {TEXT("0,#3,6"), 1, 3, cure},
+        {TEXT("0,1#3"), 1, 4, cure},
+        {TEXT("0\n##3\n6"), 2, 2, cure},
+        {TEXT("[0, 3, #6\n9]"), 1, 8, cure},
+        {TEXT("Day #15 input is 0,3,6"), 1, 5, cure},
+        {TEXT("My input is 0,3,6, the 10th is #4."), 1, 32, cure},
+    };
+    static const refusal floors[] = {
+        {TEXT("#1\nesw"), 1, 1, cure},
+        {TEXT("esw #2\nw"), 1, 5, cure},
+    };
+    assert_refused(LB_DAY15, games, LB_COUNT(games));
+    assert_refused(LB_DAY24, floors, LB_COUNT(floors));
 }
 
 Test(parse, the_most_starting_numbers_and_one_more) {

@@ -49,17 +49,31 @@ static void note_empty_cell(lb_scanner *text, const char *place) {
     if (!text->gap.empty_cell) text->gap.empty_cell = place;
 }
 
+/* `#6` could be a comment or a number, and a wrong guess would give a wrong answer. */
+static void refuse_hash_before_digit(lb_scanner *text, size_t ahead) {
+    if (lb_peek(text, ahead) != '#' || !lb_is_digit(lb_peek(text, ahead + 1))) return;
+    lb_refuse(text, text->at + ahead,
+              "a # straight before a digit could be a comment or data; put a space after the # if "
+              "it is a comment, or remove the # if it is a number");
+}
+
+void lb_skip_words(lb_scanner *text, size_t length) {
+    for (size_t ahead = 0; ahead < length; ahead++) refuse_hash_before_digit(text, ahead);
+    text->at += length;
+}
+
 /* Where it lost a value, a spreadsheet writes `###`, or `#` and a word such as `N/A`, `NV` or
- * `Name?`. So `#` starts a comment only before a space, or before what looks like words or data. */
+ * `Name?`. So `#` starts a comment only before a space, or before what looks like words. */
 static bool read_comment(lb_scanner *text) {
     const char *at = text->at;
     size_t hashes = 1;
     while (lb_peek(text, hashes) == '#') hashes++;
+    refuse_hash_before_digit(text, hashes - 1);
     char next = lb_peek(text, hashes);
     bool is_bare = hashes == 1 && (!next || is_among(next, "\r\n"));
     bool is_spaced = next == ' ' && (hashes == 1 || lb_is_letter(lb_peek(text, hashes + 1)));
     bool stands_apart = !text->values || text->gap.line_breaks || text->gap.separator == LB_SPACE;
-    bool is_typed = stands_apart && hashes == 1 && starts_value(next) &&
+    bool is_typed = stands_apart && hashes == 1 && lb_is_letter(next) &&
                     (at[1] == next || (lb_match(text, "#[a-z]{2,} ") && lb_is_letter(at[2]))) &&
                     !lb_match(text, "#[^ ]*[/!?]");
     if (!is_bare && !is_spaced && !is_typed)

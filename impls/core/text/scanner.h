@@ -52,6 +52,9 @@ bool lb_next_value(lb_scanner *text);
 /* Takes a whole number from 0 to 4294967295, or refuses what stands there. */
 uint32_t lb_take_number(lb_scanner *text);
 
+/* Moves past that many bytes of prose, but refuses a `#` straight before a digit among them. */
+void lb_skip_words(lb_scanner *text, size_t length);
+
 /* The byte that many places ahead, as a small letter if it is a capital, or 0 past the end. */
 static inline char lb_peek(const lb_scanner *text, size_t ahead) {
     char c = ahead < (size_t)(text->end - text->at) ? text->at[ahead] : '\0';

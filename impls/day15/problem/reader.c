@@ -31,7 +31,7 @@ static bool skip_sentence(list_reader *list) {
         length = lb_peek(text, 1) != '.' && lb_match(text, list->is_sentence ? "[.:]" : "[.]");
     }
     list->has_ended |= list->count && length;
-    text->at += length;
+    lb_skip_words(text, length);
     return length > 0;
 }
 
