@@ -1,4 +1,6 @@
 /* Which back end `auto` takes, and what happens when memory runs out. */
+#include <string.h>
+
 #include "core/problem.h"
 #include "core/registry.h"
 #include "core/solve.h"
@@ -13,11 +15,14 @@ static bool can_solve(const lb_backend *backend, lb_puzzle puzzle) {
     return backend->puzzle == puzzle && !lb_backend_skipped(backend);
 }
 
-/* The root of a lesson is its slowest step, so it comes last. */
+/* The root of a lesson is its slowest step, so it comes last. The names settle any other tie, so
+ * that the choice does not depend on the order of the registry. */
 static bool is_preferred_to(const lb_backend *backend, const lb_backend *other) {
     if (!other) return true;
     if (backend->preference != other->preference) return backend->preference > other->preference;
-    return backend->builds_on && !other->builds_on;
+    if (backend->builds_on && !other->builds_on) return true;
+    if (!backend->builds_on && other->builds_on) return false;
+    return strcmp(backend->name, other->name) < 0;
 }
 
 const lb_backend *lb_backend_preferred(lb_puzzle puzzle, uint32_t traits) {

@@ -1,4 +1,4 @@
-/* A bit for each tile, 256 at a time. strips/layout.h shows the layout. */
+/* The code of `bitset-scalar`, compiled for AVX2's vectors, which hold 256 tiles each. */
 #define VECTOR_BYTES 32
 
 /* GCC and Clang both turn the rule's three and-nots into four operations. */
@@ -11,8 +11,8 @@ LB_BACKEND = {
     .summary = "a bit a tile, 256 tiles an operation, with AVX2",
     .needs = LB_AVX2,
     BITSET_OPERATIONS,
-    .builds_on = "bitset-planes",
-    .change = "tunes the planes, to skip white rows and play several days on a piece at once",
+    .builds_on = "bitset-scalar",
+    .change = "works on 256 tiles at once in place of 64, in vectors",
     .preference = 3,
     .colour = 0x3f90da,
 };

@@ -1,5 +1,5 @@
-/* A bit for each tile, 512 at a time. strips/layout.h shows the layout,
- * and bitslice/ternary.h the rule in three-input logic. */
+/* The code of `bitset-avx2`, with vectors twice as wide: 512 tiles each. AVX-512 also has logic of
+ * three inputs, so bitslice/ternary.h gives it a shorter circuit for the rule. */
 #define VECTOR_BYTES 64
 #include "day24/strips/backend.h"
 

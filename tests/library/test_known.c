@@ -89,6 +89,17 @@ static bool is_built_on(const lb_backend *base) {
     return false;
 }
 
+Test(known, the_registry_follows_the_lesson) {
+    static const char *const order[] = {
+        "naive",         "hash",        "dense",         "bitrows", "bitset-planes",
+        "bitset-scalar", "bitset-avx2", "bitset-avx512", "tiled",   "adaptive"};
+    size_t found = 0;
+    for (size_t i = 0; i < lb_backend_count() && found < LB_COUNT(order); i++) {
+        if (lb_backend_at(i) == lb_backend_find(LB_DAY24, order[found])) found++;
+    }
+    cr_assert_eq(found, LB_COUNT(order), "%s is out of order", order[found % LB_COUNT(order)]);
+}
+
 /* The root of the lesson, which builds on nothing, is too slow for this. */
 Test(known, every_layout_at_the_real_size) {
     static const uint32_t numbers[] = {0, 3, 6};
