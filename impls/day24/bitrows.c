@@ -8,9 +8,10 @@
 
 typedef uint64_t cell; /* bit q % 64 is set if the tile is black */
 typedef cell bits;
-enum { TILES_A_CELL = 64, PLANES = 1, BAND_ROWS = 1 };
+enum { TILES_A_CELL = 64 };
 
 #include "day24/bitslice/rule.h"
+#include "day24/window/rows.h"
 #include "day24/window/window.h"
 
 /* Each tile's western neighbour, shifted to the tile's own bit. One is from the word before. */
@@ -24,13 +25,19 @@ LB_INLINE bits from_east(bits word, bits eastern_word) {
 
 LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t stride,
                         int64_t count) {
-    const cell *north = here - stride, *south = here + stride;
+    const cell *north = here - stride;
+    const cell *south = here + stride;
     for (int64_t i = 0; i < count; i++) {
-        bits north_west = north[i], north_east = from_east(north[i], north[i + 1]);
-        bits west = from_west(here[i], here[i - 1]), east = from_east(here[i], here[i + 1]);
-        bits south_west = from_west(south[i], south[i - 1]), south_east = south[i];
-        next[i] = next_colour(side_of(north_west, south_west, west),
-                              side_of(north_east, south_east, here[i]), east);
+        bits north_west = north[i];
+        bits north_east = from_east(north[i], north[i + 1]);
+        bits west = from_west(here[i], here[i - 1]);
+        bits east = from_east(here[i], here[i + 1]);
+        bits south_west = from_west(south[i], south[i - 1]);
+        bits south_east = south[i];
+
+        side western = side_of(north_west, south_west, west);
+        side eastern = side_of(north_east, south_east, here[i]);
+        next[i] = next_colour(western, eastern, east);
     }
 }
 

@@ -11,12 +11,11 @@
  *
  * Every neighbour is now the same bit of a byte nearby, so the loop is that of `dense`, with 8
  * tiles in each byte. Only the rows north of plane 0 and south of plane 7 need a shift.
+ * window/planes.h finds each tile's cell and bit.
  */
-#include <stdint.h>
+#include "day24/window/planes.h"
 
-typedef uint8_t cell;
 typedef cell bits;
-enum { TILES_A_CELL = 1, PLANES = 8, BAND_ROWS = 64 };
 
 #include "day24/bitslice/rule.h"
 #include "day24/window/window.h"
@@ -32,11 +31,13 @@ enum { TILES_A_CELL = 1, PLANES = 8, BAND_ROWS = 64 };
 /* North of rows 0 8 .. 56 are rows -1 7 .. 55: the last plane moved up by a bit, and the top bit of
  * the band before. */
 LB_INLINE bits north_of(const cell *at, int64_t stride, int plane) {
-    return plane > 0 ? at[-stride] : (bits)(at[(PLANES - 1) * stride] << 1 | at[-stride] >> 7);
+    if (plane > 0) return at[-stride];
+    return (bits)(at[(PLANES - 1) * stride] << 1 | at[-stride] >> 7);
 }
 
 LB_INLINE bits south_of(const cell *at, int64_t stride, int plane) {
-    return plane < PLANES - 1 ? at[stride] : (bits)(at[-plane * stride] >> 1 | at[stride] << 7);
+    if (plane < PLANES - 1) return at[stride];
+    return (bits)(at[-plane * stride] >> 1 | at[stride] << 7);
 }
 
 /* Works on a whole band, down each column, so what one plane loads serves the next two as well.
@@ -48,7 +49,8 @@ LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t 
 #pragma GCC unroll 8
         for (int plane = 0; plane < PLANES; plane++) {
             const cell *at = here + plane * stride + q;
-            bits north_west = north_of(at, stride, plane), south_east = south_of(at, stride, plane);
+            bits north_west = north_of(at, stride, plane);
+            bits south_east = south_of(at, stride, plane);
             bits north_east = north_of(at + 1, stride, plane);
             bits south_west = south_of(at - 1, stride, plane);
             next[plane * stride + q] = next_colour(side_of(north_west, south_west, at[-1]),

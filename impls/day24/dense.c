@@ -7,18 +7,26 @@
 #include <stdint.h>
 
 typedef uint8_t cell; /* 1 is black */
-enum { TILES_A_CELL = 1, PLANES = 1, BAND_ROWS = 1 };
+enum { TILES_A_CELL = 1 };
 
+#include "day24/window/rows.h"
 #include "day24/window/window.h"
+
+/* The rule: a tile is black tomorrow if it has two black neighbours. If it is black today, it may
+ * also be one short of that. */
+LB_INLINE cell next_colour(cell black, uint8_t neighbours) {
+    uint8_t short_by = 2 - neighbours; /* with more than two, this wraps round to over 250 */
+    return short_by <= black;
+}
 
 LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t stride,
                         int64_t count) {
-    const cell *north = here - stride, *south = here + stride;
+    const cell *north = here - stride;
+    const cell *south = here + stride;
     for (int64_t q = 0; q < count; q++) {
         uint8_t neighbours =
             north[q] + north[q + 1] + here[q - 1] + here[q + 1] + south[q - 1] + south[q];
-        /* With the tile itself that is 2 for a white tile, and 2 or 3 for a black one. */
-        next[q] = (uint8_t)((neighbours + here[q]) & ~here[q]) == 2;
+        next[q] = next_colour(here[q], neighbours);
     }
 }
 

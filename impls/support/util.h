@@ -21,6 +21,10 @@
 #define LB_TARGET_AVX512
 #endif
 
+static inline int64_t lb_round_down(int64_t value, int64_t power_of_two) {
+    return value & -power_of_two;
+}
+
 static inline int64_t lb_round_up(int64_t value, int64_t power_of_two) {
     return (value + power_of_two - 1) & -power_of_two;
 }

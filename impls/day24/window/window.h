@@ -1,9 +1,8 @@
-/* A row-major grid, and the window of it that holds the black tiles. Each day works on the window
- * and the ring around it, and when that nears the edge the floor moves to a larger grid.
+/* A grid, and the window of it that holds the black tiles. Each day works on the window and the
+ * ring around it. When that nears the edge, the floor moves to a larger grid.
  *
- * A back end supplies only the cell. First define the type `cell`, and three powers of two: a cell
- * spans TILES_A_CELL columns, and each band of BAND_ROWS rows is kept in PLANES lines of cells. The
- * last two are 1 except in bitset-planes.c. Boxes are measured in tiles.
+ * The grid is made of lines of cells. Include rows.h first, or another header that says where in
+ * them each tile lies. The back end then supplies only `step_row`. Boxes are measured in tiles.
  */
 #pragma once
 
@@ -19,56 +18,34 @@ enum { DAYS_BETWEEN_TRIMS = 4 };
 
 typedef struct grid_floor {
     lb_allocator *memory;
-    uint64_t day, last_day;
+    uint64_t day;
+    uint64_t last_day;
     lb_box grid;   /* the tiles that are stored */
     lb_box window; /* outside it, both days are white */
     cell *today, *tomorrow;
 } grid_floor;
 
-/* The back end defines this. It works out tomorrow for `count` cells of a row, or of each line of a
- * band. The lines are `stride` apart. */
+/* The back end defines this. It works out tomorrow for `count` cells of a row. The lines of the
+ * grid are `stride` cells apart. */
 LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t stride,
                         int64_t count);
 
-static inline lb_box whole_cells(lb_box box) {
-    int64_t west = box.q & -TILES_A_CELL, north = box.r & -BAND_ROWS;
-    return (lb_box){west, north, lb_round_up(box.q + box.width, TILES_A_CELL) - west,
-                    lb_round_up(box.r + box.height, BAND_ROWS) - north};
-}
-
-static inline int64_t cells_across(lb_box box) {
-    return (int64_t)((uint64_t)whole_cells(box).width / TILES_A_CELL);
-}
-
-static inline int64_t cells_down(lb_box box) {
-    return whole_cells(box).height / BAND_ROWS * PLANES;
-}
-
 static inline size_t bytes_of(lb_box grid) {
-    return (size_t)(cells_across(grid) * cells_down(grid)) * sizeof(cell);
-}
-
-/* The index of the cell that holds a tile. */
-static inline size_t offset(lb_box grid, int64_t q, int64_t r) {
-    size_t row = (size_t)(r - grid.r), line = row / BAND_ROWS * PLANES + row % PLANES;
-    return (line * (size_t)grid.width + (size_t)(q - grid.q)) / TILES_A_CELL;
+    return (size_t)(cells_across(grid) * lines_down(grid)) * sizeof(cell);
 }
 
 /* The start of one of the lines of cells that cover a box. */
 static inline size_t line_start(lb_box grid, lb_box box, int64_t line) {
-    return offset(grid, box.q, box.r & -BAND_ROWS) + (size_t)(line * cells_across(grid));
-}
-
-/* The one bit of its cell that is set if a tile is black. */
-static inline cell tile_bit(int64_t q, int64_t r) {
-    return (cell)((cell)1 << ((q & (TILES_A_CELL - 1)) + (r & (BAND_ROWS - 1)) / PLANES));
+    size_t first_line = offset(grid, box.q, whole_cells(box).r);
+    return first_line + (size_t)(line * cells_across(grid));
 }
 
 /* What a day reads: the cells that it works on, one more all round, and the rest of a vector. */
 static inline lb_box reach(lb_box window) {
     lb_box work = whole_cells(lb_box_widen(window, 1));
-    return (lb_box){work.q - TILES_A_CELL, work.r - BAND_ROWS,
-                    work.width + (2 + VECTOR_CELLS) * TILES_A_CELL, work.height + 2 * BAND_ROWS};
+    lb_box read = with_border(work);
+    read.width += VECTOR_CELLS * TILES_A_CELL;
+    return read;
 }
 
 static inline lb_box grid_around(lb_box window, uint64_t days_left) {
@@ -77,16 +54,20 @@ static inline lb_box grid_around(lb_box window, uint64_t days_left) {
 
 static bool move_to_new_grid(grid_floor *self) {
     lb_allocator *memory = self->memory;
-    lb_box window = self->window, grid = grid_around(window, self->last_day - self->day);
+    lb_box window = self->window;
+    lb_box grid = grid_around(window, self->last_day - self->day);
+
+    /* The spare buffer is released first, so that no more than two are ever held. */
     memory->release(memory, self->tomorrow, bytes_of(self->grid));
     self->tomorrow = NULL;
 
     cell *moved = memory->allocate(memory, bytes_of(grid));
     if (!moved) return false;
-    for (int64_t line = 0; self->today && line < cells_down(window); line++)
-        memcpy(moved + line_start(grid, window, line),
-               self->today + line_start(self->grid, window, line),
-               (size_t)cells_across(window) * sizeof(cell));
+    size_t line_bytes = (size_t)cells_across(window) * sizeof(cell);
+    for (int64_t line = 0; self->today && line < lines_down(window); line++) {
+        const cell *source = self->today + line_start(self->grid, window, line);
+        memcpy(moved + line_start(grid, window, line), source, line_bytes);
+    }
     memory->release(memory, self->today, bytes_of(self->grid));
     self->today = moved;
     self->grid = grid;
@@ -97,27 +78,34 @@ static bool move_to_new_grid(grid_floor *self) {
 /* Whether the bits of `mask` are clear on both days, in a line of cells. */
 LB_INLINE bool is_white(const grid_floor *self, size_t at, int64_t count, int64_t stride,
                         cell mask) {
-    for (; count > 0; count--, at += (size_t)stride) {
+    for (; count > 0; count--) {
         if ((self->today[at] | self->tomorrow[at]) & mask) return false;
+        at += (size_t)stride;
     }
     return true;
 }
 
 LB_INLINE bool is_white_row(const grid_floor *self, lb_box box, int64_t r) {
-    cell mask = BAND_ROWS > 1 ? tile_bit(0, r) : (cell)-1;
-    return is_white(self, offset(self->grid, box.q, r), cells_across(box), 1, mask);
+    size_t start = offset(self->grid, box.q, r);
+    return is_white(self, start, cells_across(box), 1, row_bits(r));
 }
 
 LB_INLINE bool is_white_column(const grid_floor *self, lb_box box, int64_t q) {
-    cell mask = TILES_A_CELL > 1 ? tile_bit(q, 0) : (cell)-1;
-    return is_white(self, offset(self->grid, q, box.r & -BAND_ROWS), cells_down(box),
-                    cells_across(self->grid), mask);
+    size_t start = offset(self->grid, q, whole_cells(box).r);
+    return is_white(self, start, lines_down(box), cells_across(self->grid), column_bits(q));
 }
 
+/* Takes the white rows and columns off each side of a box. */
 static lb_box trim(const grid_floor *self, lb_box box) {
-    while (box.height > 1 && is_white_row(self, box, box.r)) box.r++, box.height--;
+    while (box.height > 1 && is_white_row(self, box, box.r)) {
+        box.r++;
+        box.height--;
+    }
     while (box.height > 1 && is_white_row(self, box, box.r + box.height - 1)) box.height--;
-    while (box.width > 1 && is_white_column(self, box, box.q)) box.q++, box.width--;
+    while (box.width > 1 && is_white_column(self, box, box.q)) {
+        box.q++;
+        box.width--;
+    }
     while (box.width > 1 && is_white_column(self, box, box.q + box.width - 1)) box.width--;
     return box;
 }
@@ -125,12 +113,13 @@ static lb_box trim(const grid_floor *self, lb_box box) {
 LB_INLINE void step_rows(const grid_floor *self, lb_box work) {
     const cell *today = self->today;
     cell *tomorrow = self->tomorrow;
-    int64_t stride = cells_across(self->grid),
-            count = lb_round_up(cells_across(work), VECTOR_CELLS);
+    int64_t stride = cells_across(self->grid);
+    int64_t count = lb_round_up(cells_across(work), VECTOR_CELLS);
     size_t start = line_start(self->grid, work, 0);
-    for (int64_t left = cells_down(work); left > 0;
-         left -= PLANES, start += (size_t)stride * PLANES)
+    for (int64_t left = lines_down(work); left > 0; left -= LINES_A_STEP) {
         step_row(today + start, tomorrow + start, stride, count);
+        start += (size_t)stride * LINES_A_STEP;
+    }
 }
 
 /* The same loops, compiled a second time for CPUs that have AVX2. */
@@ -142,9 +131,9 @@ static lb_status grid_advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     grid_floor *self = state;
     bool has_avx2 = lb_cpu_features() & LB_AVX2;
-    for (; steps > 0; steps--, self->day++) {
-        if (!lb_box_contains(self->grid, reach(self->window)) && !move_to_new_grid(self))
-            return LB_NO_MEMORY;
+    for (; steps > 0; steps--) {
+        bool has_room = lb_box_contains(self->grid, reach(self->window));
+        if (!has_room && !move_to_new_grid(self)) return LB_NO_MEMORY;
 
         lb_box work = lb_box_widen(self->window, 1);
         if (has_avx2) {
@@ -156,6 +145,7 @@ static lb_status grid_advance(void *state, uint64_t steps, uint32_t *spoken) {
         self->today = self->tomorrow;
         self->tomorrow = yesterday;
         self->window = self->day % DAYS_BETWEEN_TRIMS == 0 ? trim(self, work) : work;
+        self->day++;
     }
     return LB_OK;
 }
@@ -189,20 +179,20 @@ static lb_status grid_create(const lb_input *input, const lb_options *options, l
     return LB_OK;
 }
 
-/* Counts a word at a time. The last of a line may reach past the window, where all is white. If a
- * byte holds one tile, a multiplication adds up the word's bytes faster than counting its bits. */
+/* Counts a word at a time. The last of a line may reach past the window, where all is white. */
 static lb_answer grid_result(const void *state) {
+    enum { CELLS_A_WORD = sizeof(uint64_t) / sizeof(cell) };
     const grid_floor *self = state;
-    uint64_t count = 0, word = 0;
-    for (int64_t line = 0; self->today && line < cells_down(self->window); line++) {
+    uint64_t count = 0;
+    for (int64_t line = 0; self->today && line < lines_down(self->window); line++) {
         const cell *start = self->today + line_start(self->grid, self->window, line);
-        for (int64_t i = 0; i < cells_across(self->window); i += 8 / sizeof(cell)) {
+        for (int64_t i = 0; i < cells_across(self->window); i += CELLS_A_WORD) {
+            uint64_t word;
             memcpy(&word, start + i, sizeof word);
-            count += TILES_A_CELL * BAND_ROWS == 1 ? word * 0x0101010101010101 >> 56
-                                                   : (uint64_t)__builtin_popcountll(word);
+            count += black_in_word(word);
         }
     }
-    return (lb_answer){self->day, count};
+    return (lb_answer){.at = self->day, .value = count};
 }
 
 static void grid_list_tiles(const void *state, lb_tile *tiles) {
