@@ -6,8 +6,5 @@
 extern const lb_backend *const lb_built_in[]; /* ends with NULL */
 extern const size_t lb_built_in_count;
 
-/* Of the built-in back ends that run here and have all of `traits`, the most preferred. */
-const lb_backend *lb_backend_preferred(lb_puzzle puzzle, uint32_t traits);
-
 /* Checks what lb_backend_add checks, except that the name is free. */
 lb_status lb_backend_validate(const lb_backend *backend, lb_message *message);

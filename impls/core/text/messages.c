@@ -1,8 +1,7 @@
-/* Errors and notices, each with its line and column. */
+#include "core/text/messages.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-
-#include "core/text/scanner.h"
 
 /* Columns count characters, and a character of UTF-8 has one byte that is not 10xxxxxx. */
 static lb_place place_of(const lb_scanner *text, const char *byte) {

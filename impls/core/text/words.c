@@ -1,9 +1,7 @@
-/* Tells words from damaged data. In doubt they are data, and so get an error: skipping data would
- * give a wrong answer. */
+#include "core/text/words.h"
+
 #include <regex.h>
 #include <string.h>
-
-#include "core/text/scanner.h"
 
 #define ERROR_REPLY                                                                                \
     ".*(error|not found|forbidden|unauthorized|denied|bad request|log in|please don|gateway|"      \

@@ -5,7 +5,7 @@
  * day; five tiles may blink forever, or fill the plane. So on days 4, 16, 32, 64 and so on it lists
  * the black tiles, asks costs.h for each layout's price, and moves if that repays the move.
  */
-#include "core/registry.h"
+#include "core/auto.h"
 #include "day24/adaptive/costs.h"
 
 enum {
