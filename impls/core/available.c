@@ -13,13 +13,16 @@ static uint64_t left_of(uint64_t limit, uint64_t used) {
 static uint64_t left_in_machine(void) {
     uint64_t kibibytes = lb_read_number("/proc", "meminfo", "MemAvailable:", LB_UNLIMITED);
     if (kibibytes != LB_UNLIMITED) return kibibytes << 10;
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+    /* Where the kernel does not say, take half of the machine's memory to be free. */
+    uint64_t total = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    return total / 2;
 }
 
 static uint64_t left_under_ulimit(int resource, const char *used_label) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return LB_UNLIMITED;
-    return left_of(limit.rlim_cur, lb_read_number("/proc/self", "status", used_label, 0) << 10);
+    uint64_t used_kibibytes = lb_read_number("/proc/self", "status", used_label, 0);
+    return left_of(limit.rlim_cur, used_kibibytes << 10);
 }
 
 uint64_t lb_memory_available(void) {

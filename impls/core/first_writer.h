@@ -11,9 +11,10 @@
 #include "support/util.h"
 
 typedef struct first_writer {
-    lb_allocator allocator, *source;
-    double largest;   /* in bytes, of a block that is likely to be filled */
-    const char *root; /* as in kernel.h */
+    lb_allocator allocator; /* the one to give to the back end */
+    lb_allocator *source;   /* where the blocks come from */
+    double largest;         /* in bytes, of a block that is likely to be filled */
+    const char *root;       /* as in kernel.h */
 } first_writer;
 
 enum { BYTES_A_UNIT = 8, MOST_GROWTH = 10 };
@@ -35,5 +36,10 @@ static void release(lb_allocator *allocator, void *block, size_t bytes) {
 
 /* A job's size is its items times its steps. */
 static first_writer first_writer_for(lb_allocator *source, double size, const char *root) {
-    return (first_writer){{allocate_and_write, release}, source, BYTES_A_UNIT * size, root};
+    return (first_writer){
+        .allocator = {.allocate = allocate_and_write, .release = release},
+        .source = source,
+        .largest = BYTES_A_UNIT * size,
+        .root = root,
+    };
 }

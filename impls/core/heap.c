@@ -27,7 +27,8 @@ enum { LARGE_BLOCK = 64 << 20 };
 
 static void *allocate_small(size_t bytes) {
     void *block = NULL;
-    return posix_memalign(&block, ALIGNMENT, bytes) == 0 ? memset(block, 0, bytes) : NULL;
+    if (posix_memalign(&block, ALIGNMENT, bytes) != 0) return NULL;
+    return memset(block, 0, bytes);
 }
 
 static void release_small(void *block) {
@@ -85,7 +86,8 @@ static void *allocate_large(const lb_heap *heap, size_t bytes) {
     if (size < LB_HUGE_PAGE) return map(size);
 
     bool huge = heap->pages != LB_PAGES_SMALL;
-    char *block = huge && size >= huge_page() ? map_aligned(size, huge_page()) : map(size);
+    bool fills_huge_page = huge && size >= huge_page();
+    char *block = fills_huge_page ? map_aligned(size, huge_page()) : map(size);
 #ifdef MADV_HUGEPAGE
     if (block) madvise(block, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #endif
@@ -95,10 +97,12 @@ static void *allocate_large(const lb_heap *heap, size_t bytes) {
 static void *allocate(lb_allocator *self, size_t bytes) {
     lb_heap *heap = (lb_heap *)self;
     uint64_t wanted = bytes > UINT64_MAX - heap->held ? UINT64_MAX : heap->held + bytes;
-    bool injected = ++heap->requests == heap->fail_request;
+    heap->requests++;
+    bool must_fail = heap->requests == heap->fail_request;
+    bool fits = wanted <= heap->budget && bytes <= SIZE_MAX / 4;
 
     void *block = NULL;
-    if (!injected && wanted <= heap->budget && bytes <= SIZE_MAX / 4)
+    if (fits && !must_fail)
         block = bytes >= LARGE_BLOCK ? allocate_large(heap, bytes) : allocate_small(bytes);
     if (!block) {
         heap->wanted = wanted;
@@ -121,5 +125,9 @@ static void release(lb_allocator *self, void *block, size_t bytes) {
 }
 
 lb_heap lb_heap_make(uint64_t budget, lb_pages pages) {
-    return (lb_heap){.allocator = {allocate, release}, .budget = budget, .pages = pages};
+    return (lb_heap){
+        .allocator = {.allocate = allocate, .release = release},
+        .budget = budget,
+        .pages = pages,
+    };
 }

@@ -11,13 +11,16 @@ enum { LINE = 256 };
 
 static FILE *open_in(const char *folder, const char *name) {
     char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path) return NULL;
+    int length = snprintf(path, sizeof path, "%s/%s", folder, name);
+    if (length >= (int)sizeof path) return NULL;
     return fopen(path, "r");
 }
 
 static bool has_file(const char *folder, const char *name) {
     FILE *file = open_in(folder, name);
-    return file && fclose(file) == 0;
+    if (!file) return false;
+    fclose(file);
+    return true;
 }
 
 /* Gives what follows `label` on the first line that starts with it, or "". */
@@ -47,11 +50,13 @@ uint64_t lb_read_number(const char *folder, const char *name, const char *label,
 /* Reads one group's own limit. */
 typedef uint64_t limit_reader(const char *group);
 
+/* The least of the limits of a group and of those above it, up to where the tree is mounted. */
 static uint64_t least_up_to(const char *mount, const char *group, limit_reader *read_limit) {
+    if (strcmp(group, "/") == 0) group = "";
     char folder[PATH_MAX];
-    if (snprintf(folder, sizeof folder, "%s%s", mount, strcmp(group, "/") == 0 ? "" : group) >=
-        (int)sizeof folder)
-        return LB_UNLIMITED;
+    int length = snprintf(folder, sizeof folder, "%s%s", mount, group);
+    if (length >= (int)sizeof folder) return LB_UNLIMITED;
+
     uint64_t least = LB_UNLIMITED;
     for (;;) {
         uint64_t limit = read_limit(folder);
@@ -76,14 +81,17 @@ static uint64_t least_in_cgroups(const char *root, const char *controller, limit
     FILE *file = open_in(root, "proc/self/cgroup");
     if (!file) return LB_UNLIMITED;
     uint64_t least = LB_UNLIMITED;
-    char line[1024], mount[PATH_MAX];
+    char line[1024];
     while (fgets(line, sizeof line, file)) {
         char *rest = line;
         strsep(&rest, ":");
-        char *controllers = strsep(&rest, ":"), *group = strsep(&rest, "\n");
+        char *controllers = strsep(&rest, ":");
+        char *group = strsep(&rest, "\n");
         if (!group) continue;
-        bool unified = !*controllers;
+        bool unified = controllers[0] == '\0';
         if (!unified && !is_listed(controller, controllers)) continue;
+
+        char mount[PATH_MAX];
         snprintf(mount, sizeof mount, "%s/sys/fs/cgroup/%s", root, unified ? "" : controller);
         uint64_t limit = least_up_to(mount, group, unified ? version_2 : version_1);
         least = LB_MIN(least, limit);
@@ -108,7 +116,8 @@ static uint64_t bytes_left(const char *group, uint64_t limit, const char *usage_
  * which alone has a release agent. */
 static uint64_t bytes_left_1(const char *group) {
     uint64_t limit = lb_read_number(group, "memory.limit_in_bytes", "", LB_UNLIMITED);
-    if (strcmp(strrchr(group, '/'), "/memory") == 0 && !has_file(group, "release_agent"))
+    bool is_top = strcmp(strrchr(group, '/'), "/memory") == 0;
+    if (is_top && !has_file(group, "release_agent"))
         limit = lb_read_number(group, "memory.stat", "hierarchical_memory_limit", limit);
     return bytes_left(group, limit, "memory.usage_in_bytes", "total_active_file ",
                       "total_inactive_file ");
@@ -127,18 +136,20 @@ uint64_t lb_cgroup_bytes_left(const char *root) {
 
 /* Rounded down, since a thread that waits for a throttled one spins and burns the quota. */
 static uint64_t whole_cores(uint64_t quota, uint64_t period) {
-    return quota == LB_UNLIMITED || period == 0 ? LB_UNLIMITED : LB_MAX(quota / period, 1);
+    if (quota == LB_UNLIMITED || period == 0) return LB_UNLIMITED;
+    return LB_MAX(quota / period, 1);
 }
 
 static uint64_t cores_1(const char *group) {
-    return whole_cores(lb_read_number(group, "cpu.cfs_quota_us", "", LB_UNLIMITED),
-                       lb_read_number(group, "cpu.cfs_period_us", "", 0));
+    uint64_t quota = lb_read_number(group, "cpu.cfs_quota_us", "", LB_UNLIMITED);
+    uint64_t period = lb_read_number(group, "cpu.cfs_period_us", "", 0);
+    return whole_cores(quota, period);
 }
 
 static uint64_t cores_2(const char *group) {
     char line[LINE];
-    const char *quota = read_line(group, "cpu.max", "", line),
-               *period = quota + strcspn(quota, " ");
+    const char *quota = read_line(group, "cpu.max", "", line);
+    const char *period = quota + strcspn(quota, " ");
     return whole_cores(number_in(quota, LB_UNLIMITED), number_in(period, 0));
 }
 
@@ -149,12 +160,17 @@ uint64_t lb_cgroup_cores(const char *root) {
 uint64_t lb_huge_page_size(const char *root) {
     uint64_t size =
         lb_read_number(root, "sys/kernel/mm/transparent_hugepage/hpage_pmd_size", "", 0);
-    return __builtin_popcountll(size) == 1 ? size : LB_HUGE_PAGE;
+    bool is_power_of_two = __builtin_popcountll(size) == 1;
+    return is_power_of_two ? size : LB_HUGE_PAGE;
 }
 
 bool lb_splits_huge_pages(const char *root) {
     char line[LINE];
     const char *release = read_line(root, "proc/sys/kernel/osrelease", "", line);
-    const char *minor = strchr(release, '.');
-    return minor && 1000 * number_in(release, 0) + number_in(minor + 1, 0) < 6013;
+    const char *dot = strchr(release, '.');
+    if (!dot) return false;
+    uint64_t major = number_in(release, 0);
+    uint64_t minor = number_in(dot + 1, 0);
+    /* Linux 6.13 was the first to keep the page whole. */
+    return major < 6 || (major == 6 && minor < 13);
 }

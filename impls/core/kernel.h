@@ -14,7 +14,7 @@ uint64_t lb_read_number(const char *folder, const char *name, const char *label,
 uint64_t lb_cgroup_bytes_left(const char *root);
 uint64_t lb_cgroup_cores(const char *root);
 
-/* Of a transparent huge page: 2 MiB, but 32 or 512 MiB on some Arm kernels. */
+/* The size of a transparent huge page is 2 MiB, but 32 or 512 MiB on some Arm kernels. */
 uint64_t lb_huge_page_size(const char *root);
 
 /* Whether a huge page that is read first becomes small pages when it is written. */

@@ -16,7 +16,8 @@ static const char *load_error(const char *path) {
 lb_status lb_plugin_load(const char *path, lb_message *message) {
     /* Without a slash, dlopen would search the system's libraries and not this folder. */
     char explicit_path[PATH_MAX];
-    snprintf(explicit_path, sizeof explicit_path, "%s%s", strchr(path, '/') ? "" : "./", path);
+    const char *folder = strchr(path, '/') ? "" : "./";
+    snprintf(explicit_path, sizeof explicit_path, "%s%s", folder, path);
 
     void *library = dlopen(explicit_path, RTLD_NOW | RTLD_LOCAL);
     if (!library)
@@ -24,10 +25,13 @@ lb_status lb_plugin_load(const char *path, lb_message *message) {
                          load_error(explicit_path));
 
     const lb_backend *backend = dlsym(library, "lb_plugin");
-    lb_status status = backend ? lb_backend_add(backend, message)
-                               : LB_REFUSE(message, LB_NOWHERE,
-                                           "no descriptor: a plug-in exports `lb_plugin`, which "
-                                           "`LB_BACKEND = {...};` defines");
+    if (!backend) {
+        dlclose(library);
+        return LB_REFUSE(message, LB_NOWHERE,
+                         "no descriptor: a plug-in exports `lb_plugin`, which "
+                         "`LB_BACKEND = {...};` defines");
+    }
+    lb_status status = lb_backend_add(backend, message);
     if (status != LB_OK) dlclose(library);
     return status;
 }

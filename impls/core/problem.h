@@ -7,6 +7,7 @@
 
 #include <stdio.h>
 
+#include "core/check/must.h"
 #include "core/text/scanner.h"
 #include "layoutbench.h"
 
@@ -83,8 +84,8 @@ typedef struct lb_problem {
     size_t items_field; /* the offset of the pointer in lb_input that receives them */
 
     /* Fills in values[first] to values[last], and the same of `prints` unless that is NULL. Both
-     * arrive zeroed. It
-     * shares no code with the back ends, so that a mistake of theirs can't be its mistake too. */
+     * arrive zeroed. It shares no code with the back ends, so that a mistake of theirs can't be its
+     * mistake too. */
     void (*oracle)(const lb_input *input, uint64_t last, uint64_t *values, uint64_t *prints);
 
     const lb_shape *shapes; /* the first is like a real input */
@@ -111,8 +112,8 @@ typedef struct lb_problem {
     const lb_edge_case *edge_cases;                        /* those with LB_STRESS come last */
     uint64_t (*random_case)(FILE *file, uint64_t *random); /* gives its last step */
 
-    /* For shrinking: writes a simpler input, less boldly with each attempt. False means the last.
-     */
+    /* For shrinking: writes a simpler input, less boldly with each attempt. It gives false when
+     * there are no more attempts to make. */
     bool (*simplify)(FILE *file, const lb_input *input, unsigned attempt);
 
     /* The rule of `auto`: whether the back ends with LB_FOR_LONG_JOBS are the ones to take. */
@@ -145,6 +146,3 @@ extern const lb_problem *const lb_problems[];
 
 /* NULL if there is none. */
 const lb_problem *lb_problem_of(lb_puzzle id);
-
-/* For an oracle or a check, where running out of memory aborts. */
-void *lb_must_have(void *block);

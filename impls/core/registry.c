@@ -25,7 +25,8 @@ size_t lb_backend_count(void) {
 
 const lb_backend *lb_backend_at(size_t index) {
     if (index < lb_built_in_count) return lb_built_in[index];
-    return index < lb_backend_count() ? &added[index - lb_built_in_count] : NULL;
+    if (index < lb_backend_count()) return &added[index - lb_built_in_count];
+    return NULL;
 }
 
 const lb_backend *lb_backend_find(lb_puzzle puzzle, const char *name) {
@@ -42,7 +43,8 @@ const char *lb_backend_skipped(const lb_backend *backend) {
     if (missing & LB_AVX512) return "needs a CPU with AVX-512";
     if (missing & LB_AVX2) return "needs a CPU with AVX2";
     if (missing & LB_NEON) return "needs an AArch64 CPU";
-    return missing ? "needs a CPU feature that this version does not know" : NULL;
+    if (missing) return "needs a CPU feature that this version does not know";
+    return NULL;
 }
 
 static bool is_valid_name(const char *name) {
@@ -60,8 +62,9 @@ static const char *missing_field(const lb_backend *backend) {
     if (!backend->advance) return "advance";
     if (!backend->result) return "result";
     if (!backend->destroy) return "destroy";
-    bool must_list = lb_problem_of(backend->puzzle)->fingerprint;
-    return must_list && !backend->list_tiles ? "list_tiles" : NULL;
+    bool must_list = lb_problem_of(backend->puzzle)->fingerprint != NULL;
+    if (must_list && !backend->list_tiles) return "list_tiles";
+    return NULL;
 }
 
 #define INCOMPATIBLE(...) LB_REFUSE(message, LB_NOWHERE, "incompatible descriptor: " __VA_ARGS__)
@@ -79,7 +82,8 @@ lb_status lb_backend_validate(const lb_backend *backend, lb_message *message) {
         return LB_REFUSE(message, LB_NOWHERE, "the name '%s' is already taken by --backend itself",
                          backend->name);
     const char *missing = missing_field(backend);
-    return missing ? INCOMPATIBLE(".%s is not set", missing) : LB_OK;
+    if (missing) return INCOMPATIBLE(".%s is not set", missing);
+    return LB_OK;
 }
 
 lb_status lb_backend_add(const lb_backend *backend, lb_message *message) {
@@ -92,6 +96,7 @@ lb_status lb_backend_add(const lb_backend *backend, lb_message *message) {
         return LB_FAIL(LB_OVER_LIMIT, message, LB_NOWHERE, "at most %d back ends can be added",
                        MAX_ADDED);
     /* Fields that an older descriptor lacks stay zero. */
-    memcpy(&added[added_count++], backend, backend->size);
+    memcpy(&added[added_count], backend, backend->size);
+    added_count++;
     return LB_OK;
 }

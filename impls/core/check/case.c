@@ -3,20 +3,14 @@
 #include <string.h>
 
 #include "core/check/check.h"
+#include "core/check/must.h"
 
-void *lb_must_have(void *block) {
-    if (!block) {
-        fputs("layoutbench: out of memory while checking\n", stderr);
-        abort();
-    }
-    return block;
-}
-
-/* Of the edge cases, those that come before the first with any of `traits`. */
+/* Counts the edge cases that come before the first with any of `traits`. */
 static size_t count_before(const lb_problem *problem, unsigned traits) {
     const lb_edge_case *cases = problem->edge_cases;
+    if (!cases) return 0;
     size_t count = 0;
-    while (cases && cases[count].name && !(cases[count].traits & traits)) count++;
+    while (cases[count].name && !(cases[count].traits & traits)) count++;
     return count;
 }
 
@@ -30,7 +24,7 @@ size_t lb_case_count(const lb_problem *problem) {
 
 /* A recipe with neither text nor a writer is a random case. */
 lb_case lb_case_from(const lb_problem *problem, const lb_edge_case *recipe, uint64_t random) {
-    lb_case test = {problem, .last = recipe->last, .traits = recipe->traits};
+    lb_case test = {.problem = problem, .last = recipe->last, .traits = recipe->traits};
     snprintf(test.name, sizeof test.name, "%s", recipe->name);
     size_t length = 0;
     FILE *file = lb_must_have(open_memstream(&test.text, &length));
@@ -44,14 +38,18 @@ lb_case lb_case_from(const lb_problem *problem, const lb_edge_case *recipe, uint
         problem->shapes->write(file, &random);
         test.last = problem->first + lb_random(&random) % (problem->parts[0] + 1);
     }
-    lb_must_have(fclose(file) == 0 ? test.text : NULL);
+    lb_must_close(file, &test.text);
 
     lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
     lb_message message;
-    if (lb_parse(problem->id, test.text, length, &heap.allocator, &test.input, &message) == LB_OK)
-        return test;
-    fprintf(stderr, "layoutbench: %s's case \"%s\": %s\n", problem->name, test.name, message.text);
-    abort();
+    lb_status status =
+        lb_parse(problem->id, test.text, length, &heap.allocator, &test.input, &message);
+    if (status != LB_OK) {
+        fprintf(stderr, "layoutbench: %s's case \"%s\": %s\n", problem->name, test.name,
+                message.text);
+        abort();
+    }
+    return test;
 }
 
 lb_case lb_case_make(const lb_problem *problem, size_t index, uint64_t seed) {
@@ -61,7 +59,8 @@ lb_case lb_case_make(const lb_problem *problem, size_t index, uint64_t seed) {
         return lb_case_from(problem, &problem->edge_cases[index - LB_RANDOM_CASES], index);
     char name[32];
     snprintf(name, sizeof name, "random case %zu", index - edges + 1);
-    return lb_case_from(problem, &(lb_edge_case){.name = name}, index + lb_random(&seed));
+    lb_edge_case recipe = {.name = name};
+    return lb_case_from(problem, &recipe, index + lb_random(&seed));
 }
 
 void lb_case_solve(lb_case *test) {

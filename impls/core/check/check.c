@@ -6,9 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/check/must.h"
 #include "core/check/shrink.h"
 
-enum { BUDGET_MIB = 256, FULL_SIZE_BUDGET_MIB = 2048, SINGLE_STEPS = 3000, SHRINK_ATTEMPTS = 2000 };
+enum {
+    BUDGET_MIB = 256,
+    FULL_SIZE_BUDGET_MIB = 2048,
+    SINGLE_STEPS = 3000, /* after these, a trial that goes step by step plays the rest at once */
+    SHRINK_ATTEMPTS = 2000,
+};
 
 typedef enum pace { STEP_BY_STEP, IN_PIECES, IN_ONE_GO } pace;
 
@@ -21,6 +27,7 @@ typedef struct trial {
     lb_verdict verdict;
 } trial;
 
+/* Records a difference and gives false, so that it can be one `return`. */
 LB_PRINTF(3, 4) static bool differ(trial *run, uint64_t at, const char *format, ...) {
     static const char *const paces[] = {"", " (advancing in pieces)", " (advancing in one go)"};
     char how[150];
@@ -41,7 +48,8 @@ LB_PRINTF(3, 4) static bool differ(trial *run, uint64_t at, const char *format, 
 static bool succeeded(trial *run, lb_status status, const char *operation, uint64_t at) {
     if (status == LB_OK) return true;
     if (status != LB_NO_MEMORY) return differ(run, at, "%s gave status %d", operation, (int)status);
-    if (!(run->test->traits & LB_MAY_DECLINE) && !run->heap.fail_request)
+    bool may_decline = (run->test->traits & LB_MAY_DECLINE) || run->heap.fail_request;
+    if (!may_decline)
         return differ(run, at, "%s ran out of its %" PRIu64 " MiB of memory", operation,
                       run->heap.budget >> 20);
     run->verdict.outcome = LB_DECLINED;
@@ -63,16 +71,18 @@ static bool state_agrees(trial *run, uint64_t at) {
 
     lb_heap heap = lb_heap_make(UINT64_MAX, LB_PAGES_AUTO);
     uint64_t print = 0;
-    if (test->problem->fingerprint(run->backend, run->state, &heap.allocator, &print) != LB_OK)
-        lb_must_have(NULL);
-    return print == test->prints[at] || differ(run, at, "its result is right, but not its state");
+    lb_status status =
+        test->problem->fingerprint(run->backend, run->state, &heap.allocator, &print);
+    if (status != LB_OK) lb_abort_without_memory();
+    if (print == test->prints[at]) return true;
+    return differ(run, at, "its result is right, but not its state");
 }
 
 static bool steps_agree(trial *run, uint64_t from, uint64_t steps, bool listen) {
     const uint64_t *expected = run->test->values + from + 1;
     uint32_t *spoken = listen ? lb_must_have(calloc(steps + 1, sizeof *spoken)) : NULL;
-    bool agree =
-        succeeded(run, run->backend->advance(run->state, steps, spoken), "advance", from + steps);
+    lb_status status = run->backend->advance(run->state, steps, spoken);
+    bool agree = succeeded(run, status, "advance", from + steps);
     for (uint64_t i = 0; agree && listen && i < steps; i++) {
         if (spoken[i] != expected[i])
             agree = differ(run, from + i + 1, "it says %" PRIu32 ", not %" PRIu64, spoken[i],
@@ -85,17 +95,28 @@ static bool steps_agree(trial *run, uint64_t from, uint64_t steps, bool listen) 
 static uint64_t piece_size(const trial *run, uint64_t at, uint64_t *random) {
     if (run->pace == IN_ONE_GO) return UINT64_MAX;
     if (run->pace == STEP_BY_STEP) return at < SINGLE_STEPS ? 1 : UINT64_MAX;
-    int most_bits = LB_MIN(63 - __builtin_clzll(run->test->last | 2), 16);
+
+    /* The ceiling is random too, so that small pieces are as likely as large ones. */
+    int bits_in_last = 63 - __builtin_clzll(run->test->last | 2);
+    int most_bits = LB_MIN(bits_in_last, 16);
     uint64_t ceiling = UINT64_C(1) << lb_random_between(random, 1, most_bits);
     return lb_random(random) % ceiling;
 }
 
+/* A back end may take another path when `spoken` is NULL, so pieces are played both ways. */
+static bool should_listen(const trial *run, uint64_t at) {
+    if (!run->test->problem->speaks) return false;
+    if (run->pace == IN_PIECES) return at % 2 == 1;
+    return run->pace == STEP_BY_STEP;
+}
+
 /* The first piece is empty, so that step 0 is compared too. */
 static void play(trial *run) {
-    uint64_t random = 0, at = 0, steps = 0;
+    uint64_t random = 0;
+    uint64_t at = 0;
+    uint64_t steps = 0;
     do {
-        bool listen = run->pace == STEP_BY_STEP || (run->pace == IN_PIECES && at % 2);
-        if (!steps_agree(run, at, steps, listen && run->test->problem->speaks)) return;
+        if (!steps_agree(run, at, steps, should_listen(run, at))) return;
         at += steps;
         uint64_t piece = piece_size(run, at, &random);
         steps = LB_MIN(piece, run->test->last - at);
@@ -110,15 +131,16 @@ static trial run_trial(const lb_backend *backend, const lb_case *test, pace chos
     run.heap = lb_heap_make(mebibytes << 20, LB_PAGES_AUTO);
     run.heap.fail_request = refused;
     /* Three threads, so that the work does not divide evenly. */
-    lb_options options = {sizeof options, test->last, chosen == IN_PIECES ? 3 : 1};
+    uint32_t threads = chosen == IN_PIECES ? 3 : 1;
+    lb_options options = {.size = sizeof options, .last = test->last, .threads = threads};
 
     lb_status status = LB_NO_MEMORY;
     if (backend->estimate(&test->input, &options) <= run.heap.budget)
         status = backend->create(&test->input, &options, &run.heap.allocator, &run.state);
     if (succeeded(&run, status, "create", 0)) {
         play(&run);
-        if (run.verdict.outcome == LB_DECLINED && test->last > 0 &&
-            backend->result(run.state).at >= test->last)
+        bool stopped_short = run.verdict.outcome == LB_DECLINED && test->last > 0;
+        if (stopped_short && backend->result(run.state).at >= test->last)
             differ(&run, test->last,
                    "it ran out of memory, yet its result claims to be at the end");
         backend->destroy(run.state);
@@ -134,14 +156,16 @@ static lb_verdict refuse_each_allocation(const lb_backend *backend, const lb_cas
     trial whole = run_trial(backend, test, IN_ONE_GO, 0);
     if (whole.verdict.outcome != LB_AGREED) return whole.verdict;
     /* A back end that allocates at every step makes all its kinds of request on the short cases. */
-    if (test->traits & LB_HEAVY && whole.heap.requests > MOST_HEAVY_REQUESTS) return whole.verdict;
+    bool is_heavy = test->traits & LB_HEAVY;
+    if (is_heavy && whole.heap.requests > MOST_HEAVY_REQUESTS) return whole.verdict;
 
     /* One that allocates every node would take hours, so later requests are sampled. */
-    for (uint64_t request = 1; request <= whole.heap.requests;
-         request += request < ONE_BY_ONE ? 1 : request / 16) {
+    uint64_t request = 1;
+    while (request <= whole.heap.requests) {
         lb_verdict verdict = run_trial(backend, test, IN_ONE_GO, request).verdict;
         if (verdict.outcome == LB_DIFFERED) return verdict;
-        whole.verdict.coped |= verdict.outcome == LB_AGREED;
+        if (verdict.outcome == LB_AGREED) whole.verdict.coped = true;
+        request += request < ONE_BY_ONE ? 1 : request / 16;
     }
     return whole.verdict;
 }
@@ -166,22 +190,27 @@ typedef struct suspect {
 
 static lb_reply keep_if_failing(void *context, const char *text, uint64_t last) {
     suspect *self = context;
-    if (self->attempts++ == SHRINK_ATTEMPTS) return LB_ENOUGH;
+    if (self->attempts == SHRINK_ATTEMPTS) return LB_ENOUGH;
+    self->attempts++;
     const lb_case *larger = self->smallest;
-    lb_case test = lb_case_from(
-        larger->problem, &(lb_edge_case){larger->name, last, text, .traits = larger->traits}, 0);
+    lb_edge_case recipe = {
+        .name = larger->name, .last = last, .text = text, .traits = larger->traits};
+    lb_case test = lb_case_from(larger->problem, &recipe, 0);
 
     lb_verdict verdict = self->check(self->backend, &test);
-    bool same_fault = verdict.outcome == self->verdict.outcome;
-    lb_case_free(same_fault ? self->smallest : &test);
-    if (!same_fault) return verdict.outcome == LB_HUNG ? LB_ENOUGH : LB_PASSES;
+    if (verdict.outcome != self->verdict.outcome) {
+        lb_case_free(&test);
+        return verdict.outcome == LB_HUNG ? LB_ENOUGH : LB_PASSES;
+    }
+    lb_case_free(self->smallest);
     *self->smallest = test;
     self->verdict = verdict;
     return LB_FAILS;
 }
 
 lb_verdict lb_shrink(lb_checker *check, const lb_backend *backend, lb_case *test) {
-    suspect self = {check, backend, test, check(backend, test), 0};
+    suspect self = {.check = check, .backend = backend, .smallest = test};
+    self.verdict = check(backend, test);
     if (self.verdict.outcome != LB_DIFFERED && self.verdict.outcome != LB_DIED) return self.verdict;
     lb_shrink_text(test->problem, test->text, test->last, false, keep_if_failing, &self);
     return self.verdict;

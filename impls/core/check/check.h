@@ -1,4 +1,4 @@
-/* Holds a back end against the oracle, on edge cases and on seeded random ones. */
+/* Compares a back end with the oracle, on edge cases and on seeded random ones. */
 #pragma once
 
 #include "core/problem.h"

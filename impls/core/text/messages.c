@@ -3,13 +3,26 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* Columns count characters, and a character of UTF-8 has one byte that is not 10xxxxxx. */
+/* A line ends with LF, CRLF or CR alone. In CRLF it is the LF that counts. */
+static bool ends_line(const lb_scanner *text, const char *at) {
+    if (*at != '\r') return *at == '\n';
+    return at + 1 == text->end || at[1] != '\n';
+}
+
+/* In UTF-8, every byte of a character but the first has the form 10xxxxxx. */
+static bool starts_character(char byte) {
+    return (byte & 0xc0) != 0x80;
+}
+
 static lb_place place_of(const lb_scanner *text, const char *byte) {
-    lb_place place = {1, 1};
+    lb_place place = {.line = 1, .column = 1};
     for (const char *at = text->begin; at < byte; at++) {
-        bool ends_line = *at == '\n' || (*at == '\r' && (at + 1 == text->end || at[1] != '\n'));
-        place.line += ends_line;
-        place.column = ends_line ? 1 : place.column + ((*at & 0xc0) != 0x80);
+        if (ends_line(text, at)) {
+            place.line++;
+            place.column = 1;
+        } else if (starts_character(*at)) {
+            place.column++;
+        }
     }
     return place;
 }
@@ -31,9 +44,10 @@ bool lb_refuse_character(lb_scanner *text, const char *expected) {
         return lb_refuse(text, text->at, "expected %s, but the line ends", expected);
     if (c == ' ') return lb_refuse(text, text->at, "expected %s, not a space", expected);
     if (c > ' ' && c <= '~') return lb_refuse(text, text->at, "expected %s, not '%c'", expected, c);
+    const char *kind = c > '~' ? "a character outside ASCII" : "binary data";
     return lb_refuse(text, text->at,
                      "expected %s, not %s (byte 0x%02x); remove it, or save the file as UTF-8",
-                     expected, c > '~' ? "a character outside ASCII" : "binary data", c);
+                     expected, kind, c);
 }
 
 void lb_give_notice(lb_scanner *text, const char *notice) {

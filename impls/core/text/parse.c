@@ -4,6 +4,7 @@
 #include <string.h>
 
 enum { DOS_END_OF_FILE = 0x1a };
+static const char UTF8_MARK[] = "\ufeff";
 
 static bool starts_with(const char *bytes, size_t length, const char *mark) {
     return length >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
@@ -11,7 +12,8 @@ static bool starts_with(const char *bytes, size_t length, const char *mark) {
 
 /* Fills the scanner's own room with UTF-8, and refuses the text where that stops. */
 static void convert_utf16(lb_scanner *text, const char *bytes, size_t length) {
-    char *in = (char *)bytes, *out = (char *)text->begin;
+    char *in = (char *)bytes;
+    char *out = (char *)text->begin;
     size_t room = (size_t)(text->end - text->begin);
     iconv_t converter = iconv_open("UTF-8", "UTF-16");
     if ((intptr_t)converter != -1) {
@@ -27,54 +29,81 @@ lb_status lb_with_text(const lb_problem *problem, const char *bytes, size_t leng
     /* Windows PowerShell writes UTF-16. Two bytes of it become at most three of UTF-8. */
     bool is_utf16 =
         starts_with(bytes, length, "\xff\xfe") || starts_with(bytes, length, "\xfe\xff");
-    size_t size = is_utf16 ? length / 2 * 3 : length;
-    char *copy = is_utf16 ? memory->allocate(memory, size) : NULL;
-    if (is_utf16 && !copy)
-        return LB_FAIL(LB_NO_MEMORY, message, LB_NOWHERE,
-                       "decoding UTF-16 needs %zu bytes, which is over the memory budget", size);
+    const char *begin = length ? bytes : "";
+    size_t size = length;
+    char *copy = NULL;
+    if (is_utf16) {
+        size = length / 2 * 3;
+        copy = memory->allocate(memory, size);
+        if (!copy)
+            return LB_FAIL(LB_NO_MEMORY, message, LB_NOWHERE,
+                           "decoding UTF-16 needs %zu bytes, which is over the memory budget",
+                           size);
+        begin = copy;
+    }
 
-    const char *begin = is_utf16 ? copy : length ? bytes : "";
     lb_scanner text = {
-        begin, begin, begin + size, problem->letters, problem->damaged, .message = message};
+        .begin = begin,
+        .at = begin,
+        .end = begin + size,
+        .letters = problem->letters,
+        .damaged = problem->damaged,
+        .message = message,
+    };
     if (is_utf16) convert_utf16(&text, bytes, length);
-    if (starts_with(bytes, length, "\ufeff")) text.at = text.begin += strlen("\ufeff");
+    if (starts_with(bytes, length, UTF8_MARK)) {
+        text.begin += strlen(UTF8_MARK);
+        text.at = text.begin;
+    }
     if (text.end > text.begin && text.end[-1] == DOS_END_OF_FILE) text.end--;
     if (text.status == LB_OK) use(problem, &text, memory, result);
     memory->release(memory, copy, size);
     return text.status;
 }
 
-/* A wrong kind of file says more than its first wrong character does. */
+static bool is_input_for(const lb_problem *problem, lb_scanner text) {
+    lb_message ignored = {0};
+    text.message = &ignored;
+    text.letters = problem->letters;
+    text.damaged = problem->damaged;
+    size_t count = problem->read(&text, NULL);
+    return count > 0 && text.status == LB_OK;
+}
+
+/* To name the wrong kind of file helps more than to name its first wrong character. */
 static void name_wrong_file(const lb_problem *problem, const lb_scanner *whole) {
-    const lb_place start = {1, 1};
+    const lb_place start = {.line = 1, .column = 1};
     const char *kind = lb_recognise(*whole);
     if (kind) lb_message_write(whole->message, start, "%s", kind);
-    for (const lb_problem *const *other = lb_problems; *other; other++) {
-        lb_scanner text = *whole;
-        text.message = &(lb_message){0};
-        text.letters = (*other)->letters, text.damaged = (*other)->damaged;
-        /* One that reads the same kind of items is merely less strict. */
-        if ((*other)->items_field == problem->items_field) continue;
-        if ((*other)->read(&text, NULL) > 0 && text.status == LB_OK)
+    for (const lb_problem *const *each = lb_problems; *each; each++) {
+        const lb_problem *other = *each;
+        /* A problem that reads the same kind of items is merely less strict. */
+        if (other->items_field == problem->items_field) continue;
+        if (is_input_for(other, *whole))
             lb_message_write(whole->message, start, "this looks like an input for %s, not %s",
-                             (*other)->title, problem->title);
+                             other->title, problem->title);
     }
 }
 
 void lb_read_items(const lb_problem *problem, lb_scanner *text, lb_allocator *memory,
                    void *result) {
     lb_scanner again = *text;
-    size_t count = problem->read(text, NULL), size = count * problem->item_size;
-    if (count == 0)
+    size_t count = problem->read(text, NULL);
+    if (count == 0) {
+        bool skipped_words = text->message->line != 0;
         lb_refuse(text, text->begin, "the input is empty%s: it holds no %s",
-                  text->message->line ? " apart from words" : "", problem->items);
+                  skipped_words ? " apart from words" : "", problem->items);
+    }
     if (text->status == LB_BAD_INPUT) name_wrong_file(problem, &again);
-    if (text->status == LB_OK && problem->most_items && count > problem->most_items)
+    if (text->status != LB_OK) return;
+    if (problem->most_items && count > problem->most_items) {
         text->status =
             LB_FAIL(LB_OVER_LIMIT, text->message, LB_NOWHERE, "more than the limit of %zu %s",
                     problem->most_items, problem->items);
-    if (text->status != LB_OK) return;
+        return;
+    }
 
+    size_t size = count * problem->item_size;
     void *items = memory->allocate(memory, size);
     if (!items) {
         text->status =
@@ -91,7 +120,8 @@ lb_status lb_parse(lb_puzzle puzzle, const char *text, size_t length, lb_allocat
                    lb_input *input, lb_message *message) {
     const lb_problem *problem = lb_problem_of(puzzle);
     *input = (lb_input){.puzzle = puzzle};
-    message->line = message->column = 0;
+    message->line = 0;
+    message->column = 0;
     message->text[0] = '\0';
     if (!problem) return LB_REFUSE(message, LB_NOWHERE, "this build has no puzzle %d", (int)puzzle);
     if (length > LB_MAX_INPUT_BYTES)

@@ -3,7 +3,7 @@
 
 #include "core/problem.h"
 
-/* Is given a scanner at the start of the text. */
+/* A function that does something with a text. It is given a scanner at the start. */
 typedef void lb_text_user(const lb_problem *problem, lb_scanner *text, lb_allocator *memory,
                           void *result);
 

@@ -5,8 +5,14 @@
 /* What stands for a Markdown code fence, and for a character that takes up no room. */
 enum { FENCE = 1, INVISIBLE = 2 };
 
-/* In the order of lb_separator. Each opening bracket stands before its partner. */
-static const char SEPARATORS[] = " \t,;", BRACKETS[] = "()[]{}";
+/* These are in the order of lb_separator. */
+static const char SEPARATORS[] = " \t,;";
+
+/* Each bracket's partner is at the same place in the other list. */
+static const char OPENING_BRACKETS[] = "([{";
+static const char CLOSING_BRACKETS[] = ")]}";
+
+static const char QUOTES[] = "\"'`";
 
 /* Punctuation as word processors and web pages write it, and the ASCII that it stands for. */
 static const struct {
@@ -23,14 +29,16 @@ static const struct {
 /* Gives the next character as ASCII where it can, and its length in the text. */
 static char peek_simply(const lb_scanner *text, size_t *length) {
     char c = *text->at;
-    for (size_t i = 0; (c & 0x80 || c == '`' || c == '\r') && i < LB_COUNT(SPELLINGS); i++) {
+    bool may_be_spelling = (c & 0x80) || c == '`' || c == '\r';
+    for (size_t i = 0; may_be_spelling && i < LB_COUNT(SPELLINGS); i++) {
         *length = strlen(SPELLINGS[i].written);
-        if (*length <= (size_t)(text->end - text->at) &&
-            memcmp(text->at, SPELLINGS[i].written, *length) == 0)
-            return SPELLINGS[i].meant;
+        if (*length > (size_t)(text->end - text->at)) continue;
+        if (memcmp(text->at, SPELLINGS[i].written, *length) == 0) return SPELLINGS[i].meant;
     }
     *length = 1;
-    return (char)(c == FENCE || c == INVISIBLE ? '\0' : c);
+    /* A control byte in the text must not pass for one of our two marks. */
+    if (c == FENCE || c == INVISIBLE) return '\0';
+    return c;
 }
 
 static bool is_among(char c, const char *characters) {
@@ -43,6 +51,17 @@ static bool starts_value(char c) {
 
 static void skip_line(lb_scanner *text) {
     while (text->at < text->end && !is_among(*text->at, "\r\n")) text->at++;
+}
+
+/* The character that would close the innermost open wrapper, or 0 if none is open. */
+static char awaited_closer(const lb_scanner *text) {
+    if (text->depth == 0) return '\0';
+    return text->open[text->depth - 1].closer;
+}
+
+static void forget_separators(lb_gap *gap) {
+    gap->commas = 0;
+    gap->tabs = 0;
 }
 
 static void note_empty_cell(lb_scanner *text, const char *place) {
@@ -62,27 +81,37 @@ void lb_skip_words(lb_scanner *text, size_t length) {
     text->at += length;
 }
 
+/* Whether one `#` starts a comment that lacks its space, as in `#mine` or `#Day 15`. */
+static bool is_unspaced_comment(const lb_scanner *text) {
+    const lb_gap *gap = &text->gap;
+    bool stands_apart = text->values == 0 || gap->line_breaks || gap->separator == LB_SPACE;
+    if (!stands_apart || !lb_is_letter(lb_peek(text, 1))) return false;
+
+    /* lb_peek hides capitals, so the bytes themselves are looked at. */
+    bool starts_small = lb_is_letter(text->at[1]);
+    bool starts_sentence = lb_match(text, "#[a-z]{2,} ") && lb_is_letter(text->at[2]);
+    bool has_error_mark = lb_match(text, "#[^ ]*[/!?]");
+    return (starts_small || starts_sentence) && !has_error_mark;
+}
+
 /* Where it lost a value, a spreadsheet writes `###`, or `#` and a word such as `N/A`, `NV` or
  * `Name?`. So `#` starts a comment only before a space, or before what looks like words. */
-static bool read_comment(lb_scanner *text) {
+static void read_comment(lb_scanner *text) {
     const char *at = text->at;
     size_t hashes = 1;
     while (lb_peek(text, hashes) == '#') hashes++;
     refuse_hash_before_digit(text, hashes - 1);
+
     char next = lb_peek(text, hashes);
-    bool is_bare = hashes == 1 && (!next || is_among(next, "\r\n"));
-    bool is_spaced = next == ' ' && (hashes == 1 || lb_is_letter(lb_peek(text, hashes + 1)));
-    bool stands_apart = !text->values || text->gap.line_breaks || text->gap.separator == LB_SPACE;
-    bool is_typed = stands_apart && hashes == 1 && lb_is_letter(next) &&
-                    (at[1] == next || (lb_match(text, "#[a-z]{2,} ") && lb_is_letter(at[2]))) &&
-                    !lb_match(text, "#[^ ]*[/!?]");
-    if (!is_bare && !is_spaced && !is_typed)
+    bool is_bare = hashes == 1 && (next == '\0' || is_among(next, "\r\n"));
+    bool is_spaced = hashes == 1 && next == ' ';
+    bool is_heading = next == ' ' && lb_is_letter(lb_peek(text, hashes + 1));
+    if (!is_bare && !is_spaced && !is_heading && !is_unspaced_comment(text))
         lb_refuse(text, at,
                   "this looks like a spreadsheet's error value, where data was lost; if it is a "
                   "comment, start it with one # and a space");
     if (is_bare && text->gap.line_breaks && text->values) note_empty_cell(text, at);
     skip_line(text);
-    return true;
 }
 
 static void open_wrapper(lb_scanner *text, char closer) {
@@ -90,47 +119,63 @@ static void open_wrapper(lb_scanner *text, char closer) {
         lb_refuse(text, text->at, "lists are nested more than %d deep", LB_MAX_WRAPPERS);
         return;
     }
-    text->open[text->depth++] = (struct lb_wrapper){text->at, closer, text->values};
-    if (!is_among(closer, BRACKETS)) return;
-    text->gap.opens_list = true;
-    text->gap.commas = text->gap.tabs = 0;
+    text->open[text->depth] =
+        (lb_wrapper){.place = text->at, .closer = closer, .values_before = text->values};
+    text->depth++;
+    if (is_among(closer, CLOSING_BRACKETS)) {
+        text->gap.opens_list = true;
+        forget_separators(&text->gap);
+    }
 }
 
 static void close_wrapper(lb_scanner *text, char closer) {
-    if (text->depth == 0 || text->open[text->depth - 1].closer != closer) {
+    bool is_bracket = is_among(closer, CLOSING_BRACKETS);
+    if (awaited_closer(text) != closer) {
         lb_refuse(text, text->at, "this %s was never opened; is the start lost?",
-                  is_among(closer, ")]}") ? "bracket" : "quote");
+                  is_bracket ? "bracket" : "quote");
         return;
     }
-    const struct lb_wrapper *closed = &text->open[--text->depth];
+    text->depth--;
+    const lb_wrapper *closed = &text->open[text->depth];
     if (closed->values_before == text->values) note_empty_cell(text, closed->place);
     text->gap.depth = LB_MIN(text->gap.depth, text->depth);
-    if (!is_among(closer, ")]}")) return;
-    text->gap.closes_list = true;
-    text->gap.commas = text->gap.tabs = 0;
+    if (is_bracket) {
+        text->gap.closes_list = true;
+        forget_separators(&text->gap);
+    }
 }
 
-/* A quote closes if it touches a value or its like is open. Doubled before a value, it opens. */
-static void read_quote(lb_scanner *text, char quote, size_t length) {
-    const struct lb_wrapper *top = text->depth ? &text->open[text->depth - 1] : NULL;
-    bool is_open = top && top->closer == quote,
-         is_empty = is_open && top->values_before == text->values;
-    bool after_value = text->values && !text->gap.separator && !text->gap.line_breaks;
+/* The same character opens and closes a quote, so its surroundings must tell which is meant. */
+static bool opens_quote(const lb_scanner *text, char quote, size_t length) {
+    if (awaited_closer(text) != quote) {
+        bool touches_value = text->values && !text->gap.separator && !text->gap.line_breaks;
+        return !touches_value;
+    }
+    /* Its like is open. It closes that, unless the two are a doubled quote, as in `""0""`. */
+    const lb_wrapper *open = &text->open[text->depth - 1];
+    bool is_doubled = open->values_before == text->values && open->place + length == text->at;
     char next = lb_peek(text, length);
-    bool before_value = starts_value(next) || is_among(next, "([{") || next == quote;
+    bool is_before_value = starts_value(next) || is_among(next, OPENING_BRACKETS) || next == quote;
+    return is_doubled && is_before_value;
+}
+
+static void read_quote(lb_scanner *text, char quote, size_t length) {
     text->gap.has_quote = true;
-    if (is_empty ? before_value && top->place + length == text->at : !is_open && !after_value) {
+    if (opens_quote(text, quote, length)) {
         open_wrapper(text, quote);
-    } else if (is_open && starts_value(next)) {
+    } else if (awaited_closer(text) == quote && starts_value(lb_peek(text, length))) {
         lb_refuse(text, text->at, "expected a comma or a new line after this closing quote");
     } else {
         close_wrapper(text, quote);
     }
 }
 
+/* Whether there is a bracket among the outermost `depth` wrappers. */
 static bool is_in_list(const lb_scanner *text, size_t depth) {
-    while (depth > 0 && !is_among(text->open[depth - 1].closer, ")]}")) depth--;
-    return depth > 0;
+    for (size_t i = 0; i < depth; i++) {
+        if (is_among(text->open[i].closer, CLOSING_BRACKETS)) return true;
+    }
+    return false;
 }
 
 static void read_separator(lb_scanner *text, char c) {
@@ -138,8 +183,8 @@ static void read_separator(lb_scanner *text, char c) {
     lb_separator kind = LB_SPACE + (lb_separator)(strchr(SEPARATORS, c) - SEPARATORS);
     gap->separator = LB_MAX(gap->separator, kind);
     if (kind != LB_SPACE) gap->last_separator = text->at;
-    gap->tabs += kind == LB_TAB;
-    gap->commas += kind >= LB_COMMA;
+    if (kind == LB_TAB) gap->tabs++;
+    if (kind >= LB_COMMA) gap->commas++;
 }
 
 /* Outside brackets, the separators that end a line are a table's empty columns. */
@@ -155,17 +200,26 @@ static bool read_punctuation(lb_scanner *text) {
     char c = peek_simply(text, &length);
     bool opens_fence = c == FENCE && text->values == 0 && text->depth == 0;
     /* In "`0````" the first backtick closes a cell. */
-    if (c == FENCE && text->depth && text->open[text->depth - 1].closer == '`') c = '`', length = 1;
-    if (c == '#') return read_comment(text);
+    if (c == FENCE && awaited_closer(text) == '`') {
+        c = '`';
+        length = 1;
+    }
+    if (c == '#') {
+        read_comment(text);
+        return true;
+    }
     if (is_among(c, SEPARATORS)) {
         read_separator(text, c);
     } else if (c == '\n') {
         read_line_break(text);
-    } else if (is_among(c, "([{") || opens_fence) {
-        open_wrapper(text, opens_fence ? FENCE : strchr(BRACKETS, c)[1]);
-    } else if (is_among(c, ")]}") || c == FENCE) {
+    } else if (opens_fence) {
+        open_wrapper(text, FENCE);
+    } else if (is_among(c, OPENING_BRACKETS)) {
+        ptrdiff_t kind = strchr(OPENING_BRACKETS, c) - OPENING_BRACKETS;
+        open_wrapper(text, CLOSING_BRACKETS[kind]);
+    } else if (is_among(c, CLOSING_BRACKETS) || c == FENCE) {
         close_wrapper(text, c);
-    } else if (is_among(c, "\"'`")) {
+    } else if (is_among(c, QUOTES)) {
         read_quote(text, c, length);
     } else if (c != INVISIBLE) {
         return false;
@@ -175,35 +229,60 @@ static bool read_punctuation(lb_scanner *text) {
     return true;
 }
 
+/* Two commas have an empty cell between them. So do two tabs, unless they only line up the values
+ * after a comma, or indent a new line. */
+static bool skips_cell(const lb_gap *gap) {
+    if (gap->commas) return gap->commas > 1;
+    return gap->tabs > 1 && !gap->line_breaks;
+}
+
 /* Refuses a gap that does not lead from one value to the very next. */
 static void check_gap(lb_scanner *text, bool is_empty) {
     const lb_gap *gap = &text->gap;
     if (gap->empty_cell)
         lb_refuse(text, gap->empty_cell, "a value is missing in this empty cell or comment");
-    if (text->values == 0 || (gap->line_breaks && !gap->in_list)) return;
-    if (gap->commas ? gap->commas > 1 : gap->tabs > 1 && !gap->line_breaks)
+    bool starts_row = text->values == 0 || (gap->line_breaks && !gap->in_list);
+    if (starts_row) return;
+    if (skips_cell(gap))
         lb_refuse(text, gap->last_separator, "a value is missing: an empty cell ends here");
-    if (!gap->separator && !gap->line_breaks && !is_empty && !(gap->closes_list && gap->opens_list))
+
+    bool is_between_lists = gap->closes_list && gap->opens_list;
+    bool parts_values = gap->separator || gap->line_breaks || is_between_lists;
+    if (!parts_values && !is_empty)
         lb_refuse(text, text->at,
                   "expected a comma or a new line before this value, not a quote, a bracket or an "
                   "invisible character");
+}
+
+/* A title stands above the first value, and outside any quote or bracket. */
+static bool is_at_title(const lb_scanner *text) {
+    if (text->values > 0) return false;
+    bool is_outside = text->depth == 0 || awaited_closer(text) == FENCE;
+    return is_outside && lb_is_title(text);
+}
+
+/* Ends the gap that began at `start`, since a value stands here. */
+static void begin_value(lb_scanner *text, const char *start) {
+    size_t depth = text->values ? text->gap.depth : text->depth;
+    text->gap.in_list = is_in_list(text, depth);
+    /* For any other character, the problem's reader has the better message. */
+    if (starts_value(lb_peek(text, 0))) check_gap(text, text->at == start);
+    text->values++;
 }
 
 bool lb_next_value(lb_scanner *text) {
     enum { MOST_TITLE_LINES = 4 };
     const char *start = text->at;
     text->gap = (lb_gap){.depth = text->depth};
-    for (int titles = 0; text->status == LB_OK && text->at < text->end;) {
-        bool only_fenced = text->depth == 0 || text->open[text->depth - 1].closer == FENCE;
-        if (!text->values && only_fenced && titles < MOST_TITLE_LINES && lb_is_title(text)) {
-            lb_give_notice(text, titles++ ? "skipped the lines up to this one as a title"
-                                          : "skipped this line as a title");
+    int titles = 0;
+    while (text->status == LB_OK && text->at < text->end) {
+        if (titles < MOST_TITLE_LINES && is_at_title(text)) {
+            lb_give_notice(text, titles == 0 ? "skipped this line as a title"
+                                             : "skipped the lines up to this one as a title");
             skip_line(text);
+            titles++;
         } else if (!read_punctuation(text)) {
-            text->gap.in_list = is_in_list(text, text->values ? text->gap.depth : text->depth);
-            /* Any other character is the reader's to name. */
-            if (starts_value(lb_peek(text, 0))) check_gap(text, text->at == start);
-            text->values++;
+            begin_value(text, start);
             return text->status == LB_OK;
         }
     }
@@ -216,7 +295,8 @@ uint32_t lb_take_number(lb_scanner *text) {
     const char *place = text->at;
     if (!lb_is_digit(lb_peek(text, 0))) {
         size_t length = 0;
-        if (peek_simply(text, &length) == '-' && lb_is_digit(lb_peek(text, length)))
+        char sign = peek_simply(text, &length);
+        if (sign == '-' && lb_is_digit(lb_peek(text, length)))
             lb_refuse(text, place, "a negative number; the numbers must be 0 or more");
         return lb_refuse_character(text, "a number or a separator");
     }

@@ -21,12 +21,13 @@ typedef struct short_line {
 
 /* The start of the rest of the line, in small letters and without its comment. */
 static short_line line_at(const lb_scanner *text) {
-    short_line line = {"", 0, false};
+    short_line line = {.length = 0};
     for (; line.length < LB_SHORT_LINE; line.length++) {
         char c = lb_peek(text, line.length);
-        line.is_whole = text->at + line.length == text->end || c == '\r' || c == '\n' ||
-                        (c == '#' && lb_peek(text, line.length + 1) == ' ');
-        if (line.is_whole || !c) break;
+        bool ends_text = text->at + line.length == text->end;
+        bool starts_comment = c == '#' && lb_peek(text, line.length + 1) == ' ';
+        line.is_whole = ends_text || c == '\r' || c == '\n' || starts_comment;
+        if (line.is_whole || c == '\0') break;
         /* A pattern's `.` may not match a byte outside ASCII, in the caller's locale. */
         line.text[line.length] = (char)(c & 0x80 ? '?' : c);
     }
@@ -54,10 +55,13 @@ bool lb_is_prose(const lb_scanner *text, size_t length) {
 
 /* Whether at least a third of the letters, and at least `least`, are ones that no value has. */
 static bool has_other_letters(const lb_scanner *text, const char *line, size_t least) {
-    size_t letters = 0, others = 0;
+    size_t letters = 0;
+    size_t others = 0;
     for (; *line; line++) {
-        letters += lb_is_letter(*line);
-        others += lb_is_letter(*line) && !(text->letters && strchr(text->letters, *line));
+        if (!lb_is_letter(*line)) continue;
+        letters++;
+        bool is_in_values = text->letters && strchr(text->letters, *line);
+        if (!is_in_values) others++;
     }
     return others >= least && 3 * others >= letters;
 }
@@ -65,13 +69,19 @@ static bool has_other_letters(const lb_scanner *text, const char *line, size_t l
 bool lb_is_title(const lb_scanner *text) {
     short_line line = line_at(text);
     if (!line.is_whole || line.length < 3) return false;
-    if (line.text[0] != ' ' && strspn(line.text, "-=_*~ ") == line.length) return true;
-    return has_other_letters(text, line.text, 2) && match(line.text, ".*[a-z]{3}") &&
-           !match(line.text, ".*([<{[#]|```)|" LB_WORD("nan|null|none|inf")) &&
-           !(text->damaged && match(line.text, text->damaged)) && lb_is_prose(text, line.length);
+    bool is_rule = line.text[0] != ' ' && strspn(line.text, "-=_*~ ") == line.length;
+    if (is_rule) return true;
+
+    bool has_word = has_other_letters(text, line.text, 2) && match(line.text, ".*[a-z]{3}");
+    if (!has_word) return false;
+    bool has_markup = match(line.text, ".*([<{[#]|```)");
+    bool names_lost_value = match(line.text, LB_WORD("nan|null|none|inf"));
+    if (has_markup || names_lost_value) return false;
+    bool may_be_data = text->damaged && match(line.text, text->damaged);
+    return !may_be_data && lb_is_prose(text, line.length);
 }
 
-/* As in "```text". It may be data if it has a digit, or is mostly the letters of values. */
+/* The name may be data if it has a digit, or is mostly the letters of values. */
 bool lb_names_language(const lb_scanner *text) {
     short_line line = line_at(text);
     bool is_words = has_other_letters(text, line.text, 1) || strcmp(line.text, "none") == 0;
@@ -79,7 +89,10 @@ bool lb_names_language(const lb_scanner *text) {
 }
 
 const char *lb_recognise(lb_scanner text) {
-    static const char *const kinds[][2] = {
+    static const struct {
+        const char *pattern;
+        const char *cause;
+    } kinds[] = {
         {"\x1f[?]", "this is a binary file, compressed by gzip; unpack it first"},
         {"pk\3\4|%pdf", "this is a binary document or archive; save the input as plain text"},
         {"[{]\\\\rtf", "this is rich text (RTF); save the input as plain text"},
@@ -93,9 +106,10 @@ const char *lb_recognise(lb_scanner text) {
     };
     while (text.at < text.end && strchr(" \r\n", *text.at)) text.at++;
     for (size_t i = 0; i < LB_COUNT(kinds); i++) {
-        if (lb_match(&text, kinds[i][0])) return kinds[i][1];
+        if (lb_match(&text, kinds[i].pattern)) return kinds[i].cause;
     }
     size_t length = LB_MIN((size_t)(text.end - text.begin), LB_SHORT_LINE);
-    if (length == 0 || !memchr(text.begin, '\0', length - 1)) return NULL;
+    bool has_zero_byte = length > 0 && memchr(text.begin, '\0', length - 1);
+    if (!has_zero_byte) return NULL;
     return "this is a binary file, or UTF-16 without a byte order mark; save it as UTF-8";
 }
