@@ -53,8 +53,9 @@ LB_INLINE void step_row(const cell *restrict here, cell *restrict next, int64_t 
             bits south_east = south_of(at, stride, plane);
             bits north_east = north_of(at + 1, stride, plane);
             bits south_west = south_of(at - 1, stride, plane);
-            next[plane * stride + q] = next_colour(side_of(north_west, south_west, at[-1]),
-                                                   side_of(north_east, south_east, at[0]), at[1]);
+            side western = side_of(north_west, south_west, at[-1]);
+            side eastern = side_of(north_east, south_east, at[0]);
+            next[plane * stride + q] = next_colour(western, eastern, at[1]);
         }
     }
 }

@@ -51,8 +51,10 @@ static unsigned bits_for(size_t keys) {
     return bits;
 }
 
+/* Finds a tile's slot, or takes an empty one for it. */
 LB_INLINE uint8_t *score_of(const hash_floor *table, lb_tile tile) {
-    size_t index = lb_hash(lb_tile_key(tile), table->bits), mask = ((size_t)1 << table->bits) - 1;
+    size_t index = lb_hash(lb_tile_key(tile), table->bits);
+    size_t mask = ((size_t)1 << table->bits) - 1;
     while (table->scores[index] && lb_tile_key(table->keys[index]) != lb_tile_key(tile))
         index = (index + 1) & mask;
     table->keys[index] = tile;
@@ -62,7 +64,8 @@ LB_INLINE uint8_t *score_of(const hash_floor *table, lb_tile tile) {
 /* Lists the tiles whose score is from `low` to `high`, without a branch, and empties the table. */
 static void collect(hash_floor *self, uint8_t low, uint8_t high) {
     const hash_floor table = *self;
-    size_t slots = (size_t)1 << table.bits, count = 0;
+    size_t slots = (size_t)1 << table.bits;
+    size_t count = 0;
     for (size_t i = 0; i < slots; i++) {
         table.black[count] = table.keys[i];
         count += table.scores[i] >= low && table.scores[i] <= high;
@@ -74,10 +77,13 @@ static void collect(hash_floor *self, uint8_t low, uint8_t high) {
 static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     hash_floor *self = state;
-    for (; steps > 0; steps--, self->day++) {
+    for (; steps > 0; steps--) {
         unsigned bits = bits_for((1 + LB_DIRECTIONS) * self->black_count);
-        if ((bits > self->bits || bits + 1 < self->bits) && !resize(self, bits))
-            return LB_NO_MEMORY;
+        bool too_small = bits > self->bits;
+        bool far_too_large = bits + 1 < self->bits;
+        if (too_small || far_too_large) {
+            if (!resize(self, bits)) return LB_NO_MEMORY;
+        }
 
         /* A local copy, which a store to a score can't alias, stays in registers. */
         const hash_floor table = *self;
@@ -87,7 +93,9 @@ static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
             for (int direction = 0; direction < LB_DIRECTIONS; direction++)
                 *score_of(&table, lb_neighbour(tile, direction)) += NEIGHBOUR;
         }
+        /* These scores are those of a black tile with one neighbour, and of any tile with two. */
         collect(self, BLACK + NEIGHBOUR, BLACK + 2 * NEIGHBOUR);
+        self->day++;
     }
     return LB_OK;
 }
@@ -125,7 +133,7 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
 
 static lb_answer result(const void *state) {
     const hash_floor *self = state;
-    return (lb_answer){self->day, self->black_count};
+    return (lb_answer){.at = self->day, .value = self->black_count};
 }
 
 static void list_tiles(const void *state, lb_tile *tiles) {

@@ -49,7 +49,11 @@ static tile *add_white(dictionary *floor, position at) {
 
 static void flip(dictionary *floor, tile *flipped) {
     flipped->black = !flipped->black;
-    floor->black_count += flipped->black ? 1 : -1;
+    if (flipped->black) {
+        floor->black_count++;
+    } else {
+        floor->black_count--;
+    }
 }
 
 static void clear(dictionary *floor) {
@@ -70,7 +74,9 @@ static position step_from(position at, int direction) {
 static bool evaluate(const dictionary *today, dictionary *tomorrow, position at, int depth) {
     if (!find(tomorrow, at)) {
         int neighbours = 0;
-        for (int i = 0; i < LB_DIRECTIONS; i++) neighbours += is_black(today, step_from(at, i));
+        for (int i = 0; i < LB_DIRECTIONS; i++) {
+            if (is_black(today, step_from(at, i))) neighbours++;
+        }
         tile *result = add_white(tomorrow, at);
         if (!result) return false;
         if (neighbours == 2 || (neighbours == 1 && is_black(today, at))) flip(tomorrow, result);
@@ -84,16 +90,18 @@ static bool evaluate(const dictionary *today, dictionary *tomorrow, position at,
 static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     floor_state *self = state;
-    for (; steps > 0; steps--, self->day++) {
+    for (; steps > 0; steps--) {
         dictionary tomorrow = {.nodes.memory = self->memory};
         for (const tile *known = self->today.tiles; known; known = known->hh.next) {
-            if (!evaluate(&self->today, &tomorrow, known->at, known->black ? 1 : 0)) {
+            int depth = known->black ? 1 : 0;
+            if (!evaluate(&self->today, &tomorrow, known->at, depth)) {
                 clear(&tomorrow);
                 return LB_NO_MEMORY;
             }
         }
         clear(&self->today);
         self->today = tomorrow;
+        self->day++;
     }
     return LB_OK;
 }
@@ -105,7 +113,8 @@ static void destroy(void *state) {
 }
 
 static uint64_t estimate(const lb_input *input, const lb_options *options) {
-    (void)input, (void)options;
+    (void)input;
+    (void)options;
     return sizeof(floor_state);
 }
 
@@ -114,10 +123,12 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     (void)options;
     floor_state *self = memory->allocate(memory, sizeof *self);
     if (!self) return LB_NO_MEMORY;
-    self->memory = self->today.nodes.memory = memory;
+    self->memory = memory;
+    self->today.nodes.memory = memory;
 
     for (size_t i = 0; i < input->count; i++) {
-        position at = {2 * input->flips[i].q + input->flips[i].r, input->flips[i].r};
+        position at = {.column = 2 * input->flips[i].q + input->flips[i].r,
+                       .row = input->flips[i].r};
         tile *flipped = find(&self->today, at);
         if (!flipped) flipped = add_white(&self->today, at);
         if (!flipped) {
@@ -132,7 +143,7 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
 
 static lb_answer result(const void *state) {
     const floor_state *self = state;
-    return (lb_answer){self->day, self->today.black_count};
+    return (lb_answer){.at = self->day, .value = self->today.black_count};
 }
 
 static void list_tiles(const void *state, lb_tile *tiles) {

@@ -64,7 +64,8 @@ static size_t bytes_for(unsigned table_bits) {
 }
 
 static uint32_t *slot_for(const tiled_floor *self, lb_tile at) {
-    size_t index = lb_hash(lb_tile_key(at), self->bits), mask = ((size_t)1 << self->bits) - 1;
+    size_t index = lb_hash(lb_tile_key(at), self->bits);
+    size_t mask = ((size_t)1 << self->bits) - 1;
     while (self->slots[index] != NONE &&
            lb_tile_key(self->blocks[self->slots[index]].at) != lb_tile_key(at))
         index = (index + 1) & mask;
@@ -94,7 +95,8 @@ static bool resize(tiled_floor *self, unsigned table_bits) {
 static block *block_at(tiled_floor *self, lb_tile at) {
     uint32_t index = *slot_for(self, at);
     if (index != NONE) return &self->blocks[index];
-    if (self->count == capacity(self->bits) && !resize(self, self->bits + 1)) return NULL;
+    bool is_full = self->count == capacity(self->bits);
+    if (is_full && !resize(self, self->bits + 1)) return NULL;
     *slot_for(self, at) = self->count;
     self->blocks[self->count] = (block){.at = at};
     return &self->blocks[self->count++];
@@ -105,13 +107,18 @@ static bool want_surroundings(tiled_floor *self, uint32_t index) {
     const block *source = &self->blocks[index];
     if (!source->columns) return true;
     lb_tile at = source->at;
-    int north = source->near_north, west = __builtin_ctzll(source->columns) < 2 * HALO;
-    int south = source->near_south, east = __builtin_clzll(source->columns) < 2 * HALO;
-    for (int r = -north; r <= south; r++) {
-        for (int q = -west; q <= east; q++) {
+    bool near_west = __builtin_ctzll(source->columns) < 2 * HALO;
+    bool near_east = __builtin_clzll(source->columns) < 2 * HALO;
+    int first_r = source->near_north ? -1 : 0;
+    int last_r = source->near_south ? 1 : 0;
+    int first_q = near_west ? -1 : 0;
+    int last_q = near_east ? 1 : 0;
+    for (int r = first_r; r <= last_r; r++) {
+        for (int q = first_q; q <= last_q; q++) {
+            /* Adding a block may move them all, so `source` can't be used here. */
             uint32_t known = self->blocks[index].around[1 + r][1 + q];
-            block *target =
-                known ? &self->blocks[known] : block_at(self, (lb_tile){at.q + q, at.r + r});
+            lb_tile beside = {at.q + q, at.r + r};
+            block *target = known != NONE ? &self->blocks[known] : block_at(self, beside);
             if (!target) return false;
             target->wanted = true;
         }
@@ -122,11 +129,15 @@ static bool want_surroundings(tiled_floor *self, uint32_t index) {
 /* Dropping renumbers the blocks, so it waits until a quarter of them can go. */
 static void drop_unwanted(tiled_floor *self) {
     uint32_t unwanted = 0;
-    for (uint32_t i = 1; i < self->count; i++) unwanted += !self->blocks[i].wanted;
+    for (uint32_t i = 1; i < self->count; i++) {
+        if (!self->blocks[i].wanted) unwanted++;
+    }
     if (unwanted <= self->count / 4) return;
     for (uint32_t i = self->count - 1; i > NONE; i--) {
-        if (!self->blocks[i].wanted && i != --self->count)
-            self->blocks[i] = self->blocks[self->count];
+        if (self->blocks[i].wanted) continue;
+        /* The last block fills the gap. */
+        self->count--;
+        if (i != self->count) self->blocks[i] = self->blocks[self->count];
     }
     rebuild_table(self);
     self->linked = 1;
@@ -144,7 +155,8 @@ static void link_block(tiled_floor *self, uint32_t index) {
 }
 
 static bool plan_pass(tiled_floor *self) {
-    for (uint32_t i = 1, existing = self->count; i < existing; i++) {
+    uint32_t existing = self->count; /* the loop adds blocks, but those are white */
+    for (uint32_t i = 1; i < existing; i++) {
         if (!want_surroundings(self, i)) return false;
     }
     drop_unwanted(self);
@@ -169,16 +181,19 @@ LB_INLINE bits merged(const bits *rows, int count) {
 
 LB_INLINE void note_extent(block *current, const bits *rows) {
     current->columns = merged(rows, SIDE);
-    current->near_north = merged(rows, HALO);
-    current->near_south = merged(rows + SIDE - HALO, HALO);
+    current->near_north = merged(rows, HALO) != 0;
+    current->near_south = merged(rows + SIDE - HALO, HALO) != 0;
 }
 
 /* Plays a day of interleaved windows, but for `margin` rows at either end, which would be wrong. */
 LB_INLINE void step(const bits *restrict before, bits *restrict after, int margin) {
     for (int i = margin * LANES; i < (WINDOW - margin) * LANES; i++) {
-        bits north = before[i - LANES], here = before[i], south = before[i + LANES];
-        after[i] = next_colour(side_of(north, south << 1, here << 1),
-                               side_of(north >> 1, south, here), here >> 1);
+        bits north = before[i - LANES];
+        bits here = before[i];
+        bits south = before[i + LANES];
+        side western = side_of(north, south << 1, here << 1);
+        side eastern = side_of(north >> 1, south, here);
+        after[i] = next_colour(western, eastern, here >> 1);
     }
 }
 
@@ -228,7 +243,8 @@ static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
     (void)spoken;
     tiled_floor *self = state;
     uint32_t features = lb_cpu_features();
-    for (uint64_t stop = self->day + steps; self->day < stop;) {
+    uint64_t stop = self->day + steps;
+    while (self->day < stop) {
         if (!plan_pass(self)) return LB_NO_MEMORY;
         int days = (int)LB_MIN(stop - self->day, HALO);
         if (features & LB_AVX512) {
@@ -251,13 +267,28 @@ static void destroy(void *state) {
 }
 
 static uint64_t estimate(const lb_input *input, const lb_options *options) {
-    (void)input, (void)options;
+    (void)input;
+    (void)options;
     return sizeof(tiled_floor) + bytes_for(FIRST_BITS);
 }
 
 /* Division that rounds down, also below zero. */
 static int32_t block_of(int32_t position) {
     return (position < 0 ? position - SIDE + 1 : position) / SIDE;
+}
+
+/* Makes the blocks of day 0. It gives false if memory ran out. */
+static bool flip_tiles(tiled_floor *self, const lb_input *input) {
+    for (size_t i = 0; i < input->count; i++) {
+        lb_tile tile = input->flips[i];
+        lb_tile at = {block_of(tile.q), block_of(tile.r)};
+        block *target = block_at(self, at);
+        if (!target) return false;
+        int32_t row = tile.r - at.r * SIDE;
+        int32_t column = tile.q - at.q * SIDE;
+        target->rows[0][row] ^= (bits)1 << (HALO + column);
+    }
+    return true;
 }
 
 static lb_status create(const lb_input *input, const lb_options *options, lb_allocator *memory,
@@ -267,15 +298,7 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
     if (!self) return LB_NO_MEMORY;
     *self = (tiled_floor){.memory = memory, .count = 1, .linked = 1};
 
-    bool allocated = resize(self, FIRST_BITS);
-    for (size_t i = 0; allocated && i < input->count; i++) {
-        lb_tile tile = input->flips[i], at = {block_of(tile.q), block_of(tile.r)};
-        block *target = block_at(self, at);
-        allocated = target != NULL;
-        if (target)
-            target->rows[0][tile.r - at.r * SIDE] ^= (bits)1 << (HALO + tile.q - at.q * SIDE);
-    }
-    if (!allocated) {
+    if (!resize(self, FIRST_BITS) || !flip_tiles(self, input)) {
         destroy(self);
         return LB_NO_MEMORY;
     }
@@ -292,7 +315,7 @@ static lb_answer result(const void *state) {
         const bits *rows = self->blocks[i].rows[self->today];
         for (int r = 0; r < SIDE; r++) count += (uint64_t)__builtin_popcountll(rows[r]);
     }
-    return (lb_answer){self->day, count};
+    return (lb_answer){.at = self->day, .value = count};
 }
 
 static void list_tiles(const void *state, lb_tile *tiles) {
@@ -300,9 +323,11 @@ static void list_tiles(const void *state, lb_tile *tiles) {
     for (uint32_t i = 1; i < self->count; i++) {
         const block *current = &self->blocks[i];
         for (int r = 0; r < SIDE; r++) {
-            for (bits left = current->rows[self->today][r]; left; left &= left - 1)
-                *tiles++ = (lb_tile){current->at.q * SIDE + __builtin_ctzll(left) - HALO,
-                                     current->at.r * SIDE + r};
+            /* Each round takes the lowest bit that is set. */
+            for (bits left = current->rows[self->today][r]; left; left &= left - 1) {
+                int column = __builtin_ctzll(left) - HALO;
+                *tiles++ = (lb_tile){current->at.q * SIDE + column, current->at.r * SIDE + r};
+            }
         }
     }
 }

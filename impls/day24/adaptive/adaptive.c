@@ -12,14 +12,15 @@ enum {
     FIRST_LOOK = 4,   /* the day by which stray tiles are gone */
     SECOND_LOOK = 16, /* by which the rest has settled, so that growth after it means something */
     FORECAST = 16,    /* growth is trusted to last this many times as long as it has so far */
-    LOOK_COST = 8,    /* nanoseconds for each black tile */
-    LOOK_SHARE = 8,   /* a look may cost this fraction of the work that is left */
+    LOOK_COST = 8,    /* for each black tile, in the unit of costs.h */
+    LOOK_SHARE = 8,   /* a look may cost an eighth of the work that is left */
 };
 
 typedef struct adaptive_floor {
     lb_allocator *memory;
     lb_options options;
-    uint64_t day, next_look;
+    uint64_t day;
+    uint64_t next_look;  /* a day */
     uint64_t most_black; /* on the days of earlier looks */
     double daily_cost;   /* at the last look */
     uint32_t threads_used;
@@ -43,7 +44,11 @@ static void drop_state(adaptive_floor *self) {
  * may release it. If memory runs out, nothing changes. */
 static bool move_to(adaptive_floor *self, layout kind, const lb_input *floor) {
     const lb_backend *backend = backend_for(kind);
-    lb_options options = {sizeof options, self->options.last - self->day, self->options.threads};
+    lb_options options = {
+        .size = sizeof options,
+        .last = self->options.last - self->day,
+        .threads = self->options.threads,
+    };
     void *state = NULL;
     if (backend->create(floor, &options, self->memory, &state) != LB_OK) return false;
     drop_state(self);
@@ -54,6 +59,10 @@ static bool move_to(adaptive_floor *self, layout kind, const lb_input *floor) {
     return true;
 }
 
+static double total_cost(cost price, uint64_t days) {
+    return price.set_up + price.daily * (double)days;
+}
+
 /* Moves to the layout that is cheapest for `days` more, if there is memory for that. */
 static void choose_layout(adaptive_floor *self, const lb_input *floor, uint64_t days,
                           int64_t spread) {
@@ -62,9 +71,7 @@ static void choose_layout(adaptive_floor *self, const lb_input *floor, uint64_t 
     if (self->state) costs[self->kind].set_up = 0;
     layout best = LIST;
     for (layout kind = BLOCKS; kind < LAYOUTS; kind++) {
-        if (costs[kind].set_up + costs[kind].daily * (double)days <
-            costs[best].set_up + costs[best].daily * (double)days)
-            best = kind;
+        if (total_cost(costs[kind], days) < total_cost(costs[best], days)) best = kind;
     }
     if (!self->state || best != self->kind) move_to(self, best, floor);
     self->daily_cost = costs[self->kind].daily;
@@ -73,12 +80,17 @@ static void choose_layout(adaptive_floor *self, const lb_input *floor, uint64_t 
 static void look(adaptive_floor *self) {
     uint64_t black = self->backend->result(self->state).value;
     uint64_t days_left = self->options.last - self->day;
-    bool grows = self->day > SECOND_LOOK && black > self->most_black + self->most_black / 2;
+
+    /* The floor counts as growing if it has half as many tiles again as at any earlier look. */
+    uint64_t grown = self->most_black + self->most_black / 2;
+    bool grows = self->day > SECOND_LOOK && black > grown;
     self->most_black = self->day < SECOND_LOOK ? 0 : LB_MAX(self->most_black, black);
     self->next_look = LB_MAX(SECOND_LOOK, 2 * self->day);
 
     /* Growth only fills a grid, and so makes it better still. */
     if (grows && self->kind == GRID) return;
+
+    /* Listing the tiles has a cost too, which only enough work ahead can repay. */
     double at_stake = self->daily_cost * (double)days_left;
     if (grows) at_stake *= (double)self->options.last / (double)self->day;
     if (at_stake < (double)black * LOOK_COST * LOOK_SHARE) return;
@@ -88,20 +100,26 @@ static void look(adaptive_floor *self) {
     if (!tiles) return;
     self->backend->list_tiles(self->state, tiles);
     lb_input floor = {.puzzle = LB_DAY24, .count = black, .flips = tiles};
-    uint64_t spread = grows ? LB_MIN(self->options.last, FORECAST * self->day) / 2 : 0;
+    uint64_t spread = 0;
+    if (grows) {
+        uint64_t grows_until = LB_MIN(self->options.last, FORECAST * self->day);
+        spread = grows_until / 2;
+    }
     choose_layout(self, &floor, days_left, (int64_t)spread);
     self->memory->release(self->memory, tiles, bytes);
 }
 
 static lb_status advance(void *state, uint64_t steps, uint32_t *spoken) {
     adaptive_floor *self = state;
-    for (uint64_t stop = self->day + steps; self->day < stop;) {
+    uint64_t stop = self->day + steps;
+    while (self->day < stop) {
         if (self->day == self->next_look) look(self);
         uint64_t days = LB_MIN(stop, self->next_look) - self->day;
         lb_status status = self->backend->advance(self->state, days, spoken);
-        if (self->backend->threads_used)
-            self->threads_used =
-                LB_MAX(self->threads_used, self->backend->threads_used(self->state));
+        if (self->backend->threads_used) {
+            uint32_t used = self->backend->threads_used(self->state);
+            self->threads_used = LB_MAX(self->threads_used, used);
+        }
         if (status != LB_OK) return status;
         self->day += days;
     }
@@ -122,10 +140,12 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
                         void **state) {
     adaptive_floor *self = memory->allocate(memory, sizeof *self);
     if (!self) return LB_NO_MEMORY;
-    *self = (adaptive_floor){.memory = memory,
-                             .options = {sizeof *options, options->last, options->threads},
-                             .next_look = FIRST_LOOK,
-                             .threads_used = 1};
+    *self = (adaptive_floor){
+        .memory = memory,
+        .options = {.size = sizeof *options, .last = options->last, .threads = options->threads},
+        .next_look = FIRST_LOOK,
+        .threads_used = 1,
+    };
     choose_layout(self, input, LB_MIN(FIRST_LOOK, options->last), 0);
     if (!self->state) {
         destroy(self);
@@ -138,7 +158,7 @@ static lb_status create(const lb_input *input, const lb_options *options, lb_all
 static lb_answer result(const void *state) {
     const adaptive_floor *self = state;
     lb_answer answer = self->backend->result(self->state);
-    return (lb_answer){self->first_day + answer.at, answer.value};
+    return (lb_answer){.at = self->first_day + answer.at, .value = answer.value};
 }
 
 static void list_tiles(const void *state, lb_tile *tiles) {

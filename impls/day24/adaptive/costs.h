@@ -3,11 +3,13 @@
 
 #include "day24/support/hex.h"
 
+/* These are played by `hash`, by `tiled` and by the widest bitset. */
 typedef enum layout { LIST, BLOCKS, GRID, LAYOUTS } layout;
 
-/* Both in nanoseconds. */
+/* Both are in nanoseconds. */
 typedef struct cost {
-    double set_up, daily;
+    double set_up; /* to move the floor into the layout */
+    double daily;  /* to play a day there */
 } cost;
 
 /* Fills in a cost for each layout, for a floor whose clusters each grow `spread` tiles wide.

@@ -42,13 +42,15 @@ typedef struct side {
 } side;
 
 LB_INLINE side side_of(bits north, bits south, bits level) {
-    return (side){north | south, north & south, level};
+    return (side){.either = north | south, .both = north & south, .level = level};
 }
 
 LB_INLINE bits next_colour(side western, side eastern, bits east) {
-    bits west = western.level, black = eastern.level;
+    bits west = western.level;
+    bits black = eastern.level;
     bits one_side = west ^ east;
-    bits unlike_western = one_side ^ western.either, unlike_eastern = one_side ^ eastern.either;
+    bits unlike_western = one_side ^ western.either;
+    bits unlike_eastern = one_side ^ eastern.either;
     bits k_is_odd = unlike_western ^ eastern.either;
     bits k_is_1_or_2 = (unlike_western | unlike_eastern) ^ (west & east);
 

@@ -24,7 +24,8 @@ typedef struct side {
  * and not from `a`, which would have to be copied. */
 LB_INLINE side side_of(bits a, bits b, bits level) {
     bits ones = LOGIC(a, b, level, A ^ B ^ C);
-    return (side){ones, LOGIC(b, level, ones, (A & B) | ((A | B) & ~C)), level};
+    bits twos = LOGIC(b, level, ones, (A & B) | ((A | B) & ~C));
+    return (side){.ones = ones, .twos = twos, .level = level};
 }
 
 LB_INLINE bits next_colour(side western, side eastern, bits east) {

@@ -23,8 +23,10 @@ static void add_patch(FILE *file, uint64_t *random, lb_tile at, int width, int h
 
 /* A straight line grows a full tile a day to both sides, for as many days as it is long. */
 static void add_line(FILE *file, lb_tile tile, int direction, int length) {
-    for (int i = 0; i < length; i++, tile = lb_neighbour(tile, direction))
+    for (int i = 0; i < length; i++) {
         day24_write_path(file, tile);
+        tile = lb_neighbour(tile, direction);
+    }
 }
 
 static void add_three_lines(FILE *file, uint64_t *random) {
@@ -90,21 +92,37 @@ static void add_wide_floor(FILE *file, uint64_t *random) {
 }
 
 const lb_edge_case DAY24_EDGE_CASES[] = {
-    {"a floor like the puzzle's", 100, .write = add_lobby},
-    {"day 0 alone", 0, .write = add_lobby},
-    {"one tile, flipped three times", 20, .write = add_lone_tile},
-    {"every flip undone", 20, .write = add_cancelled_flips},
-    {"a blinker", 300, .write = add_small_blinker},
-    {"a pair far from the reference tile", 100, .write = add_far_pair},
-    {"patches on word and vector edges", 30, .write = add_word_edges},
-    {"lines that grow a tile a day in all six directions", 40, .write = add_three_lines},
-    {"a row that grows far north and south", 138, .write = add_long_row, LB_HEAVY},
-    {"columns that grow far east and west", 132, .write = add_long_columns, LB_HEAVY},
-    {"a wide floor", 75, .write = add_wide_floor, LB_HEAVY},
-    {"distant pairs on long lines", 20, .write = add_distant_pairs, LB_MAY_DECLINE},
-    {"a floor like the puzzle's, with an allocation refused", 8, .write = add_lobby, LB_REFUSALS},
-    {"a row that grows far, with an allocation refused", 138, .write = add_long_row,
-     LB_REFUSALS | LB_HEAVY},
+    {.name = "a floor like the puzzle's", .last = 100, .write = add_lobby},
+    {.name = "day 0 alone", .last = 0, .write = add_lobby},
+    {.name = "one tile, flipped three times", .last = 20, .write = add_lone_tile},
+    {.name = "every flip undone", .last = 20, .write = add_cancelled_flips},
+    {.name = "a blinker", .last = 300, .write = add_small_blinker},
+    {.name = "a pair far from the reference tile", .last = 100, .write = add_far_pair},
+    {.name = "patches on word and vector edges", .last = 30, .write = add_word_edges},
+    {.name = "lines that grow a tile a day in all six directions",
+     .last = 40,
+     .write = add_three_lines},
+    {.name = "a row that grows far north and south",
+     .last = 138,
+     .write = add_long_row,
+     .traits = LB_HEAVY},
+    {.name = "columns that grow far east and west",
+     .last = 132,
+     .write = add_long_columns,
+     .traits = LB_HEAVY},
+    {.name = "a wide floor", .last = 75, .write = add_wide_floor, .traits = LB_HEAVY},
+    {.name = "distant pairs on long lines",
+     .last = 20,
+     .write = add_distant_pairs,
+     .traits = LB_MAY_DECLINE},
+    {.name = "a floor like the puzzle's, with an allocation refused",
+     .last = 8,
+     .write = add_lobby,
+     .traits = LB_REFUSALS},
+    {.name = "a row that grows far, with an allocation refused",
+     .last = 138,
+     .write = add_long_row,
+     .traits = LB_REFUSALS | LB_HEAVY},
     {0},
 };
 
@@ -113,10 +131,12 @@ uint64_t day24_random_case(FILE *file, uint64_t *random) {
     for (int64_t patches = lb_random_between(random, 1, 3); patches > 0; patches--) {
         int32_t q = (int32_t)lb_random_between(random, -150, 150);
         int32_t r = (int32_t)lb_random_between(random, -100, 100);
-        int width = (int)lb_random_between(random, 1, 1 << lb_random_between(random, 1, 7));
-        int height = (int)lb_random_between(random, 1, 1 << lb_random_between(random, 1, 4));
-        add_patch(file, random, (lb_tile){q, r}, width, height,
-                  (int)lb_random_between(random, 1, (int64_t)width * height));
+        int widest = 1 << lb_random_between(random, 1, 7);
+        int width = (int)lb_random_between(random, 1, widest);
+        int tallest = 1 << lb_random_between(random, 1, 4);
+        int height = (int)lb_random_between(random, 1, tallest);
+        int flips = (int)lb_random_between(random, 1, (int64_t)width * height);
+        add_patch(file, random, (lb_tile){q, r}, width, height, flips);
     }
     return last;
 }

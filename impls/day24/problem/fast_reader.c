@@ -24,7 +24,8 @@ LB_TARGET_AVX512 static inline uint64_t find_avx512(const char *chunk, char lett
 }
 
 LB_TARGET_AVX2 static inline uint64_t find_in_parts(const char *chunk, char letter) {
-    const __m256i *halves = (const __m256i *)chunk, wanted = _mm256_set1_epi8(letter);
+    const __m256i *halves = (const __m256i *)chunk;
+    const __m256i wanted = _mm256_set1_epi8(letter);
     uint32_t low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves), wanted));
     uint32_t high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_loadu_si256(halves + 1), wanted));
     return (uint64_t)high << 32 | low;
@@ -60,6 +61,7 @@ LB_INLINE uint64_t after(uint64_t mask, uint64_t earlier) {
     return mask << 1 | earlier >> 63;
 }
 
+/* How many more bits `plus` has than `minus`, among those of `within`. */
 LB_INLINE int32_t surplus(uint64_t plus, uint64_t minus, uint64_t within) {
     return __builtin_popcountll(plus & within) - __builtin_popcountll(minus & within);
 }
@@ -87,45 +89,59 @@ LB_INLINE uint64_t ends_of_paths(reader *self, uint64_t newline) {
 LB_INLINE size_t count_paths(finder *find, const chunks *text) {
     reader self = {.newline = UINT64_MAX};
     size_t count = 0;
-    for (const char *chunk = text->begin; chunk < text->end; chunk += CHUNK)
-        count += (size_t)__builtin_popcountll(ends_of_paths(&self, find_line_ends(find, chunk)));
-    return count +
-           (size_t)__builtin_popcountll(ends_of_paths(&self, find_line_ends(find, text->rest)));
+    for (const char *chunk = text->begin; chunk < text->end; chunk += CHUNK) {
+        uint64_t ends = ends_of_paths(&self, find_line_ends(find, chunk));
+        count += (size_t)__builtin_popcountll(ends);
+    }
+    uint64_t last_ends = ends_of_paths(&self, find_line_ends(find, text->rest));
+    return count + (size_t)__builtin_popcountll(last_ends);
 }
 
 LB_INLINE bool read_chunk(finder *find, reader *self, const char *chunk) {
-    uint64_t e = find(chunk, 'e'), w = find(chunk, 'w');
-    uint64_t n = find(chunk, 'n'), s = find(chunk, 's'), newline = find_line_ends(find, chunk);
-    uint64_t after_n = after(n, self->n), after_s = after(s, self->s);
-    if (~(e | w | ((n | s | newline) & ~(after_n | after_s)))) return false;
+    uint64_t e = find(chunk, 'e');
+    uint64_t w = find(chunk, 'w');
+    uint64_t n = find(chunk, 'n');
+    uint64_t s = find(chunk, 's');
+    uint64_t newline = find_line_ends(find, chunk);
+    uint64_t after_n = after(n, self->n);
+    uint64_t after_s = after(s, self->s);
+
+    /* An e or w may stand anywhere, and nothing else may follow an n or s. */
+    uint64_t mid_step = after_n | after_s;
+    uint64_t valid = e | w | ((n | s | newline) & ~mid_step);
+    if (valid != UINT64_MAX) return false;
     self->n = n;
     self->s = s;
 
     /* Counting from the start of the chunk, a path is the difference between two counts. */
-    uint64_t east = e & ~after_s, west = w & ~after_n;
+    uint64_t east = e & ~after_s;
+    uint64_t west = w & ~after_n;
     lb_tile start = {-self->walked.q, -self->walked.r};
     for (uint64_t ends = ends_of_paths(self, newline); ends; ends &= ends - 1) {
-        uint64_t so_far = ends ^ (ends - 1);
+        uint64_t so_far = ends ^ (ends - 1); /* every bit up to the first end that is left */
         lb_tile end = {surplus(east, west, so_far), surplus(s, n, so_far)};
         *self->flips++ = (lb_tile){end.q - start.q, end.r - start.r};
         start = end;
     }
-    self->walked =
-        (lb_tile){surplus(east, west, UINT64_MAX) - start.q, surplus(s, n, UINT64_MAX) - start.r};
+    lb_tile whole = {surplus(east, west, UINT64_MAX), surplus(s, n, UINT64_MAX)};
+    self->walked = (lb_tile){whole.q - start.q, whole.r - start.r};
     return true;
 }
 
 LB_INLINE bool read_paths(finder *find, const chunks *text, lb_tile *flips) {
     reader self = {.newline = UINT64_MAX, .flips = flips};
-    for (const char *chunk = text->begin, *end = text->end; chunk < end; chunk += CHUNK) {
+    const char *end = text->end;
+    for (const char *chunk = text->begin; chunk < end; chunk += CHUNK) {
         if (!read_chunk(find, &self, chunk)) return false;
     }
     return read_chunk(find, &self, text->rest);
 }
 
 LB_INLINE bool read_with(finder *find, const chunks *text, lb_allocator *memory, lb_input *input) {
-    size_t count = count_paths(find, text), size = count * sizeof(lb_tile);
-    lb_tile *flips = count ? memory->allocate(memory, size) : NULL;
+    size_t count = count_paths(find, text);
+    if (count == 0) return false;
+    size_t size = count * sizeof(lb_tile);
+    lb_tile *flips = memory->allocate(memory, size);
     if (!flips) return false;
     if (!read_paths(find, text, flips)) {
         memory->release(memory, flips, size);
@@ -149,7 +165,8 @@ LB_TARGET_AVX512 static bool read_avx512(const chunks *text, lb_allocator *memor
 
 bool day24_read_clean(const char *bytes, size_t length, lb_allocator *memory, lb_input *input) {
     if (length == 0 || !(lb_cpu_features() & NEEDS)) return false;
-    if (length > 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0) {
+    bool has_byte_order_mark = length > 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0;
+    if (has_byte_order_mark) {
         bytes += 3;
         length -= 3;
     }
@@ -166,7 +183,10 @@ bool day24_read_clean(const char *bytes, size_t length, lb_allocator *memory, lb
 #else
 
 bool day24_read_clean(const char *bytes, size_t length, lb_allocator *memory, lb_input *input) {
-    (void)bytes, (void)length, (void)memory, (void)input;
+    (void)bytes;
+    (void)length;
+    (void)memory;
+    (void)input;
     return false;
 }
 

@@ -35,7 +35,8 @@ static int32_t between(uint64_t *random, int32_t low, int32_t high) {
 }
 
 static int32_t distance(lb_tile from, lb_tile to) {
-    int32_t q = to.q - from.q, r = to.r - from.r;
+    int32_t q = to.q - from.q;
+    int32_t r = to.r - from.r;
     return (abs(q) + abs(r) + abs(q + r)) / 2;
 }
 
@@ -43,8 +44,8 @@ static void scatter(floor_plan *plan, uint64_t *random, int32_t radius, int32_t 
     for (int32_t r = -radius; r <= radius; r++) {
         for (int32_t q = -radius; q <= radius; q++) {
             lb_tile tile = {q, r};
-            if (distance((lb_tile){0, 0}, tile) <= radius && between(random, 1, 100) <= percent)
-                plan->flips[plan->count++] = tile;
+            if (distance((lb_tile){0, 0}, tile) > radius) continue;
+            if (between(random, 1, 100) <= percent) plan->flips[plan->count++] = tile;
         }
     }
 }
@@ -61,10 +62,14 @@ static void shuffle(floor_plan *plan, uint64_t *random) {
 /* Wanders, but only by steps after which `end` is still within reach. */
 static void write_wandering_path(FILE *file, uint64_t *random, lb_tile end) {
     lb_tile at = {0, 0};
-    for (int32_t left = between(random, LB_MAX(distance(at, end), 17), 22); left > 0;) {
+    int32_t fewest_steps = LB_MAX(distance(at, end), 17);
+    int32_t left = between(random, fewest_steps, 22);
+    while (left > 0) {
         int direction = between(random, 0, LB_DIRECTIONS - 1);
         int32_t remaining = distance(lb_neighbour(at, direction), end);
-        if (remaining > left - 1 || (remaining == 0 && left == 2)) continue;
+        if (remaining > left - 1) continue;
+        /* To arrive one step early is no good, since the last step would lead away again. */
+        if (remaining == 0 && left == 2) continue;
         fputs(STEP_NAMES[direction], file);
         at = lb_neighbour(at, direction);
         left--;
@@ -90,7 +95,8 @@ static void write_field(FILE *file, uint64_t *random) {
 
 static lb_tile tile_within(uint64_t *random, int32_t reach) {
     int32_t q = between(random, -reach, reach);
-    return (lb_tile){q, between(random, -reach, reach)};
+    int32_t r = between(random, -reach, reach);
+    return (lb_tile){q, r};
 }
 
 /* Two tiles side by side are enough to grow for ever. */
@@ -110,9 +116,9 @@ static void write_lone(FILE *file, uint64_t *random) {
 }
 
 const lb_shape DAY24_SHAPES[] = {
-    {"lobby", "a puzzle-like floor", write_lobby},
-    {"field", "a dense random field", write_field},
-    {"clusters", "distant clusters", write_clusters},
-    {"lone", "a lone oscillator", write_lone},
+    {.name = "lobby", .summary = "a puzzle-like floor", .write = write_lobby},
+    {.name = "field", .summary = "a dense random field", .write = write_field},
+    {.name = "clusters", .summary = "distant clusters", .write = write_clusters},
+    {.name = "lone", .summary = "a lone oscillator", .write = write_lone},
     {0},
 };

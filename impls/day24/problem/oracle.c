@@ -20,7 +20,8 @@ static uint64_t scramble(spot at) {
 /* A sum, so that the order of the tiles does not matter. */
 lb_status day24_fingerprint(const lb_backend *backend, const void *state, lb_allocator *memory,
                             uint64_t *print) {
-    size_t count = backend->result(state).value, bytes = (count + 1) * sizeof(lb_tile);
+    size_t count = backend->result(state).value;
+    size_t bytes = (count + 1) * sizeof(lb_tile);
     lb_tile *tiles = memory->allocate(memory, bytes);
     if (!tiles) return LB_NO_MEMORY;
     backend->list_tiles(state, tiles);
@@ -30,9 +31,15 @@ lb_status day24_fingerprint(const lb_backend *backend, const void *state, lb_all
     return LB_OK;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const spot *)a > *(const spot *)b) - (*(const spot *)a < *(const spot *)b);
+static int ascending(const void *left, const void *right) {
+    spot a = *(const spot *)left;
+    spot b = *(const spot *)right;
+    if (a == b) return 0;
+    return a < b ? -1 : 1;
 }
+
+/* The list itself, and a copy that is moved in each of the six directions. */
+enum { COPIES = 7 };
 
 static size_t first_day(const lb_input *input, spot *black) {
     for (size_t i = 0; i < input->count; i++) black[i] = spot_of(input->flips[i]);
@@ -51,26 +58,30 @@ static size_t first_day(const lb_input *input, spot *black) {
 /* The list moved by one step is still sorted. Merging seven such copies, one of them unmoved,
  * visits each tile that is black or next to black, and shows how many neighbours it has. */
 static size_t next_day(const spot *black, size_t count, spot *next) {
-    static const spot moves[7] = {0, 1, -1, ROW, -ROW, ROW - 1, -ROW + 1};
-    size_t taken[7] = {0}, next_count = 0;
+    static const spot moves[COPIES] = {0, 1, -1, ROW, -ROW, ROW - 1, -ROW + 1};
+    size_t taken[COPIES] = {0};
+    size_t next_count = 0;
     for (;;) {
         spot tile = INT64_MAX;
-        for (int i = 0; i < 7; i++) {
-            if (taken[i] < count && black[taken[i]] + moves[i] < tile)
-                tile = black[taken[i]] + moves[i];
+        for (int i = 0; i < COPIES; i++) {
+            if (taken[i] < count) tile = LB_MIN(tile, black[taken[i]] + moves[i]);
         }
         if (tile == INT64_MAX) return next_count;
 
         bool is_black = false;
         int neighbours = 0;
-        for (int i = 0; i < 7; i++) {
+        for (int i = 0; i < COPIES; i++) {
             if (taken[i] == count || black[taken[i]] + moves[i] != tile) continue;
             taken[i]++;
-            is_black |= i == 0;
-            neighbours += i != 0;
+            if (i == 0) {
+                is_black = true;
+            } else {
+                neighbours++;
+            }
         }
-        bool flips = is_black ? neighbours == 0 || neighbours > 2 : neighbours == 2;
-        if (is_black != flips) next[next_count++] = tile;
+        bool stays_black = is_black && (neighbours == 1 || neighbours == 2);
+        bool turns_black = !is_black && neighbours == 2;
+        if (stays_black || turns_black) next[next_count++] = tile;
     }
 }
 
@@ -79,7 +90,7 @@ void day24_oracle(const lb_input *input, uint64_t last, uint64_t *values, uint64
     size_t count = first_day(input, black);
     for (uint64_t day = 0; day <= last; day++) {
         if (day > 0) {
-            spot *next = lb_must_have(malloc((7 * count + 1) * sizeof *next));
+            spot *next = lb_must_have(malloc((COPIES * count + 1) * sizeof *next));
             count = next_day(black, count, next);
             free(black);
             black = next;

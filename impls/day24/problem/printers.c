@@ -15,10 +15,15 @@ static void write_drawing(FILE *file, const lb_tile *tiles, size_t count) {
     int64_t left = INT64_MAX;
     for (size_t i = 0; i < count; i++) left = LB_MIN(left, doubled_column(tiles[i]));
 
-    int64_t row = tiles[0].r, column = left;
+    int64_t row = tiles[0].r;
+    int64_t column = left;
     for (size_t i = 0; i < count && !ferror(file); i++) {
-        for (; row < tiles[i].r; row++, column = left) fputc('\n', file);
-        fprintf(file, "%*s<>", (int)(doubled_column(tiles[i]) - column), "");
+        for (; row < tiles[i].r; row++) {
+            fputc('\n', file);
+            column = left;
+        }
+        int spaces = (int)(doubled_column(tiles[i]) - column);
+        fprintf(file, "%*s<>", spaces, "");
         column = doubled_column(tiles[i]) + 2;
     }
     fputc('\n', file);
@@ -32,7 +37,8 @@ static int64_t golly_column(lb_tile tile) {
 static void write_run(FILE *file, int64_t length, char symbol, int *line_length) {
     if (length == 0) return;
     char run[24] = {symbol};
-    int size = length == 1 ? 1 : snprintf(run, sizeof run, "%" PRId64 "%c", length, symbol);
+    int size = 1;
+    if (length != 1) size = snprintf(run, sizeof run, "%" PRId64 "%c", length, symbol);
     if (*line_length + size > RLE_LINE) {
         fputc('\n', file);
         *line_length = 0;
@@ -41,29 +47,44 @@ static void write_run(FILE *file, int64_t length, char symbol, int *line_length)
     *line_length += size;
 }
 
-static void write_rle(FILE *file, const lb_tile *tiles, size_t count) {
-    int64_t left = count ? golly_column(tiles[0]) : 0, right = left - 1;
-    for (size_t i = 0; i < count; i++) {
+/* The box around tiles that are in reading order, in Golly's columns. */
+static lb_box golly_box(const lb_tile *tiles, size_t count) {
+    if (count == 0) return (lb_box){0};
+    int64_t left = golly_column(tiles[0]);
+    int64_t right = left;
+    for (size_t i = 1; i < count; i++) {
         left = LB_MIN(left, golly_column(tiles[i]));
         right = LB_MAX(right, golly_column(tiles[i]));
     }
-    int64_t row = count ? tiles[0].r : 0, height = count ? tiles[count - 1].r - row + 1 : 0;
-    fprintf(file, "#CXRLE Pos=%" PRId64 ",%" PRId64 "\n", left, row);
-    fprintf(file, "x = %" PRId64 ", y = %" PRId64 ", rule = B2/S12H\n", right - left + 1, height);
+    int64_t top = tiles[0].r;
+    int64_t bottom = tiles[count - 1].r;
+    return (lb_box){.q = left, .r = top, .width = right - left + 1, .height = bottom - top + 1};
+}
 
+static bool is_east_of(lb_tile tile, lb_tile other) {
+    return tile.r == other.r && tile.q == other.q + 1;
+}
+
+static void write_rle(FILE *file, const lb_tile *tiles, size_t count) {
+    lb_box box = golly_box(tiles, count);
+    fprintf(file, "#CXRLE Pos=%" PRId64 ",%" PRId64 "\n", box.q, box.r);
+    fprintf(file, "x = %" PRId64 ", y = %" PRId64 ", rule = B2/S12H\n", box.width, box.height);
+
+    /* Each round writes the line ends ($), white tiles (b) and black tiles (o) of one black run. */
     int line_length = 0;
-    int64_t column = left;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        end = first + 1;
-        while (end < count && tiles[end].r == tiles[first].r &&
-               tiles[end].q == tiles[end - 1].q + 1)
-            end++;
-        if (tiles[first].r > row) column = left;
+    int64_t row = box.r;
+    int64_t column = box.q;
+    size_t first = 0;
+    while (first < count) {
+        size_t end = first + 1;
+        while (end < count && is_east_of(tiles[end], tiles[end - 1])) end++;
+        if (tiles[first].r > row) column = box.q;
         write_run(file, tiles[first].r - row, '$', &line_length);
         write_run(file, golly_column(tiles[first]) - column, 'b', &line_length);
         write_run(file, (int64_t)(end - first), 'o', &line_length);
         row = tiles[first].r;
         column = golly_column(tiles[end - 1]) + 1;
+        first = end;
     }
     write_run(file, 1, '!', &line_length);
     fputc('\n', file);
@@ -95,8 +116,11 @@ static void print_count(FILE *file, lb_answer day) {
 }
 
 const lb_printer DAY24_PRINTERS[] = {
-    {"--history", "print `day count` up to that day", 100, .print_step = print_count},
-    {"--draw", "draw the floor of that day", 0, .print_state = print_drawing},
-    {"--rle", "write that floor as a Golly pattern", 0, .print_state = print_rle},
+    {.option = "--history",
+     .help = "print `day count` up to that day",
+     .last = 100,
+     .print_step = print_count},
+    {.option = "--draw", .help = "draw the floor of that day", .print_state = print_drawing},
+    {.option = "--rle", .help = "write that floor as a Golly pattern", .print_state = print_rle},
     {0},
 };

@@ -4,13 +4,22 @@
  * tile costs as much as playing it for some days. */
 enum { SHORT_FLOOR = 1 << 28, SET_UP_DAYS = 64 };
 
+/* A grid is somewhat larger than the floor can become, so this many tiles are added all round. */
+enum { MARGIN = 32 };
+
 static bool is_long_job(const lb_input *input, uint64_t last) {
-    lb_box reach = lb_box_widen(lb_box_around(input->flips, input->count), (int64_t)last + 32);
-    return (double)reach.width * (double)reach.height * (double)(last + SET_UP_DAYS) > SHORT_FLOOR;
+    lb_box start = lb_box_around(input->flips, input->count);
+    lb_box reach = lb_box_widen(start, (int64_t)last + MARGIN);
+    double area = (double)reach.width * (double)reach.height;
+    return area * (double)(last + SET_UP_DAYS) > SHORT_FLOOR;
 }
 
-static const lb_peer GOLLY = {"golly", "Golly's QuickLife, from RLE",
-                              "bgolly -a QuickLife -m {days} -i {days} {input}", "--rle"};
+static const lb_peer GOLLY = {
+    .name = "golly",
+    .summary = "Golly's QuickLife, from RLE",
+    .command = "bgolly -a QuickLife -m {days} -i {days} {input}",
+    .printer = "--rle",
+};
 
 LB_PROBLEM = {
     .name = "day24",

@@ -22,7 +22,8 @@ enum { MOST_GROWTH = 10 };
 typedef struct strip_floor {
     lb_allocator *memory;
     const kernel *loops;
-    uint64_t day, last_day;
+    uint64_t day;
+    uint64_t last_day;
     uint32_t thread_limit;
     team_record threads;
     strip_grid grid;
@@ -44,16 +45,26 @@ static size_t strips_bytes(lb_box grid) {
 /* Centres `box` in the fewest strips, so that a small floor stays within one, and adds room. */
 static lb_box grid_around(lb_box box, uint64_t days_left) {
     int64_t room = lb_room_to_grow(box, days_left);
-    int64_t middle = lb_round_up(box.width, STRIP_WIDTH), slack = (middle - box.width) / 2;
-    int64_t side = lb_round_up(LB_MAX(lb_round_up(room, PLANES) - slack, 0), STRIP_WIDTH);
+    int64_t middle = lb_round_up(box.width, STRIP_WIDTH);
+    int64_t slack = (middle - box.width) / 2;
+    int64_t room_lacking = LB_MAX(lb_round_up(room, PLANES) - slack, 0);
+    int64_t side = lb_round_up(room_lacking, STRIP_WIDTH);
 
     /* The last vector of rows stays white, because the row before a plane's first is the last of
-     * the plane before. The widest vector is a cache line, and the OR makes a plane an odd number
-     * of them: that padding avoids conflict misses, where all planes want the same sets of the
-     * cache. */
+     * the plane before. */
     int64_t height = lb_round_up(box.height + 2 * room, WIDEST_VECTOR_ROWS) + WIDEST_VECTOR_ROWS;
-    return (lb_box){box.q - slack - side, box.r - room, middle + 2 * side,
-                    height | WIDEST_VECTOR_ROWS};
+
+    /* The widest vector is a cache line. With an even number of them in a plane, the planes would
+     * want the same sets of the cache, and evict each other (conflict misses). */
+    int64_t cache_lines = height / WIDEST_VECTOR_ROWS;
+    if (cache_lines % 2 == 0) height += WIDEST_VECTOR_ROWS;
+
+    return (lb_box){
+        .q = box.q - slack - side,
+        .r = box.r - room,
+        .width = middle + 2 * side,
+        .height = height,
+    };
 }
 
 static void release_grid(strip_floor *self) {
@@ -71,19 +82,33 @@ static void copy_today(const strip_grid *from, const strip_grid *to) {
         const word *source = from->today + strip_start(from->box, index) + rows.begin;
         word *target =
             to->today + strip_start(to->box, index + strip_shift) + rows.begin + row_shift;
+        size_t bytes = (size_t)(rows.end - rows.begin) * sizeof(word);
         for (int plane = 0; plane < PLANES; plane++)
-            memcpy(target + plane * to->box.height, source + plane * from->box.height,
-                   (size_t)(rows.end - rows.begin) * sizeof(word));
+            memcpy(target + plane * to->box.height, source + plane * from->box.height, bytes);
     }
 }
 
 /* A page that is read before it is written faults twice, and the second fault interrupts every
  * thread. So a buffer that the floor will soon fill is written first. */
 static word *new_buffer(const strip_floor *self, lb_box grid) {
-    size_t bytes = buffer_bytes(grid), in_use = (size_t)self->daily_work * PLANES * sizeof(word);
+    size_t bytes = buffer_bytes(grid);
+    size_t in_use = (size_t)self->daily_work * PLANES * sizeof(word);
     word *buffer = self->memory->allocate(self->memory, bytes);
     if (buffer && bytes < MOST_GROWTH * in_use) lb_touch(buffer, bytes, LB_SMALL_PAGE);
     return buffer;
+}
+
+/* Notes which strips and rows of a new grid the floor may use, given that it lies within `box`. */
+static void mark_used(strip_floor *self, lb_box box) {
+    strip_grid *grid = &self->grid;
+    int32_t west = (int32_t)(box.q - grid->box.q);
+    int32_t east = west + (int32_t)box.width - 1;
+    grid->live = (range){west / STRIP_WIDTH, east / STRIP_WIDTH + 1};
+
+    int32_t north = (int32_t)(box.r - grid->box.r);
+    range rows = reach((range){north, north + (int32_t)box.height}, 0, self->loops->vector_rows);
+    for (int32_t index = grid->live.begin; index < grid->live.end; index++)
+        grid->strips[index].used = rows;
 }
 
 /* Moves the floor, which lies within `box`, to a new grid. The old spare buffer goes first and
@@ -96,8 +121,8 @@ static bool move_to_new_grid(strip_floor *self, lb_box box) {
     strip_floor moved = *self;
     moved.grid.box = grid_around(box, self->last_day - self->day);
     moved.grid.today = new_buffer(self, moved.grid.box);
-    moved.grid.strips =
-        moved.grid.today ? memory->allocate(memory, strips_bytes(moved.grid.box)) : NULL;
+    if (!moved.grid.today) return false;
+    moved.grid.strips = memory->allocate(memory, strips_bytes(moved.grid.box));
     if (!moved.grid.strips) {
         release_grid(&moved);
         return false;
@@ -105,12 +130,7 @@ static bool move_to_new_grid(strip_floor *self, lb_box box) {
     copy_today(&self->grid, &moved.grid);
     release_grid(self);
     *self = moved;
-
-    int32_t q = (int32_t)(box.q - self->grid.box.q), r = (int32_t)(box.r - self->grid.box.r);
-    range rows = reach((range){r, r + (int32_t)box.height}, 0, self->loops->vector_rows);
-    self->grid.live = (range){q / STRIP_WIDTH, (q + (int32_t)box.width - 1) / STRIP_WIDTH + 1};
-    for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++)
-        self->grid.strips[index].used = rows;
+    mark_used(self, box);
 
     self->grid.tomorrow = new_buffer(self, self->grid.box);
     return self->grid.tomorrow != NULL;
@@ -160,15 +180,20 @@ static pass plan_pass(strip_floor *self, int32_t days) {
 
 static bool fits(const strip_floor *self, pass plan) {
     range rows = reach(plan.rows, plan.days, self->loops->vector_rows);
-    return plan.strips.begin >= 0 && plan.strips.end <= strip_count(self->grid.box) &&
-           rows.begin >= 0 && rows.end < self->grid.box.height;
+    lb_box grid = self->grid.box;
+    bool strips_fit = plan.strips.begin >= 0 && plan.strips.end <= strip_count(grid);
+    bool rows_fit = rows.begin >= 0 && rows.end < grid.height;
+    return strips_fit && rows_fit;
 }
 
 static lb_box box_of(const strip_floor *self, pass plan) {
     range rows = reach(plan.rows, 0, self->loops->vector_rows);
     return (lb_box){
-        self->grid.box.q + (int64_t)plan.strips.begin * STRIP_WIDTH, self->grid.box.r + rows.begin,
-        (int64_t)(plan.strips.end - plan.strips.begin) * STRIP_WIDTH, rows.end - rows.begin};
+        .q = self->grid.box.q + (int64_t)plan.strips.begin * STRIP_WIDTH,
+        .r = self->grid.box.r + rows.begin,
+        .width = (int64_t)(plan.strips.end - plan.strips.begin) * STRIP_WIDTH,
+        .height = rows.end - rows.begin,
+    };
 }
 
 static void play_pass(strip_floor *self, team *pool, pass plan) {
@@ -198,7 +223,8 @@ lb_status lb_strips_advance(void *state, uint64_t steps, uint32_t *spoken) {
     strip_floor *self = state;
     team pool = {.record = &self->threads};
     lb_status status = LB_OK;
-    for (uint64_t stop = self->day + steps; self->day < stop && status == LB_OK;) {
+    uint64_t stop = self->day + steps;
+    while (self->day < stop && status == LB_OK) {
         uint64_t longest = self->daily_work < LONG_PASS_WORK ? SHORT_PASS : LONG_PASS;
         pass plan = plan_pass(self, (int32_t)LB_MIN(longest, stop - self->day));
         if (fits(self, plan)) {
@@ -231,10 +257,13 @@ lb_status lb_strips_create(const kernel *loops, const lb_input *input, const lb_
 
     lb_box grid = self->grid.box;
     word *first_strip = self->grid.today + strip_start(grid, 0);
-    for (const lb_tile *tile = input->flips, *end = tile + input->count; tile != end; tile++) {
-        uint32_t q = (uint32_t)(tile->q - grid.q), plane = q / STRIP_WIDTH * PLANES + q % PLANES;
-        first_strip[plane * grid.height + (tile->r - grid.r)] ^=
-            (word)(1U << q % STRIP_WIDTH / PLANES);
+    const lb_tile *end = input->flips + input->count;
+    for (const lb_tile *tile = input->flips; tile != end; tile++) {
+        uint32_t column = (uint32_t)(tile->q - grid.q);
+        int64_t row = tile->r - grid.r;
+        uint32_t plane = column / STRIP_WIDTH * PLANES + column % PLANES; /* over all strips */
+        uint32_t bit = column % STRIP_WIDTH / PLANES;
+        first_strip[plane * grid.height + row] ^= (word)(1U << bit);
     }
     *state = self;
     return LB_OK;
@@ -246,10 +275,12 @@ lb_answer lb_strips_result(const void *state) {
     for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++) {
         range rows = self->grid.strips[index].used;
         const word *words = self->grid.today + strip_start(self->grid.box, index) + rows.begin;
-        for (int plane = 0; plane < PLANES; plane++, words += self->grid.box.height)
+        for (int plane = 0; plane < PLANES; plane++) {
             count += self->loops->count_black(words, rows.end - rows.begin);
+            words += self->grid.box.height;
+        }
     }
-    return (lb_answer){self->day, count};
+    return (lb_answer){.at = self->day, .value = count};
 }
 
 void lb_strips_list_tiles(const void *state, lb_tile *tiles) {
@@ -257,13 +288,15 @@ void lb_strips_list_tiles(const void *state, lb_tile *tiles) {
     for (int32_t index = self->grid.live.begin; index < self->grid.live.end; index++) {
         range rows = self->grid.strips[index].used;
         const word *words = self->grid.today + strip_start(self->grid.box, index);
-        for (int plane = 0; plane < PLANES; plane++, words += self->grid.box.height) {
+        for (int plane = 0; plane < PLANES; plane++) {
             int32_t q = (int32_t)self->grid.box.q + index * STRIP_WIDTH + plane;
             for (int32_t row = rows.begin; row < rows.end; row++) {
+                int32_t r = (int32_t)self->grid.box.r + row;
+                /* Each round takes the lowest bit that is set. */
                 for (unsigned left = words[row]; left; left &= left - 1)
-                    *tiles++ = (lb_tile){q + PLANES * __builtin_ctz(left),
-                                         (int32_t)self->grid.box.r + row};
+                    *tiles++ = (lb_tile){q + PLANES * __builtin_ctz(left), r};
             }
+            words += self->grid.box.height;
         }
     }
 }

@@ -13,7 +13,8 @@ typedef void step_loop(const word *before, word *after, ptrdiff_t plane_size, in
 typedef struct kernel {
     int32_t vector_rows; /* the words in a vector */
 
-    step_loop *step, *step_north; /* the same work, from the first row and from the last */
+    step_loop *step;       /* goes from the first row to the last */
+    step_loop *step_north; /* does the same work, from the last row to the first */
 
     /* Narrows `within` to the first and last row that have, in either buffer and in any plane, a
      * black tile among the bits of `mask`. The pointers are to the start of a strip. */

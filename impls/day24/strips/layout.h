@@ -67,7 +67,8 @@ static inline bool is_empty(range span) {
 
 /* The smallest range that holds both. */
 static inline range join(range a, range b) {
-    if (is_empty(a) || is_empty(b)) return is_empty(a) ? b : a;
+    if (is_empty(a)) return b;
+    if (is_empty(b)) return a;
     return (range){LB_MIN(a.begin, b.begin), LB_MAX(a.end, b.end)};
 }
 
@@ -75,6 +76,8 @@ static inline range join(range a, range b) {
  * `days`, rounded outward to whole vectors. With no days, this only rounds. */
 static inline range reach(range seed, int32_t days, int32_t vector_rows) {
     if (is_empty(seed)) return (range){0, 0};
-    return (range){(seed.begin - days) & -vector_rows,
-                   (int32_t)lb_round_up(seed.end + days, vector_rows)};
+    return (range){
+        .begin = (int32_t)lb_round_down(seed.begin - days, vector_rows),
+        .end = (int32_t)lb_round_up(seed.end + days, vector_rows),
+    };
 }

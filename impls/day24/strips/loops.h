@@ -92,23 +92,27 @@ LB_INLINE void cross_planes(const word *before, word *after, ptrdiff_t plane_siz
     const word *above = before - 1;
     bits previous[PLANES + 1];
 #pragma GCC unroll 9
-    for (int plane = 0; plane <= PLANES; plane++, above = opaque(above + plane_size))
+    for (int plane = 0; plane <= PLANES; plane++) {
         previous[plane] = IN_EACH_WORD(*above);
+        above = opaque(above + plane_size);
+    }
     previous[PLANES] = previous[PLANES] << (WORD_BITS - 1) | previous[0] >> 1;
 
     for (const word *top = before; top != before + rows; top += stride) {
         const word *row = opaque(top);
         bits here = load(row);
-        side western =
-            side_of(north_of(here, load(row - 1), &previous[0], permutes),
-                    west_of_planes(row + 1, plane_size), west_of_planes(row, plane_size));
+        bits west = west_of_planes(row, plane_size);
+        bits south_west = west_of_planes(row + 1, plane_size);
+        bits north_west = north_of(here, load(row - 1), &previous[0], permutes);
+        side western = side_of(north_west, south_west, west);
 #pragma GCC unroll 8
         for (int plane = 1; plane <= PLANES; plane++) {
             const word *next_row = opaque(row + plane_size);
             bits east = tiles(top, next_row, plane_size, plane);
-            bits north_east = north_of(east, tiles(top - 1, next_row - 1, plane_size, plane),
-                                       &previous[plane], permutes);
-            side eastern = side_of(load(row + 1), north_east, here);
+            bits one_word_back = tiles(top - 1, next_row - 1, plane_size, plane);
+            bits north_east = north_of(east, one_word_back, &previous[plane], permutes);
+            bits south_east = load(row + 1);
+            side eastern = side_of(south_east, north_east, here);
             bits next = next_colour(western, eastern, east);
             /* NOLINTNEXTLINE(performance-no-int-to-ptr): one register serves both buffers */
             memcpy((void *)((uintptr_t)row + to_after), &next, sizeof next);
@@ -137,7 +141,9 @@ LB_INLINE uint32_t nonzero_words(bits words) {
 #ifdef WITH_AVX512
     return _mm512_test_epi16_mask((__m512i)words, (__m512i)words);
 #elif VECTOR_BYTES == 32 && defined(__BMI2__)
-    return _pext_u32((uint32_t)_mm256_movemask_epi8((__m256i)(words != 0)), 0x55555555);
+    /* The mask has a bit for each byte, so every second one is kept. */
+    uint32_t byte_mask = (uint32_t)_mm256_movemask_epi8((__m256i)(words != 0));
+    return _pext_u32(byte_mask, 0x55555555);
 #else
     word each[VECTOR_ROWS];
     memcpy(each, &words, sizeof words);
@@ -165,23 +171,40 @@ LB_INLINE uint32_t rows_with_black(const word *today, const word *tomorrow, ptrd
 /* From each end in turn, skips white vectors and then the white rows of the next. */
 static range find_black(const word *today, const word *tomorrow, ptrdiff_t plane_size, range within,
                         word mask) {
-    uint32_t north = 0, south = 0;
-    int32_t first = within.begin, last = within.end - VECTOR_ROWS;
-    while (first <= last && !(north = rows_with_black(today, tomorrow, plane_size, first, mask)))
-        first += VECTOR_ROWS;
+    int32_t first = within.begin;
+    int32_t last = within.end - VECTOR_ROWS;
+
+    uint32_t north = 0;
+    for (; first <= last; first += VECTOR_ROWS) {
+        north = rows_with_black(today, tomorrow, plane_size, first, mask);
+        if (north) break;
+    }
     if (!north) return (range){0, 0};
-    while (!(south = rows_with_black(today, tomorrow, plane_size, last, mask))) last -= VECTOR_ROWS;
-    return (range){first + __builtin_ctz(north), last + 32 - __builtin_clz(south)};
+
+    /* There is a black tile, so this search ends too. */
+    uint32_t south = 0;
+    for (;; last -= VECTOR_ROWS) {
+        south = rows_with_black(today, tomorrow, plane_size, last, mask);
+        if (south) break;
+    }
+    return (range){.begin = first + __builtin_ctz(north), .end = last + 32 - __builtin_clz(south)};
 }
 
 static uint64_t count_black(const word *words, int32_t rows) {
-    uint64_t count = 0, four_rows = 0;
+    uint64_t count = 0;
 #pragma GCC unroll 8
     for (int32_t i = 0; i < rows; i += 4) {
+        uint64_t four_rows;
         memcpy(&four_rows, words + i, sizeof four_rows);
         count += (uint64_t)__builtin_popcountll(four_rows);
     }
     return count;
 }
 
-static const kernel this_kernel = {VECTOR_ROWS, step, step_north, find_black, count_black};
+static const kernel this_kernel = {
+    .vector_rows = VECTOR_ROWS,
+    .step = step,
+    .step_north = step_north,
+    .find_black = find_black,
+    .count_black = count_black,
+};

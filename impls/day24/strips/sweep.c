@@ -46,10 +46,14 @@ typedef struct edge {
     int32_t row, drift;
 } edge;
 
+/* The two sides of a seam. Each is also the way that its edge drifts. */
+enum { NORTH = -1, SOUTH = 1 };
+
 typedef struct sweep {
     const strip_grid *grid;
     const kernel *loops;
-    int32_t days, shares;
+    int32_t days;
+    int32_t shares;
     range rows;
     _Atomic int32_t shares_left;
 } sweep;
@@ -68,9 +72,10 @@ LB_INLINE void play_rows(const strip_grid *grid, step_loop *step, int32_t day, i
 static void play_day_by_day(const strip_grid *shared, const kernel *loops, int32_t days) {
     const strip_grid grid = *shared;
     for (int32_t day = 0; day < days; day++) {
-        for (int32_t index = grid.live.begin; index < grid.live.end; index++)
-            play_rows(&grid, loops->step, day, index,
-                      reach(grid.strips[index].seed, day + 1, loops->vector_rows));
+        for (int32_t index = grid.live.begin; index < grid.live.end; index++) {
+            range rows = reach(grid.strips[index].seed, day + 1, loops->vector_rows);
+            play_rows(&grid, loops->step, day, index, rows);
+        }
     }
 }
 
@@ -84,8 +89,11 @@ LB_INLINE void play_piece(const sweep *job, int32_t day, int32_t index, edge nor
 
     /* A CPU prefetches past the end of a loop. Going away from a seam keeps it off the next share.
      */
-    step_loop *step = south.drift == -1 ? job->loops->step_north : job->loops->step;
-    range whole = {(int32_t)lb_round_up(rows.begin, vector_rows), rows.end & -vector_rows};
+    step_loop *step = south.drift == NORTH ? job->loops->step_north : job->loops->step;
+    range whole = {
+        .begin = (int32_t)lb_round_up(rows.begin, vector_rows),
+        .end = (int32_t)lb_round_down(rows.end, vector_rows),
+    };
     if (rows.begin < whole.begin)
         play_rows(job->grid, step, day, index, (range){rows.begin, rows.begin + vector_rows});
     play_rows(job->grid, step, day, index, whole);
@@ -97,36 +105,50 @@ LB_INLINE void play_piece(const sweep *job, int32_t day, int32_t index, edge nor
 static void play_band(const sweep *job, edge north, edge south) {
     range live = job->grid->live;
     for (int32_t front = live.begin; front < live.end + job->days - 1; front++) {
+        int32_t first_day = LB_MAX(0, front - live.end + 1);
         int32_t last_day = LB_MIN(job->days - 1, front - live.begin);
-        for (int32_t day = LB_MAX(0, front - live.end + 1); day <= last_day; day++)
+        for (int32_t day = first_day; day <= last_day; day++)
             play_piece(job, day, front - day, north, south);
     }
 }
 
-/* The north (-1) or south (1) side of the seam above a share. The outer shares have no outer seam.
- * Its middle is at the start of a cache line, so that the two threads have none in common. */
+/* One side of the seam above a share. The outer shares have no outer seam. */
 static edge seam_side(const sweep *job, int32_t share, int32_t side) {
-    int32_t middle = job->rows.begin + (job->rows.end - job->rows.begin) / job->shares * share;
-    if (share == 0) return (edge){job->rows.begin, 0};
-    if (share == job->shares) return (edge){job->rows.end, 0};
-    return (edge){(middle & -WIDEST_VECTOR_ROWS) + side * job->loops->vector_rows / 2, side};
+    if (share == 0) return (edge){.row = job->rows.begin};
+    if (share == job->shares) return (edge){.row = job->rows.end};
+
+    /* The middle is at the start of a cache line, so that the two threads have none in common. */
+    int32_t share_rows = (job->rows.end - job->rows.begin) / job->shares;
+    int32_t middle =
+        (int32_t)lb_round_down(job->rows.begin + share_rows * share, WIDEST_VECTOR_ROWS);
+    return (edge){.row = middle + side * job->loops->vector_rows / 2, .drift = side};
 }
 
-/* What each thread runs. The caller comes first, and so keeps the last share from pass to pass. The
- * bands slide north as the days go by, so they start half of that distance south. */
+static void play_share(const sweep *job, int32_t share) {
+    const int32_t vector_rows = job->loops->vector_rows;
+    edge north = seam_side(job, share, SOUTH);
+    edge south = seam_side(job, share + 1, NORTH);
+    int32_t height = south.row - north.row;
+    int32_t bands = (height - 1) / BAND_ROWS + 1;
+
+    /* The bands slide north as the days go by, so they start half of that distance south. */
+    int32_t top = north.row + job->days / 2 * vector_rows;
+    for (int32_t band = 1; band < bands; band++) {
+        int32_t row = (int32_t)lb_round_down(top + height / bands * band, vector_rows);
+        edge between = {.row = row, .drift = -vector_rows};
+        play_band(job, north, between);
+        north = between;
+    }
+    play_band(job, north, south);
+}
+
+/* What each thread runs. The caller comes first, and so keeps the last share from pass to pass. */
 static void take_shares(void *argument) {
     sweep *job = argument;
-    const int32_t vector_rows = job->loops->vector_rows;
-    for (int32_t share = --job->shares_left; share >= 0; share = --job->shares_left) {
-        edge north = seam_side(job, share, 1), south = seam_side(job, share + 1, -1);
-        int32_t height = south.row - north.row, bands = (height - 1) / BAND_ROWS + 1;
-        int32_t top = north.row + job->days / 2 * vector_rows;
-        for (int32_t band = 1; band < bands; band++) {
-            edge between = {(top + height / bands * band) & -vector_rows, -vector_rows};
-            play_band(job, north, between);
-            north = between;
-        }
-        play_band(job, north, south);
+    for (;;) {
+        int32_t share = atomic_fetch_sub(&job->shares_left, 1) - 1;
+        if (share < 0) return;
+        play_share(job, share);
     }
 }
 
@@ -147,11 +169,12 @@ void lb_strips_sweep(const strip_grid *grid, const kernel *loops, const pass *pl
     sweep job = {.grid = grid, .loops = loops, .days = plan->days, .rows = rows};
     uint32_t limit = lb_team_pays(pool) ? thread_limit : 1;
     int64_t vectors = plan->daily_work * plan->days / loops->vector_rows;
-    job.shares_left = job.shares = threads_worth_starting(vectors, rows.end - rows.begin, limit);
+    job.shares = threads_worth_starting(vectors, rows.end - rows.begin, limit);
+    job.shares_left = job.shares;
 
     double start = lb_seconds_now();
     lb_team_run(pool, job.shares, take_shares, &job);
     for (int32_t share = 1; share < job.shares; share++)
-        play_band(&job, seam_side(&job, share, -1), seam_side(&job, share, 1));
+        play_band(&job, seam_side(&job, share, NORTH), seam_side(&job, share, SOUTH));
     lb_team_note(pool, lb_seconds_now() - start, (double)vectors);
 }

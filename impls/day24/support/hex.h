@@ -7,8 +7,10 @@
 enum { LB_E, LB_SE, LB_SW, LB_W, LB_NW, LB_NE, LB_DIRECTIONS };
 
 static inline lb_tile lb_neighbour(lb_tile tile, int direction) {
-    static const lb_tile steps[LB_DIRECTIONS] = {{1, 0},  {0, 1},  {-1, 1},
-                                                 {-1, 0}, {0, -1}, {1, -1}};
+    static const lb_tile steps[LB_DIRECTIONS] = {
+        [LB_E] = {1, 0},  [LB_SE] = {0, 1},  [LB_SW] = {-1, 1},
+        [LB_W] = {-1, 0}, [LB_NW] = {0, -1}, [LB_NE] = {1, -1},
+    };
     return (lb_tile){tile.q + steps[direction].q, tile.r + steps[direction].r};
 }
 
@@ -18,8 +20,11 @@ static inline uint64_t lb_tile_key(lb_tile tile) {
 
 /* For qsort: north to south, then west to east. */
 static inline int lb_reading_order(const void *left, const void *right) {
-    const lb_tile *a = left, *b = right;
-    return a->r != b->r ? (a->r > b->r) - (a->r < b->r) : (a->q > b->q) - (a->q < b->q);
+    const lb_tile *a = left;
+    const lb_tile *b = right;
+    if (a->r != b->r) return a->r < b->r ? -1 : 1;
+    if (a->q != b->q) return a->q < b->q ? -1 : 1;
+    return 0;
 }
 
 /* A parallelogram of tiles: `q` and `r` are its north-west corner. */
@@ -31,13 +36,17 @@ typedef struct lb_box {
 lb_box lb_box_around(const lb_tile *tiles, size_t count);
 
 static inline lb_box lb_box_widen(lb_box box, int64_t margin) {
-    return (lb_box){box.q - margin, box.r - margin, box.width + 2 * margin,
-                    box.height + 2 * margin};
+    return (lb_box){
+        .q = box.q - margin,
+        .r = box.r - margin,
+        .width = box.width + 2 * margin,
+        .height = box.height + 2 * margin,
+    };
 }
 
 static inline bool lb_box_contains(lb_box outer, lb_box inner) {
-    return inner.q >= outer.q && inner.q + inner.width <= outer.q + outer.width &&
-           inner.r >= outer.r && inner.r + inner.height <= outer.r + outer.height;
+    if (inner.q < outer.q || inner.q + inner.width > outer.q + outer.width) return false;
+    return inner.r >= outer.r && inner.r + inner.height <= outer.r + outer.height;
 }
 
 /* The room to leave around a floor in a bounded grid: half its size, so that moving it to a larger

@@ -16,39 +16,47 @@ static const struct timespec NAP = {.tv_nsec = 20000};
  * by working alone, and then tries its workers again. */
 static const double ALLOWANCE = 1.02;
 
-/* In seconds. The first pays for starting the workers, and for moving the data to their caches. The
- * second keeps old gains from hiding new losses for long. */
-static const double LEAST_LEAD = -0.0007, MOST_LEAD = 0.02;
+/* The team may fall this many seconds behind one thread. That pays for starting the workers, and
+ * for moving the data to their caches. */
+static const double LEAST_LEAD = -0.0007;
+
+/* A lead of more seconds is not counted, so that old gains can't hide new losses for long. */
+static const double MOST_LEAD = 0.02;
 
 static void wait_for(const _Atomic int64_t *counter, int64_t wanted) {
-    for (double start = *counter < wanted ? lb_seconds_now() : 0; *counter < wanted;) {
+    if (*counter >= wanted) return;
+    double start = lb_seconds_now();
+    while (*counter < wanted) {
         if (lb_seconds_now() - start > LONGEST_SPIN) nanosleep(&NAP, NULL);
     }
 }
 
 static void take_permit(team *pool) {
-    int64_t permits = 0;
-    do {
+    for (;;) {
         wait_for(&pool->permits, 1);
-        permits = pool->permits;
-    } while (permits < 1 || !atomic_compare_exchange_weak(&pool->permits, &permits, permits - 1));
+        /* Another worker may take the permit first, and then this one waits again. */
+        int64_t permits = pool->permits;
+        if (permits < 1) continue;
+        if (atomic_compare_exchange_weak(&pool->permits, &permits, permits - 1)) return;
+    }
 }
 
 static void *run_worker(void *argument) {
     team *pool = argument;
-    for (take_permit(pool); pool->work; take_permit(pool)) {
+    for (;;) {
+        take_permit(pool);
+        if (!pool->work) return NULL;
         pool->work(pool->job);
         pool->finished++;
     }
-    return NULL;
 }
 
 /* Linux may queue a new thread behind its parent, and leave another core idle for milliseconds. */
 static void move_to_another_core(pthread_t worker) {
 #ifdef __linux__
-    cpu_set_t usable, others;
+    cpu_set_t usable;
     if (sched_getaffinity(0, sizeof usable, &usable) != 0) return;
-    others = usable;
+    cpu_set_t others = usable;
     CPU_CLR(sched_getcpu(), &others);
     pthread_setaffinity_np(worker, sizeof others, &others);
     pthread_setaffinity_np(worker, sizeof usable, &usable);
@@ -60,9 +68,12 @@ static void start_workers(team *pool, int32_t wanted) {
     pthread_attr_t attributes;
     if (pool->size >= wanted || pthread_attr_init(&attributes) != 0) return;
     pthread_attr_setstacksize(&attributes, WORKER_STACK);
-    while (pool->size < wanted &&
-           pthread_create(&pool->workers[pool->size], &attributes, run_worker, pool) == 0)
-        move_to_another_core(pool->workers[pool->size++]);
+    while (pool->size < wanted) {
+        pthread_t *worker = &pool->workers[pool->size];
+        if (pthread_create(worker, &attributes, run_worker, pool) != 0) break;
+        pool->size++;
+        move_to_another_core(*worker);
+    }
     pthread_attr_destroy(&attributes);
 }
 
@@ -80,8 +91,8 @@ void lb_team_run(team *pool, int32_t threads, team_work *work, void *job) {
     post_job(pool, threads - 1, work, job);
     work(job);
     /* Withdraw the unused permits, so as not to wait for a worker that has not even begun. */
-    int64_t permits_taken = threads - 1 - atomic_exchange(&pool->permits, 0);
-    wait_for(&pool->finished, permits_taken);
+    int64_t unused = atomic_exchange(&pool->permits, 0);
+    wait_for(&pool->finished, threads - 1 - unused);
 }
 
 bool lb_team_pays(const team *pool) {
@@ -91,7 +102,8 @@ bool lb_team_pays(const team *pool) {
 void lb_team_note(team *pool, double seconds, double size) {
     team_record *record = pool->record;
     if (pool->size == 0) record->pace = seconds / size;
-    record->lead = LB_MIN(record->lead + ALLOWANCE * record->pace * size - seconds, MOST_LEAD);
+    double seconds_alone = ALLOWANCE * record->pace * size;
+    record->lead = LB_MIN(record->lead + seconds_alone - seconds, MOST_LEAD);
     record->most_workers = LB_MAX(record->most_workers, pool->size);
 }
 
