@@ -23,7 +23,11 @@ enum { NUMBERS_A_SLOT = 11, QUEUE_SIZE = 64 };
 typedef struct compact_table {
     chains chains;
     turn_map overflow;
-    uint32_t array_size, bucket_count, slots, turn_bits, queued;
+    uint32_t array_size; /* the numbers below this are in the array */
+    uint32_t bucket_count;
+    uint32_t slots;     /* in each bucket */
+    uint32_t turn_bits; /* in each slot */
+    uint32_t queued;
     turn_slot queue[QUEUE_SIZE];
     _Alignas(CACHE_LINE) bucket buckets[]; /* then the bitset, then the array */
 } compact_table;
@@ -35,10 +39,12 @@ LB_INLINE uint32_t bit_for(const void *state, uint32_t number) {
     return LB_MIN(number, self->last - number);
 }
 
-/* For a number that is not in its bucket. It is new, unless that is full. */
+/* Stores the turn of a number that is not in its bucket. If the bucket has room, the number must be
+ * new. If it is full, the hash table may know the number. */
 LB_INLINE int64_t place(compact_table *self, uint32_t number, uint32_t turn) {
     bucket *home = &self->buckets[number % self->bucket_count];
-    uint32_t slot = home->used, tag = number / self->bucket_count;
+    uint32_t slot = home->used;
+    uint32_t tag = number / self->bucket_count;
     if (slot == self->slots)
         return turn_map_exchange(&self->overflow, self->chains.game.memory, number, turn);
     bucket_exchange(home, slot, self->turn_bits, turn);
@@ -70,8 +76,9 @@ LB_INLINE int64_t add(void *state, uint32_t number, uint32_t turn) {
         self->chains.last_turn[number] = turn;
         return 0;
     }
-    self->queue[self->queued++] = (turn_slot){number, turn};
-    return self->queued < QUEUE_SIZE || place_queued(self) ? 0 : TABLE_FULL;
+    self->queue[self->queued++] = (turn_slot){.number = number, .turn = turn};
+    if (self->queued < QUEUE_SIZE) return 0;
+    return place_queued(self) ? 0 : TABLE_FULL;
 }
 
 LB_INLINE int64_t replace(void *state, uint32_t number, uint32_t turn) {

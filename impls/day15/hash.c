@@ -16,7 +16,8 @@ LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
 }
 
 static uint64_t estimate(const lb_input *input, const lb_options *options) {
-    (void)input, (void)options;
+    (void)input;
+    (void)options;
     return sizeof(hash_table);
 }
 

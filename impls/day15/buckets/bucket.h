@@ -33,10 +33,16 @@ LB_INLINE int bucket_find(const bucket *home, uint32_t tag) {
 /* Stores a turn in a slot, and gives the one that was there. The slot's bits start in one word,
  * and may run on into the next. */
 LB_INLINE uint32_t bucket_exchange(bucket *home, uint32_t slot, uint32_t turn_bits, uint32_t turn) {
-    uint32_t first = slot * turn_bits / 32, shift = slot * turn_bits % 32;
-    uint32_t *low = &home->turns[first], *high = &home->turns[LB_MIN(first + 1, TURN_WORDS - 1)];
+    uint32_t first = slot * turn_bits / 32;
+    uint32_t shift = slot * turn_bits % 32;
+    uint32_t *low = &home->turns[first];
+    uint32_t *high = &home->turns[LB_MIN(first + 1, TURN_WORDS - 1)];
+
     uint64_t both = (uint64_t)*high << 32 | *low;
-    uint32_t before = (uint32_t)(both >> shift) & UINT32_MAX >> (32 - turn_bits);
+    uint32_t turn_mask = UINT32_MAX >> (32 - turn_bits);
+    uint32_t before = (uint32_t)(both >> shift) & turn_mask;
+
+    /* Flipping the bits in which the two turns differ leaves the other slots as they are. */
     uint64_t change = (uint64_t)(before ^ turn) << shift;
     *low ^= (uint32_t)change;
     *high ^= (uint32_t)(change >> 32);

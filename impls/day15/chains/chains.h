@@ -51,8 +51,10 @@ static inline uint64_t bitset_bytes(uint64_t bits) {
  * will be written whatever the bitset says, so it is prefetched first and the two fetches overlap.
  */
 LB_INLINE int64_t exchange(void *state, uint32_t number, uint32_t turn) {
+    chains *self = state;
     uint32_t index = bit_for(state, number);
-    uint64_t *seen = &((chains *)state)->seen[index / 64], bit = UINT64_C(1) << index % 64;
+    uint64_t *seen = &self->seen[index / 64];
+    uint64_t bit = UINT64_C(1) << index % 64;
     prefetch_entry(state, number);
     if (__builtin_expect(*seen & bit, false)) return replace(state, number, turn);
     *seen |= bit;
@@ -88,8 +90,9 @@ LB_INLINE void prefetch_lines(const void *region, uint64_t chain, uint64_t lines
 
 /* Where the game stands during a batch: a local copy, which the compiler keeps in registers. */
 typedef struct position {
-    uint64_t turn, number; /* the last turn completed, and the number due next */
-    uint64_t last_zero;    /* stands in for last_turn[0], so that a chain starts with no read */
+    uint64_t turn;      /* the last one completed */
+    uint64_t number;    /* the one due next */
+    uint64_t last_zero; /* stands in for last_turn[0], so that a chain starts with no read */
 } position;
 
 /* Plays a hot or warm number straight from the array, without the bitset. If the number is new
@@ -97,7 +100,8 @@ typedef struct position {
 LB_INLINE bool play_if_seen(uint32_t *last_turn, position *at) {
     uint32_t before = last_turn[at->number];
     if (__builtin_expect(before == 0, false)) return false;
-    last_turn[at->number] = (uint32_t)++at->turn;
+    at->turn++;
+    last_turn[at->number] = (uint32_t)at->turn;
     at->number = at->turn - before;
     return true;
 }
@@ -110,14 +114,18 @@ enum { OVERSHOOT = 4 };
 LB_INLINE bool play_chain(chains *self, position *at, uint64_t hot, uint64_t stop) {
     /* The 0 that starts the chain. */
     if (__builtin_expect(at->number == 0, true)) {
-        at->number = ++at->turn - at->last_zero;
+        at->turn++;
+        at->number = at->turn - at->last_zero;
         at->last_zero = at->turn;
     }
     /* Hot numbers, usually several. */
-    while (at->number < hot && play_if_seen(self->last_turn, at) && at->turn < stop) {
+    while (at->number < hot) {
+        if (!play_if_seen(self->last_turn, at)) break;
+        if (at->turn >= stop) break;
     }
     /* At most one warm number, since the next is likely to be cold. */
-    if (at->number < hot * (HOT_SHARE / WARM_SHARE)) play_if_seen(self->last_turn, at);
+    uint64_t warm = hot * (HOT_SHARE / WARM_SHARE);
+    if (at->number < warm) play_if_seen(self->last_turn, at);
     /* Cold numbers, and any that the parts above left. Usually the first is new. */
     do {
         int64_t before = exchange(self, (uint32_t)at->number, (uint32_t)at->turn + 1);
@@ -132,8 +140,13 @@ LB_INLINE bool play_chain(chains *self, position *at, uint64_t hot, uint64_t sto
 /* Plays a batch of chains, or parts of chains, with the zones fixed as they are at its start. It is
  * not inlined, so that it has all the registers to itself. */
 __attribute__((noinline)) static lb_status play_batch(chains *self, uint64_t stop) {
-    position at = {self->game.turn, self->game.next, self->last_turn[0]};
-    const uint64_t start = at.turn, batch = chains_in_batch(start);
+    position at = {
+        .turn = self->game.turn,
+        .number = self->game.next,
+        .last_zero = self->last_turn[0],
+    };
+    const uint64_t start = at.turn;
+    const uint64_t batch = chains_in_batch(start);
     bool has_memory = true;
     for (uint64_t chain = 0; has_memory && chain < batch && at.turn < stop; chain++) {
         if (PREFETCH_ZONES && __builtin_expect(batch >= SMALL_BATCH, true)) {
@@ -155,15 +168,17 @@ static inline lb_status chains_advance(void *state, uint64_t steps, uint32_t *sp
     enum { PLAIN_TURNS = 32 };
     chains *self = state;
     uint64_t end = self->game.turn + steps;
-    lb_status status = LB_OK;
+    /* Even a batch that overshoots must leave the plain loop one turn. */
+    uint64_t batch_stop = end - OVERSHOOT - 1;
 
-    while (!spoken && status == LB_OK && self->game.turn + (uint64_t)PLAIN_TURNS < end) {
-        bool can_chain = self->game.turn >= self->game.input->count && self->last_turn[0] != 0;
-        /* Even a batch that overshoots must leave the plain loop one turn. */
-        status = can_chain ? play_batch(self, end - OVERSHOOT - 1)
-                           : game_advance(self, PLAIN_TURNS, NULL);
+    while (!spoken && self->game.turn + (uint64_t)PLAIN_TURNS < end) {
+        bool has_opened = self->game.turn >= self->game.input->count;
+        bool can_chain = has_opened && self->last_turn[0] != 0;
+        lb_status status =
+            can_chain ? play_batch(self, batch_stop) : game_advance(self, PLAIN_TURNS, NULL);
+        if (status != LB_OK) return status;
     }
-    return status == LB_OK ? game_advance(self, end - self->game.turn, spoken) : status;
+    return game_advance(self, end - self->game.turn, spoken);
 }
 
 /* For the descriptor of a back end that defines `estimate`, `create` and `destroy`. */

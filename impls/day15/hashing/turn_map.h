@@ -20,8 +20,10 @@ typedef struct turn_map {
     size_t room;   /* for new numbers, before it must grow */
 } turn_map;
 
+/* The slot that holds a number, or else the empty one where it belongs. */
 LB_INLINE turn_slot *turn_map_slot(const turn_map *map, uint32_t number) {
-    size_t index = lb_hash(number, map->bits), mask = ((size_t)1 << map->bits) - 1;
+    size_t index = lb_hash(number, map->bits);
+    size_t mask = ((size_t)1 << map->bits) - 1;
     while (map->slots[index].turn && map->slots[index].number != number) index = (index + 1) & mask;
     return &map->slots[index];
 }
@@ -37,7 +39,8 @@ static inline bool turn_map_grow(turn_map *map, lb_allocator *memory) {
     larger.slots = memory->allocate(memory, sizeof(turn_slot) << larger.bits);
     if (!larger.slots) return false;
 
-    larger.room = (((size_t)1 << larger.bits) - old_size) / 4 * TURN_MAP_QUARTERS_FULL;
+    size_t new_size = (size_t)1 << larger.bits;
+    larger.room = (new_size - old_size) / 4 * TURN_MAP_QUARTERS_FULL;
     for (size_t i = 0; i < old_size; i++) {
         if (map->slots[i].turn) *turn_map_slot(&larger, map->slots[i].number) = map->slots[i];
     }
@@ -52,6 +55,6 @@ LB_INLINE int64_t turn_map_exchange(turn_map *map, lb_allocator *memory, uint32_
     turn_slot *slot = turn_map_slot(map, number);
     uint32_t before = slot->turn;
     if (!before) map->room--;
-    *slot = (turn_slot){number, turn};
+    *slot = (turn_slot){.number = number, .turn = turn};
     return before;
 }

@@ -17,8 +17,10 @@ lb_status day15_replay(const lb_input *input, uint64_t last, const uint32_t *fut
 
     /* Only a starting number can be too large for the table, so the replay begins after them. */
     uint64_t turn = 1;
-    for (; turn <= input->count && turn < last; turn++)
-        if (future[turn - 1] < last) spoken_on[future[turn - 1]] = (uint32_t)turn;
+    for (; turn <= input->count && turn < last; turn++) {
+        uint32_t start = future[turn - 1];
+        if (start < last) spoken_on[start] = (uint32_t)turn;
+    }
     uint64_t first = turn;
     uint32_t number = future[first - 1];
 
@@ -38,12 +40,19 @@ lb_status day15_replay(const lb_input *input, uint64_t last, const uint32_t *fut
 
 void day15_print_reads(FILE *file, const lb_input *input, uint64_t last, const uint32_t *future) {
     enum { FIRST_BAND = 6, BANDS = 35 }; /* band n ends at 2^n bytes; the first is a cache line */
-    uint64_t seen[BANDS] = {0}, unseen[BANDS] = {0};
+    uint64_t seen[BANDS] = {0};
+    uint64_t unseen[BANDS] = {0};
     int last_band = FIRST_BAND;
     for (uint64_t turn = input->count; turn < last; turn++) {
         uint64_t offset = (uint64_t)future[turn - 1] * sizeof(uint32_t);
-        int band = 64 - __builtin_clzll(offset | 1U << (FIRST_BAND - 1));
-        (future[turn] ? seen : unseen)[band]++;
+        int offset_bits = 64 - __builtin_clzll(offset | 1);
+        int band = LB_MAX(offset_bits, FIRST_BAND);
+        /* The next turn speaks 0 only if the read found nothing. */
+        if (future[turn] != 0) {
+            seen[band]++;
+        } else {
+            unseen[band]++;
+        }
         if (band > last_band) last_band = band;
     }
     for (int band = FIRST_BAND; band <= last_band; band++)

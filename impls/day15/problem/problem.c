@@ -5,11 +5,13 @@
 static void write_game(FILE *file, uint64_t *random) {
     int64_t count = lb_random_between(random, 6, 7);
     int64_t zero_at = lb_random_between(random, 0, count - 1);
-    uint32_t used = 1;
+    bool is_used[21] = {[0] = true};
     for (int64_t i = 0; i < count; i++) {
         int number = 0;
-        while (i != zero_at && used >> number & 1) number = (int)lb_random_between(random, 1, 20);
-        used |= 1U << number;
+        if (i != zero_at) {
+            while (is_used[number]) number = (int)lb_random_between(random, 1, 20);
+        }
+        is_used[number] = true;
         fprintf(file, "%d%c", number, i + 1 < count ? ',' : '\n');
     }
 }
@@ -20,7 +22,8 @@ static void print_number(FILE *file, lb_answer turn) {
     size_t count = 0;
     do {
         digits[count++] = (char)('0' + turn.value % 10);
-    } while (turn.value /= 10);
+        turn.value /= 10;
+    } while (turn.value > 0);
     while (count > 0) putc_unlocked(digits[--count], file);
     putc_unlocked('\n', file);
 }
@@ -31,10 +34,16 @@ static bool is_long_job(const lb_input *input, uint64_t last) {
     return last > 1 << 16;
 }
 
-static const lb_shape SHAPES[] = {{"game", "a puzzle-like start", write_game}, {0}};
+static const lb_shape SHAPES[] = {
+    {.name = "game", .summary = "a puzzle-like start", .write = write_game},
+    {0},
+};
 
 static const lb_printer PRINTERS[] = {
-    {"--sequence", "print every number up to that turn", 2020, .print_step = print_number},
+    {.option = "--sequence",
+     .help = "print every number up to that turn",
+     .last = 2020,
+     .print_step = print_number},
     {0},
 };
 

@@ -5,55 +5,86 @@
 typedef struct list_reader {
     lb_scanner *text;
     size_t count;
-    bool is_sentence, has_ended;
+    bool is_sentence; /* words stood before the numbers */
+    bool has_ended;   /* a full stop or a last clause has come after them */
 
-    /* Of the gaps between numbers so far. */
-    size_t depth, line_breaks;
+    /* What the numbers so far, and the gaps between them, were like. */
+    size_t depth;
+    size_t line_breaks;
     lb_separator separator; /* the first within a line */
-    bool separator_changed, starts_with_tab, has_semicolon, last_was_padded;
+    bool separator_changed;
+    bool starts_with_tab;
+    bool has_semicolon;
+    bool last_was_padded;    /* with zeros, as in 007 */
     const char *tight_comma; /* one with a digit on each side */
 } list_reader;
 
-/* Moves past the words around the numbers in `With the numbers 0,3,6, the 10th is 0.` */
-static bool skip_sentence(list_reader *list) {
+/* Moves past the words before the numbers, as in `My input is 0,3,6`. */
+static bool skip_opening(list_reader *list) {
     lb_scanner *text = list->text;
-    size_t length = 0;
-    if (list->count == 0) {
-        length = lb_match(text, ".*(input( is| was)?|numbers( are| were)?)[ :]");
-        if (list->is_sentence || !length || !lb_is_prose(text, length)) return false;
-        list->is_sentence = true;
-        text->values = 0;
-    } else if (list->is_sentence && text->gap.commas) {
-        length = lb_match(text, "the [0-9]+th [^.]*");
-        if (length) lb_give_notice(text, "skipped the rest of this sentence");
-    } else if ((list->is_sentence || list->separator) && !text->gap.commas) {
-        /* More dots stand for numbers that were left out. */
-        length = lb_peek(text, 1) != '.' && lb_match(text, list->is_sentence ? "[.:]" : "[.]");
-    }
-    list->has_ended |= list->count && length;
+    if (list->is_sentence) return false;
+    size_t length = lb_match(text, ".*(input( is| was)?|numbers( are| were)?)[ :]");
+    if (length == 0 || !lb_is_prose(text, length)) return false;
+    list->is_sentence = true;
+    text->values = 0;
     lb_skip_words(text, length);
-    return length > 0;
+    return true;
+}
+
+/* The length of the full stop that stands here, or 0. A sentence may also end with a colon. */
+static size_t full_stop_length(const list_reader *list) {
+    /* More dots stand for numbers that were left out. */
+    if (lb_peek(list->text, 1) == '.') return 0;
+    return lb_match(list->text, list->is_sentence ? "[.:]" : "[.]");
+}
+
+/* Moves past a full stop, or past a last clause as in `My input is 0,3,6, the 10th is 0.` */
+static bool skip_ending(list_reader *list) {
+    lb_scanner *text = list->text;
+    bool follows_comma = text->gap.commas > 0;
+    size_t length = 0;
+    if (follows_comma && list->is_sentence) {
+        length = lb_match(text, "the [0-9]+th [^.]*");
+        if (length > 0) lb_give_notice(text, "skipped the rest of this sentence");
+    } else if (!follows_comma && (list->is_sentence || list->separator)) {
+        length = full_stop_length(list);
+    }
+    if (length == 0) return false;
+    list->has_ended = true;
+    lb_skip_words(text, length);
+    return true;
+}
+
+static bool skip_words(list_reader *list) {
+    return list->count == 0 ? skip_opening(list) : skip_ending(list);
 }
 
 static void check_separator(list_reader *list) {
     lb_scanner *text = list->text;
     lb_separator separator = text->gap.separator;
-    if (!list->separator && separator == LB_TAB && list->starts_with_tab)
-        lb_give_notice(text, "read the line's first tab as indentation, not as an empty cell");
-    if (!list->separator) list->separator = separator;
-    if ((separator >= LB_COMMA) != (list->separator >= LB_COMMA))
+    if (!list->separator) {
+        if (separator == LB_TAB && list->starts_with_tab)
+            lb_give_notice(text, "read the line's first tab as indentation, not as an empty cell");
+        list->separator = separator;
+    }
+    if (separator == list->separator) return;
+
+    bool has_comma = separator >= LB_COMMA;
+    bool first_had_comma = list->separator >= LB_COMMA;
+    if (has_comma != first_had_comma)
         lb_refuse(text, text->at,
                   "some numbers are parted by commas and some only by space (an answer or a "
                   "second game?); use one kind of separator");
-    if (separator != list->separator && !list->separator_changed)
+    if (!list->separator_changed)
         lb_give_notice(text, "read this as part of the same game, though the separator changes");
-    list->separator_changed |= separator != list->separator;
+    list->separator_changed = true;
 }
 
 static void check_place(list_reader *list) {
     lb_scanner *text = list->text;
     const lb_gap *gap = &text->gap;
-    if (gap->commas && (list->count == 0 || (gap->line_breaks && !gap->in_list)))
+    bool starts_row = list->count == 0 || (gap->line_breaks && !gap->in_list);
+    if (starts_row && gap->commas)
         lb_refuse(text, text->at, "a number is missing before the first separator");
     if (list->count == 0) {
         list->starts_with_tab = gap->tabs > 0;
@@ -67,14 +98,16 @@ static void check_place(list_reader *list) {
                   "only some numbers share a quote or fence, which could hold one number or "
                   "several; write each number in one piece");
     list->depth = gap->depth;
-    list->has_semicolon |= gap->separator == LB_SEMICOLON;
+    if (gap->separator == LB_SEMICOLON) list->has_semicolon = true;
     if (!gap->line_breaks) check_separator(list);
 
     /* Blank lines mean nothing, but after an unbroken column one may be setting off an answer. */
-    if (gap->line_breaks > 1 && list->count > 1 && list->line_breaks == list->count - 1)
+    bool was_unbroken_column = list->count > 1 && list->line_breaks == list->count - 1;
+    if (was_unbroken_column && gap->line_breaks > 1)
         lb_give_notice(text, "read this as one more starting number, despite the gap above it");
     list->line_breaks += gap->line_breaks;
-    if (!gap->in_list && list->line_breaks && (list->separator || list->is_sentence))
+    bool has_row = list->separator || list->is_sentence;
+    if (has_row && list->line_breaks && !gap->in_list)
         lb_refuse(text, text->at,
                   "a list is mixed with more lines (several games, or answers appended?); give one "
                   "list on one line, or one number a line");
@@ -86,14 +119,15 @@ static uint32_t read_number(list_reader *list) {
     if (lb_is_digit(*place)) check_place(list);
     uint32_t number = lb_take_number(text);
 
-    bool is_padded = *place == '0' && text->at - place > 1;
+    ptrdiff_t digits = text->at - place;
+    bool is_padded = *place == '0' && digits > 1;
     bool follows_plain = list->count && !text->gap.line_breaks && !list->last_was_padded;
-    if (is_padded && text->at - place == 3 && follows_plain)
+    if (is_padded && digits == 3 && follows_plain)
         lb_refuse(text, place,
                   "this looks like a group of thousands; write each number in one piece");
     list->last_was_padded = is_padded;
-    if (!list->tight_comma && lb_peek(text, 0) == ',' && lb_is_digit(lb_peek(text, 1)))
-        list->tight_comma = text->at;
+    bool is_at_tight_comma = lb_peek(text, 0) == ',' && lb_is_digit(lb_peek(text, 1));
+    if (is_at_tight_comma && !list->tight_comma) list->tight_comma = text->at;
     return number;
 }
 
@@ -101,7 +135,7 @@ size_t day15_read(lb_scanner *text, void *items) {
     list_reader list = {.text = text};
     uint32_t *numbers = items;
     while (list.count <= LB_MAX_STARTING_NUMBERS && lb_next_value(text)) {
-        if (!lb_is_digit(*text->at) && skip_sentence(&list)) continue;
+        if (!lb_is_digit(*text->at) && skip_words(&list)) continue;
         uint32_t number = read_number(&list);
         if (numbers) numbers[list.count] = number;
         list.count++;

@@ -37,7 +37,7 @@ static inline void *game_create(size_t size, const lb_input *input, const lb_opt
 
 static inline lb_answer game_result(const void *state) {
     const game *self = state;
-    return (lb_answer){self->turn, self->spoken};
+    return (lb_answer){.at = self->turn, .value = self->spoken};
 }
 
 static inline uint32_t age_of_last_start(const lb_input *input) {
@@ -48,25 +48,30 @@ static inline uint32_t age_of_last_start(const lb_input *input) {
     return 0;
 }
 
-/* Speaks the starting numbers that are due, and takes them off `steps` and `spoken`. One that is
- * too large for play ever to say again stays out of the table, and so never sizes it. */
-static inline lb_status game_open(game *self, uint64_t *steps, uint32_t **spoken) {
-    for (; *steps > 0 && self->turn < self->input->count; --*steps) {
+/* Speaks that many of the starting numbers. One that is too large for play ever to say again stays
+ * out of the table, so that the table need not be as large as that. */
+static inline lb_status game_open(game *self, uint64_t steps, uint32_t *spoken) {
+    for (; steps > 0; steps--) {
         uint32_t number = self->input->numbers[self->turn];
-        if (number < self->last && exchange(self, number, self->turn + 1) == TABLE_FULL)
-            return LB_NO_MEMORY;
+        if (number < self->last) {
+            if (exchange(self, number, self->turn + 1) == TABLE_FULL) return LB_NO_MEMORY;
+        }
         self->spoken = number;
-        if (*spoken) *(*spoken)++ = number;
-        if (++self->turn == self->input->count) self->next = age_of_last_start(self->input);
+        if (spoken) *spoken++ = number;
+        self->turn++;
+        if (self->turn == self->input->count) self->next = age_of_last_start(self->input);
     }
     return LB_OK;
 }
 
-/* It works on local copies, which the compiler can keep in registers. */
+/* Plays turns by the rule. It works on local copies, which the compiler can keep in registers. */
 LB_INLINE lb_status game_play(game *self, uint64_t steps, uint32_t *spoken) {
     lb_status status = LB_OK;
-    uint32_t turn = self->turn, number = self->spoken, next = self->next;
-    for (uint32_t stop = turn + (uint32_t)steps; turn != stop;) {
+    uint32_t turn = self->turn;
+    uint32_t number = self->spoken;
+    uint32_t next = self->next;
+    uint32_t stop = turn + (uint32_t)steps;
+    while (turn != stop) {
         int64_t before = exchange(self, next, turn + 1);
         if (before == TABLE_FULL) {
             status = LB_NO_MEMORY;
@@ -84,8 +89,14 @@ LB_INLINE lb_status game_play(game *self, uint64_t steps, uint32_t *spoken) {
 }
 
 static inline lb_status game_advance(void *state, uint64_t steps, uint32_t *spoken) {
-    lb_status status = game_open(state, &steps, &spoken);
-    if (status != LB_OK) return status;
+    game *self = state;
+    if (self->turn < self->input->count) {
+        uint64_t starts = LB_MIN(steps, self->input->count - self->turn);
+        lb_status status = game_open(self, starts, spoken);
+        if (status != LB_OK) return status;
+        steps -= starts;
+        if (spoken) spoken += starts;
+    }
     /* Each call is inlined, so the usual loop has no test for `spoken`. */
-    return spoken ? game_play(state, steps, spoken) : game_play(state, steps, NULL);
+    return spoken ? game_play(self, steps, spoken) : game_play(self, steps, NULL);
 }
