@@ -155,11 +155,12 @@ static lb_verdict refuse_each_allocation(const lb_backend *backend, const lb_cas
     enum { MOST_HEAVY_REQUESTS = 150, ONE_BY_ONE = 1000 };
     trial whole = run_trial(backend, test, IN_ONE_GO, 0);
     if (whole.verdict.outcome != LB_AGREED) return whole.verdict;
-    /* A back end that allocates at every step makes all its kinds of request on the short cases. */
+    /* A long case is left out if it makes many requests. Such a back end allocates at every step,
+     * so the short cases already show every kind of request that it makes. */
     bool is_heavy = test->traits & LB_HEAVY;
     if (is_heavy && whole.heap.requests > MOST_HEAVY_REQUESTS) return whole.verdict;
 
-    /* One that allocates every node would take hours, so later requests are sampled. */
+    /* A back end that allocates every node would take hours, so later requests are sampled. */
     uint64_t request = 1;
     while (request <= whole.heap.requests) {
         lb_verdict verdict = run_trial(backend, test, IN_ONE_GO, request).verdict;

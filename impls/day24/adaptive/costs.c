@@ -8,7 +8,7 @@
  */
 #include "day24/adaptive/costs.h"
 
-/* The weights of a list. */
+/* The weights of a list. Read LIST_DAY_A_BLACK_TILE as "a list's day costs this a black tile". */
 static const double LIST_SET_UP_A_BLACK_TILE = 150;
 static const double LIST_DAY = 60;
 static const double LIST_DAY_A_BLACK_TILE = 55;

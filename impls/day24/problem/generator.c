@@ -19,10 +19,12 @@ static int direction_towards(lb_tile left) {
     return left.q > 0 ? LB_E : LB_W;
 }
 
-/* A shortest path; but a blank line flips nothing, so the reference tile is there and back. */
+/* Writes a shortest path. A blank line flips nothing, so the path to the reference tile goes one
+ * step east and back. */
 void day24_write_path(FILE *file, lb_tile end) {
     if (end.q == 0 && end.r == 0) fputs("ew", file);
-    for (lb_tile at = {0, 0}; at.q != end.q || at.r != end.r;) {
+    lb_tile at = {0, 0};
+    while (at.q != end.q || at.r != end.r) {
         int direction = direction_towards((lb_tile){end.q - at.q, end.r - at.r});
         fputs(STEP_NAMES[direction], file);
         at = lb_neighbour(at, direction);

@@ -179,9 +179,10 @@ static lb_status grid_create(const lb_input *input, const lb_options *options, l
     return LB_OK;
 }
 
-/* Counts a word at a time. The last of a line may reach past the window, where all is white. */
+/* Counts a word of eight bytes at a time. The last word of a line may reach past the window, where
+ * all is white. */
 static lb_answer grid_result(const void *state) {
-    enum { CELLS_A_WORD = sizeof(uint64_t) / sizeof(cell) };
+    enum { CELLS_A_WORD = 8 / sizeof(cell) };
     const grid_floor *self = state;
     uint64_t count = 0;
     for (int64_t line = 0; self->today && line < lines_down(self->window); line++) {
