@@ -12,12 +12,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "bench"))
 
-from runner import children
 from runner.analyse import stats
+from runner.measure import children
+from runner.races.structs import program
+from runner.races.structs.build import Builder
+from runner.races.structs.source import Compiler, Source
 from runner.report import text
-from runner.structs import program
-from runner.structs.build import Builder
-from runner.structs.source import Compiler, Source
 
 BY_HAND = Path(__file__).resolve().parents[1] / "bench/inputs/structs/by-hand"
 COUNT, STEPS, ROUNDS, MOST = 8000, 500, 200, 1.15

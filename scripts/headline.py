@@ -9,42 +9,54 @@ from urllib.parse import quote
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "bench"))
 
-from runner import store
-from runner.analyse.standings import headlines, standings_of
+from runner import races, store
+from runner.analyse.rankings import Ranking, headlines
 from runner.errors import EXIT_FAILURE, Refusal, exit_code_of
-from runner.model import Run
-from runner.report import markdown, tabular, text
+from runner.report import markdown, tables, text
+from runner.report.section import Section
+from runner.store.files import write_atomically
 
-OPENING, CLOSING = "<!-- headline -->", "<!-- /headline -->"
+OPENING = "<!-- headline -->"
+CLOSING = "<!-- /headline -->"
 COLUMNS = ["contender", "time", "speed-up", "against best", "peak memory"]
 
 
-def headline(run: Run, link: str) -> str:
-    """The text between the markers. `link` leads from the README to the run's folder."""
-    races = headlines(standings_of(run))
+def headline(section: Section, link: str) -> str:
+    """Gives the text between the markers. `link` leads from the README to the run's folder."""
+    rankings = headlines(section.analysis.rankings)
     parts = [f"![Time and memory of each layout]({link}/plots/headline.svg)"]
-    for standing in races:
-        table = tabular.ranking(standing)
-        table.caption, table.lines = text.full_title(standing), table.lines[: len(standing.ranked)]
-        parts.append(markdown.render([table.only(COLUMNS)]).rstrip())
-    rounds = sorted({result.time.rounds for standing in races for result in standing.ranked})
-    span = f"{rounds[0]} to " * (len(rounds) > 1) + text.counted(rounds[-1], "round")
-    machine = f"{run.machine.cpu}, {run.machine.compiler}, one thread"
-    note = f"{machine}; medians of {span}, with parsing and allocation."
+    for ranking in rankings:
+        table = tables.ranking(ranking, section.palette).only(COLUMNS)
+        table.caption = text.full_title(ranking)
+        table.lines = table.lines[: len(ranking.ranked)]
+        parts.append(markdown.render([table]).rstrip())
+
+    machine = section.run.machine
+    method = f"medians of {rounds_in(rankings)}, with parsing and allocation"
+    note = f"{machine.cpu}, {machine.compiler}, one thread; {method}."
     parts.append(f"{markdown.escape(note)} [Full report]({link}/report.md).")
     return "\n\n".join(parts)
+
+
+def rounds_in(rankings: list[Ranking]) -> str:
+    rounds = [timed.time.rounds for ranking in rankings for timed in ranking.ranked]
+    most = text.counted(max(rounds), "round")
+    return f"{min(rounds)} to {most}" if min(rounds) < max(rounds) else most
 
 
 def updated(old: str, folder: Path, readme: Path) -> str:
     if old.count(OPENING) != 1 or old.count(CLOSING) != 1 or old.find(CLOSING) < old.find(OPENING):
         raise Refusal(f"{readme}: needs one {OPENING} and, after it, one {CLOSING}")
-    run, plot = store.load(folder), folder / "plots" / "headline.svg"
-    if not headlines(standings_of(run)) or not plot.is_file():
+    section = races.section_of(store.load(folder))
+    if not headlines(section.analysis.rankings) or not (folder / "plots/headline.svg").is_file():
         raise Refusal(f"{folder}: the run has no ranked row, or no report with its plot")
+
     link = quote(os.fsencode(os.path.relpath(folder, readme.parent)))
     newline = "\r\n" if "\r\n" in old else "\n"
-    section = f"\n\n{headline(run, link)}\n\n".replace("\n", newline)
-    return old.partition(OPENING)[0] + OPENING + section + CLOSING + old.partition(CLOSING)[2]
+    between = f"\n\n{headline(section, link)}\n\n".replace("\n", newline)
+    before = old.partition(OPENING)[0]
+    after = old.partition(CLOSING)[2]
+    return before + OPENING + between + CLOSING + after
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -66,7 +78,7 @@ def update(arguments: list[str] | None) -> int:
         stale = f"its headline is not that of {options.run_folder}; run this again without --check"
         raise Refusal(f"{options.readme}: {stale}", EXIT_FAILURE)
     if new != old:
-        store.write_atomically(options.readme, new)
+        write_atomically(options.readme, new)
     return 0
 
 

@@ -54,14 +54,22 @@ def comes_out_right(options: list[str], right: int | list[str], folder: Path) ->
     rows = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
     if any(row["status"] not in ("ok", "skipped") for row in rows):
         sys.exit(f"a row failed, which proves nothing:\n{done.stderr}")
-    ranks = [row["rank"] for row in sorted(rows, key=lambda row: row["contender"])]
-    return right in (done.returncode, ranks)
+    if isinstance(right, int):
+        return done.returncode == right
+    rows.sort(key=lambda row: row["contender"])
+    return [row["rank"] for row in rows] == right
+
+
+def keep_every_core_busy(stack: contextlib.ExitStack) -> None:
+    for _ in range(os.cpu_count() or 1):
+        spinner = subprocess.Popen([sys.executable, "-c", "while True: pass"])
+        stack.callback(spinner.kill)
 
 
 def prove(name: str, times: int, folder: Path) -> bool:
     with contextlib.ExitStack() as stack:
-        for _ in range((os.cpu_count() or 1) * name.endswith("busy")):
-            stack.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
+        if name == "unchanged-busy":
+            keep_every_core_busy(stack)
         if name == "suite":
             first = [str(ROOT / "bench/run.sh"), "--quick", "--rounds=1", "--out=before"]
             subprocess.run(first, cwd=folder, capture_output=True, check=True)

@@ -1,12 +1,29 @@
 """Made-up runs with known winners, for the tests of the statistics and the report."""
 
+import dataclasses
 import random
 
-from runner.model import Answer, Cache, Latency, Machine, Problem, Reads, Row, Run, Sample, Workload
+from runner.model import (
+    Answer,
+    Backend,
+    Cache,
+    Harness,
+    Latency,
+    Machine,
+    Reads,
+    Result,
+    Role,
+    Row,
+    Run,
+    Sample,
+    Status,
+    Topic,
+    Workload,
+)
 
-PROBLEMS = [
-    Problem("day15", "Day 15", "the memory game", "turn", "turn"),
-    Problem("day24", "Day 24", "the hex floor", "day", "tile"),
+TOPICS = [
+    Topic("day15", "Day 15", "the memory game", "turn", "turn"),
+    Topic("day24", "Day 24", "the hex floor", "day", "tile"),
 ]
 
 
@@ -32,15 +49,21 @@ def row(of_workload, contender, seconds, rounds=12, **fields):
     if not isinstance(seconds, list):
         noise = random.Random(ascii((of_workload.name, contender)))
         seconds = [seconds * noise.uniform(0.99, 1.01) for _ in range(rounds)]
-    defaults = {
-        "harness": "in-process",
-        "backend": contender.partition(" (")[0],
-        "role": "backend",
-        "status": "ok",
-        "answers": of_workload.answers,
-        "samples": samples(seconds),
-    }
-    return Row(of_workload.puzzle, of_workload.name, contender=contender, **defaults | fields)
+    result = Result(Status(fields.pop("status", "ok")))
+    result.answers = of_workload.answers
+    result.samples = samples(seconds)
+    for name in {field.name for field in dataclasses.fields(Result)} & set(fields):
+        setattr(result, name, fields.pop(name))
+    return Row(
+        topic=of_workload.topic,
+        workload=of_workload.name,
+        harness=Harness(fields.pop("harness", "in-process")),
+        contender=contender,
+        backend=fields.pop("backend", contender.partition(" (")[0]),
+        role=Role(fields.pop("role", "backend")),
+        result=result,
+        **fields,
+    )
 
 
 def run(workloads, rows, **fields):
@@ -51,7 +74,7 @@ def run(workloads, rows, **fields):
         machine(),
         workloads,
         rows,
-        problems=PROBLEMS,
+        topics=TOPICS,
         **fields,
     )
 
@@ -94,7 +117,7 @@ def _day24(shape, size):
             w, "dense", time * 12, peak_bytes=size**2 * 8, status="over-memory" if sparse else "ok"
         ),
         row(w, "bitset-avx2", time * (50 if sparse else 1), peak_bytes=size**2),
-        row(w, "tiled", time * 3, peak_bytes=size**2 * 2, colour=0x123456),
+        row(w, "tiled", time * 3, peak_bytes=size**2 * 2),
         row(w, "bitset-neon", [], status="skipped", detail="needs NEON"),
         row(w, "parser", 1e-8, role="parser"),
     ]
@@ -110,6 +133,7 @@ def full_run():
     return run(
         [w for w, _ in parts],
         [r for _, rows in parts for r in rows],
+        backends=[Backend("day24", "tiled", colour=0x123456)],
         latency=[Latency(1 << power, 1.5 ** (power - 12)) for power in range(12, 28, 2)],
         reads=[Reads(1 << power, 100 * (28 - power), power**2 // 9) for power in range(12, 28)],
     )

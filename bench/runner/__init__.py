@@ -1,4 +1,8 @@
-"""Runs the benchmark. Data flows one way, and no folder imports from one after it:
+"""The runner times contenders, and reports on them. docs/contributing.md has a map of it.
 
-plan -> measure -> run.json (model.py) -> analyse -> report
+Data flows one way, and no folder imports from one that comes after it:
+
+    options -> measure -> analyse -> report -> races
+
+The first four know no kind of race. Each kind has a folder in races/, which builds on them.
 """

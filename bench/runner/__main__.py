@@ -1,47 +1,60 @@
-"""Entry point: a benchmark, --check or --report."""
+"""The entry point reads the options, and starts a benchmark, a check or a report."""
 
-import argparse
-import contextlib
 import sys
 from pathlib import Path
 
-from runner import report, store
-from runner.analyse import Analysis
+from runner import races, report, store
 from runner.benchmark import benchmark
 from runner.errors import Refusal, exit_code_of
-from runner.measure import check, folders
-from runner.measure.programs import Programs
-from runner.plan import options
-from runner.plan.workloads import Puzzle
+from runner.measure import folders
+from runner.measure.build import Build
+from runner.model import Topic
+from runner.options import Options, parser
+from runner.races.lesson.library import Library
+from runner.races.solvers import check
 from runner.report import terminal
 
 
-def rebuild_report(chosen: argparse.Namespace) -> int:
-    runs = [Analysis(store.load(path), store.name_of(path)) for path in chosen.report]
-    first = chosen.report[0].resolve()
-    own_folder = first if first.is_dir() else first.parent
-    is_in_place = len(runs) == 1 and chosen.out and chosen.out.resolve() == own_folder
-    folder = chosen.out if is_in_place else folders.make(chosen.out, chosen.results, "report")
-    if not is_in_place:
-        (folder / folders.BIN).rmdir()
-    report.write(runs, folder)
-    print("\n\n".join(map(terminal.tables, runs)), flush=True)
+def dispatch() -> int:
+    arguments = sys.argv[1:]
+    options = parser.parse(arguments, _known_puzzles(arguments))
+    if options.reports:
+        return _report_on_stored_runs(options)
+    if options.check:
+        return check.run_checks(options)
+    return benchmark(options)
+
+
+def _known_puzzles(arguments: list[str]) -> list[Topic]:
+    """Each puzzle brings options of its own. --help and --report also work with none built."""
+    try:
+        folder = Path(arguments[arguments.index("--bin") + 1])
+        puzzles = Library(Build(folder)).puzzles
+    except (Refusal, ValueError):
+        return []
+    return [puzzle.topic for puzzle in puzzles.values()]
+
+
+def _report_on_stored_runs(options: Options) -> int:
+    sections = []
+    for path in options.reports:
+        sections.append(races.section_of(store.load(path), store.name_of(path)))
+    folder = _folder_for_report(options)
+    report.write(sections, folder)
+    print("\n\n".join(terminal.render(section) for section in sections), flush=True)
     print(f"\nOpen {folder / 'report.html'}", file=sys.stderr)
     return 0
 
 
-def known_puzzles(words: list[str]) -> dict[str, Puzzle]:
-    """They bring options of their own. --help and --report work without the programs."""
-    with contextlib.suppress(Refusal, ValueError):
-        return Programs(Path(words[words.index("--bin") + 1])).puzzles
-    return {}
-
-
-def dispatch() -> int:
-    chosen = options.parse(sys.argv[1:], known_puzzles(sys.argv))
-    if chosen.report:
-        return rebuild_report(chosen)
-    return check.run_checks(chosen) if chosen.check else benchmark(chosen)
+def _folder_for_report(options: Options) -> Path:
+    """A report goes to a new folder, unless --out names that of its one run."""
+    if options.out and len(options.reports) == 1:
+        own_folder = store.folder_of(options.reports[0].resolve())
+        if options.out.resolve() == own_folder:
+            return options.out
+    folder = folders.make(options.out, options.results, "report")
+    (folder / folders.BIN).rmdir()
+    return folder
 
 
 if __name__ == "__main__":

@@ -1,133 +1,86 @@
-"""A benchmark run from start to finish: plan, measure, save, report."""
+"""A benchmark goes through four steps here: plan, measure, save and report."""
 
-import argparse
-import functools
 import time
-from collections.abc import Iterator
+from pathlib import Path
 
-from runner import children, progress, report, store
-from runner.analyse import Analysis, gate, questions
+from runner import progress, races, report
+from runner.analyse import gate
 from runner.errors import EXIT_FAILURE, EXIT_USAGE, Failure, Refusal, exit_code_after
-from runner.measure import cachegrind, copies, first_runs, folders, inputs, machine
-from runner.measure.harness import Harness
-from runner.measure.programs import Programs
-from runner.measure.race import Race
-from runner.measure.rounds import Rounds
-from runner.model import FAULTS, Baseline, Problem, Run
-from runner.plan.rows import Entry, Planner, program_entry
-from runner.plan.workloads import COMMANDS_JOB, YOURS
-from runner.report import baseline, terminal, text, verdict
+from runner.measure import children, folders, machine
+from runner.measure.build import Build
+from runner.measure.contender import Contender, Context
+from runner.measure.recorder import Recorder
+from runner.measure.scheduler import Scheduler
+from runner.model import Baseline, Role, Run
+from runner.options import Options
+from runner.races.race import Race
+from runner.report import gate as gate_report
+from runner.report import terminal, text, warnings
+from runner.report.section import Section
 
 
-def benchmark(options: argparse.Namespace) -> int:
-    started, tier = time.monotonic(), options.tier
+def benchmark(options: Options) -> int:
+    started = time.monotonic()
     folders.require_unused(options.out)
-    texts = {puzzle: inputs.read_input(name) for puzzle, name in options.inputs.items()}
+    race = races.asked_for(options)
 
     with folders.scratch() as scratch:
-        # Paths of one length, since even the size of its arguments can change a program's speed.
-        programs = copies.private_copy(Programs(options.bin, options.plugin), scratch / "new")
-        with children.supervised(programs.micro, scratch):
-            now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-            run = Run(now, tier.name, options.seed, machine.describe(programs, options.source))
-            maker = inputs.Inputs(programs, scratch, texts)
-            entries = _plan(options, run, maker)
-            for warning in verdict.conditions(run) + baseline.differences(run):
+        # A baseline's copy is in "old". The two paths are of one length, since even the size of
+        # its arguments can change a program's speed.
+        build = Build(options.bin, options.plugins).private_copy(scratch / "new")
+        with children.supervised(build.micro, scratch):
+            context = Context(options, build, scratch)
+            run = _new_run(context)
+            contenders = race.plan(run, context)
+            _describe(contenders, run, options)
+            for warning in warnings.on_conditions(run) + gate_report.machine_differences(run):
                 progress.say(f"Warning: {warning}")
 
-            folder = folders.make(options.out, options.results, tier.name)
-            harness = Harness(programs, scratch, options)
-            race = Race(run, entries, harness, maker, folder, started)
+            folder = folders.make(options.out, options.results, options.tier.name)
+            recorder = Recorder(run, contenders, race.tier, folder, started)
             try:
-                code = _measure(race)
+                exit_code = _measure(race, recorder)
             finally:
-                saved = race.save_somewhere()
+                is_saved = recorder.save_somewhere()
 
-    analysis = Analysis(run)
-    failed = _print_results(analysis)
-    if not saved:
-        return code or EXIT_FAILURE
-    progress.show("Writing the report")
-    try:
-        report.write([analysis], folder)
-    except BaseException:
-        progress.say(f"The report is not whole. The samples are safe in {folder}; see --report.")
-        raise
+    section = races.section_of(run)
+    verdict_code = _print_results(section)
+    if not is_saved:
+        return exit_code or EXIT_FAILURE
+    _write_report(section, folder)
     took = progress.duration(time.monotonic() - started)
     progress.say(f"\nTook {took}. Open {folder / 'report.html'}")
-    return code or failed
+    return exit_code or verdict_code
 
 
-def _plan(options: argparse.Namespace, run: Run, maker: inputs.Inputs) -> list[Entry]:
-    """Gives the rows to measure, and describes them in `run`."""
-    planner, threshold = Planner(maker.programs.build, options.filter), options.threshold / 100
-    planner.refuse_taken_names(options.programs, maker.programs.puzzles)
-    if options.baseline:
-        earlier, name = store.load(options.baseline), store.name_of(options.baseline)
-        old = copies.baseline(earlier, options.baseline, options.source, maker.scratch / "old")
-        raced = (row for row in earlier.rows if row.role == "backend" and row.status != "skipped")
-        planner.earlier, planner.raced_earlier = old.build, {(r.puzzle, r.backend) for r in raced}
-        run.baseline = Baseline(earlier.machine, earlier.started, threshold, name)
-    elif options.gated:
-        run.baseline = Baseline(run.machine, "", threshold)
+def _new_run(context: Context) -> Run:
+    options = context.options
+    return Run(
+        started=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+        tier=options.tier.name,
+        seed=options.seed,
+        machine=machine.describe(context.build, options.source),
+    )
 
-    if options.struct:
-        from runner.structs import rows  # only this needs libclang
 
-        entries = rows.entries(options, run, maker.scratch)
-    elif options.commands:
-        entries = [program_entry(COMMANDS_JOB, program) for program in options.programs]
-    else:
-        run.backends = planner.build.backends
-        entries = planner.entries(*maker.jobs(options, planner))
-        for warning in _unused_options(options, planner, entries):
-            progress.say(f"Warning: {warning}")
+def _describe(contenders: list[Contender], run: Run, options: Options) -> None:
+    """Records what the contenders work on, and whether the run has a gate."""
+    for contender in contenders:
+        if contender.workload not in run.workloads:
+            run.workloads.append(contender.workload)
+    if options.is_gated and not run.baseline:
+        run.baseline = Baseline(run.machine, started="", threshold=options.threshold)
     if run.baseline:
-        run.baseline.could_duet = children.CAN_PIN and not options.together and not options.prepare
-    run.workloads = list({entry.job.name: entry.job.workload for entry in entries}.values())
-    puzzles = {entry.row.puzzle: entry.job.puzzle for entry in entries}.values()
-    run.problems = [store.decode(Problem, vars(puzzle)) for puzzle in puzzles]
-    return entries
+        is_prepared = any(command.prepare for command in options.commands)
+        run.baseline.could_duet = children.CAN_PIN and not options.together and not is_prepared
 
 
-def _unused_options(
-    options: argparse.Namespace, planner: Planner, entries: list[Entry]
-) -> Iterator[str]:
-    if "--timeout" in options.given and not options.programs:
-        yield "--timeout has no effect, since no command or solver is raced."
-    left_out = "has no effect, since --filter leaves out"
-    raced = {(entry.row.puzzle, entry.row.backend) for entry in entries}
-    for puzzle, name in planner.build.plugins:
-        if (puzzle, name) not in raced:
-            yield f"The plug-in {name} {left_out} {puzzle}/.*/{name}."
-    yours = {entry.row.puzzle for entry in entries if entry.row.workload.startswith(YOURS)}
-    for puzzle, sizes in options.sizes.items():
-        if puzzle in options.inputs and puzzle not in yours:
-            yield f"--{puzzle} {left_out} {puzzle}/{YOURS}."
-        elif sizes and puzzle not in yours:
-            yield f"The size {sizes[0]} {left_out} {puzzle}/{YOURS}."
-
-
-def _measure(race: Race) -> int:
-    """Whatever ends it early, the run keeps its samples and says why."""
-    run, tier, programs, before = race.run, race.tier, race.harness.programs, machine.cpu_use()
+def _measure(race: Race, recorder: Recorder) -> int:
+    """Gives the exit code. Whatever ends a run early, it keeps its samples and says why."""
+    run = recorder.run
     run.unfinished = "the run was killed, or is still going"
     try:
-        race.save()
-        if not run.struct:  # whose layouts have had their first runs
-            if run.backends:
-                copies.keep(programs, race.folder)
-            first_runs.take(race)
-        if tier.latency_bytes:
-            progress.show("Measuring memory latency")
-            run.latency = machine.read_latency(programs, tier.latency_bytes)
-            run.reads = machine.where_reads_land(programs, [e.job for e in race.entries])
-        gate_need = functools.partial(gate.need, run.threshold)
-        Rounds(race, functools.partial(questions.still_open, run, tier), gate_need).take()
-        run.others_share = machine.others_share(before)
-        if tier.explains:
-            cachegrind.count_all(race)
-        race.leave_files()
+        _take_samples(race, recorder)
     except KeyboardInterrupt as interruption:
         run.unfinished = "interrupted"
         return exit_code_after(interruption)
@@ -142,18 +95,49 @@ def _measure(race: Race) -> int:
     return 0
 
 
-def _print_results(analysis: Analysis) -> int:
-    run, failures = analysis.run, baseline.failures(analysis)
+def _take_samples(race: Race, recorder: Recorder) -> None:
+    cpu_use = machine.cpu_use()
+    recorder.save()
+    race.take_first_runs(recorder)
+    Scheduler(recorder, race.needs, gate.next_sampling).take_rounds()
+    recorder.run.others_share = machine.others_share(since=cpu_use)
+    if race.explains:
+        race.explain(recorder)
+    for contender in recorder.contenders:
+        try:
+            contender.finish()
+        except Failure as failure:
+            recorder.fail(contender, failure, "in its last run")
+
+
+def _print_results(section: Section) -> int:
+    """Prints the tables and every reason to fail, and gives the exit code that they call for."""
+    run = section.run
     progress.show("")
-    print(terminal.tables(analysis), flush=True)
+    print(terminal.render(section), flush=True)
     if run.unfinished:
         progress.say(f"layoutbench: the run ended early: {run.unfinished}")
-    if faulty := sum(row.status in FAULTS and row.role != "baseline" for row in run.rows):
-        failures.append(f"rows that were wrong, crashed or timed out: {faulty}")
-    for sentence in failures:
-        progress.say(f"layoutbench: {text.plain(sentence)}")
-    is_empty = run.baseline and not any(change.ratio for change in analysis.changes)
-    if is_empty and not failures and not run.unfinished:
+
+    reasons = section.gate_failures()
+    faulty = [row for row in run.rows if row.result.status.is_fault and row.role != Role.BASELINE]
+    if faulty:
+        reasons.append(f"rows that were wrong, crashed or timed out: {len(faulty)}")
+    for reason in reasons:
+        progress.say(f"layoutbench: {text.plain(reason)}")
+    if reasons:
+        return EXIT_FAILURE
+
+    has_compared = any(change.ratio for change in section.analysis.changes)
+    if run.baseline and not has_compared and not run.unfinished:
         progress.say("layoutbench: no row has a time in both versions, so nothing was compared")
         return EXIT_USAGE
-    return EXIT_FAILURE if failures else 0
+    return 0
+
+
+def _write_report(section: Section, folder: Path) -> None:
+    progress.show("Writing the report")
+    try:
+        report.write([section], folder)
+    except BaseException:
+        progress.say(f"The report is not whole. The samples are safe in {folder}; see --report.")
+        raise

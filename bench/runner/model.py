@@ -1,41 +1,74 @@
-"""What a run records. run.json is these classes, field for field; all else is derived from it."""
+"""These classes are what a run records. run.json holds them, and all else is derived from it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import Enum
 
 FORMAT_VERSION = 2
 DEFAULT_THRESHOLD = 0.10
+MIN_ROUNDS = 6  # with five, even the smallest and largest value miss the median 1 time in 16
 
-# What stands in place of a puzzle, a workload and a shape when plain commands are raced.
-COMMANDS = "commands"
-STRUCT = "struct"  # in place of a puzzle, when the layouts of a user's struct are raced
+# Two shapes of workload are not a puzzle's own.
+YOURS = "yours"  # the user's input or size
+FOR_OUTSIDE = "outside"  # for a solver that brings its own input, or solves only part 1
 
-Harness = Literal["in-process", "whole-process"]
+# A row asks for huge pages, unless it is there to show what small ones cost.
+USUAL_PAGES = "auto"
+SMALL_PAGES = "small"
 
-Role = Literal[
-    "backend",  # built in, or a plug-in
-    "auto",  # whichever back end `auto` chose; shown, not ranked
-    "outside",  # a command, a --vs program, or a problem's peer
-    "parser",  # parsing alone; not ranked
-    "limit",  # a problem's lower bound; not a solver, not ranked
-    "twin",  # the row named by `of`, timed again; only runs of format 1 have these
-    "baseline",  # the row named by `of`, in its earlier version
-]
+# run.json has other names for these fields.
+STORED_NAMES = {"topic": "puzzle", "topics": "problems"}
+# A field may have either of these as its metadata.
+INLINE = {"inline": True}  # in run.json, its fields stand among those of its owner
+NOT_STORED = {"stored": False}
 
-Status = Literal[
-    "ok",
-    "wrong",
-    "unclear",  # an outside program printed the right numbers, but perhaps not as its answers
-    "crashed",
-    "timed-out",
-    "flooded",  # printed more than is kept
-    "over-time",  # too slow for this size within the tier's time budget
-    "over-memory",  # declined with exit 3
-    "skipped",  # can't run on this machine or in this build
-    "missing",  # the run ended before this row's first sample
-]
-# The statuses for which a contender is to blame.
-FAULTS = ("wrong", "unclear", "crashed", "timed-out", "flooded")
+
+class Word(str, Enum):
+    """This is an enum whose members are stored and printed as their values."""
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class Harness(Word):
+    """A row is timed in one of these two ways."""
+
+    IN_PROCESS = "in-process"
+    WHOLE_PROCESS = "whole-process"
+
+
+class Role(Word):
+    """A row's role says why it is in the run, and so whether it is ranked."""
+
+    BACKEND = "backend"  # a layout: built in, a plug-in, or one of a user's struct
+    AUTO = "auto"  # whichever back end `auto` chose; not ranked
+    OUTSIDE = "outside"  # a command, a --vs solver, or a puzzle's peer
+    PARSER = "parser"  # parsing alone; not ranked
+    LIMIT = "limit"  # a puzzle's lower bound; not ranked
+    TWIN = "twin"  # the row named by `of`, timed again; only runs of format 1 have these
+    BASELINE = "baseline"  # the row named by `of`, in its earlier version
+
+
+class Status(Word):
+    """A row's status says whether it has a time, and if not, why."""
+
+    OK = "ok"
+    WRONG = "wrong"
+    UNCLEAR = "unclear"  # it printed the right numbers, but perhaps not as its answers
+    CRASHED = "crashed"
+    TIMED_OUT = "timed-out"
+    FLOODED = "flooded"  # it printed more than is kept
+    OVER_TIME = "over-time"  # it is too slow for this size within the tier's time
+    OVER_MEMORY = "over-memory"  # it declined with exit 3
+    SKIPPED = "skipped"  # it can't run on this machine or in this build
+    MISSING = "missing"  # the run ended before its first sample
+
+    @property
+    def is_fault(self) -> bool:
+        """Tells whether the contender is to blame."""
+        return self in FAULTS
+
+
+FAULTS = (Status.WRONG, Status.UNCLEAR, Status.CRASHED, Status.TIMED_OUT, Status.FLOODED)
 
 
 @dataclass
@@ -46,6 +79,8 @@ class Cache:
 
 @dataclass
 class Machine:
+    """This describes the machine and the build that a run was timed on."""
+
     cpu: str
     cores: int
     caches: list[Cache]
@@ -58,26 +93,26 @@ class Machine:
     compiler: str
     flags: str
     commit: str  # ends in "-dirty" if the tree had changes
-    tools: dict[str, str]  # name to version
+    tools: dict[str, str]  # the version of each
     counters_missing: str = ""  # why there are no hardware counters
 
 
-@dataclass
-class Problem:
-    """What a report must know of a problem; impls/core/problem.h explains the fields."""
+@dataclass(frozen=True)
+class Topic:
+    """A topic is what a group of rows race at: a puzzle, the user's commands, or a struct."""
 
     name: str
     title: str
-    subject: str = ""
-    unit: str = ""
-    work_unit: str = ""
+    subject: str = ""  # a few words to follow the title
+    unit: str = ""  # what a workload's size counts, such as "day"; empty if it has no size
+    work_unit: str = ""  # what a time is divided by, such as "tile"
 
 
 @dataclass
 class Backend:
-    """What a back end says of itself; layoutbench.h explains the fields."""
+    """This is what a back end says of itself. layoutbench.h explains the fields."""
 
-    puzzle: str
+    topic: str
     name: str
     summary: str = ""
     skipped: str = ""  # why it can't run here
@@ -90,40 +125,57 @@ class Backend:
     delegates: bool = False
     plugin: bool = False
     preference: int = 0
-    colour: int = 0
+    colour: int = 0  # the one that it asks for
 
 
 @dataclass
 class Answer:
-    at: int
+    at: int  # the step, such as a turn or a day
     value: int
 
 
 @dataclass
 class Workload:
-    puzzle: str
-    name: str  # unique within its puzzle
+    """A workload is one piece of work that every contender gets: an input at a size."""
+
+    topic: str
+    name: str  # unique within its topic
     summary: str
-    shape: str  # workloads of one puzzle and shape form a sweep over `size`
-    size: int  # the last step
-    work: int  # in the problem's work unit: the divisor for time per unit
+    shape: str  # workloads of one topic and shape form a sweep over `size`
+    size: int  # in the topic's unit
+    work: int  # in the topic's work unit
     input_sha256: str
-    answers: list[Answer]
-    headline: bool = False  # the puzzle at its real size
+    answers: list[Answer]  # the right ones
+    headline: bool = False  # the topic at its real size
 
     @property
     def is_featured(self) -> bool:
-        return self.headline or self.shape == "yours" or self.is_for_outside
+        """Tells whether the user cares for it in itself, and not as one size in a sweep."""
+        return self.headline or self.shape in (YOURS, FOR_OUTSIDE)
 
     @property
     def is_for_outside(self) -> bool:
-        """Made for outside programs that bring their own input, or solve only part 1."""
-        return self.shape == "outside"
+        return self.shape == FOR_OUTSIDE
+
+
+def only_workload(topic: str) -> Workload:
+    """Makes the workload of a topic that has no inputs or sizes. It takes the topic's name."""
+    return Workload(
+        topic=topic,
+        name=topic,
+        summary="",
+        shape=topic,
+        size=0,
+        work=0,
+        input_sha256="",
+        answers=[],
+        headline=True,
+    )
 
 
 @dataclass
 class Sample:
-    """One round of one row, per solve. Samples pair up by `round`."""
+    """A sample is what one row measured in one round. Its figures are for a single solve."""
 
     round: int
     seconds: float
@@ -138,7 +190,7 @@ class Sample:
 
 @dataclass
 class Counts:
-    """What Cachegrind counted, net of start-up, for each unit of work."""
+    """This is what Cachegrind counted for each unit of work, without the program's start-up."""
 
     instructions: float
     read_misses: float  # of the last-level cache
@@ -148,46 +200,55 @@ class Counts:
 
 @dataclass
 class Simulation:
-    """What was counted in place of a workload."""
+    """Cachegrind is slow, so it counts this smaller job in place of a workload."""
 
-    puzzle: str
+    topic: str
     workload: str
     size: int
     cache_bytes: int
 
 
 @dataclass
-class Row:
-    puzzle: str
-    workload: str
-    harness: Harness
-    contender: str  # unique within a workload and harness: "flat", "flat (small pages)"
-    backend: str  # without its variant, "flat"; it decides the colour. For `auto`, the choice.
-    role: Role
+class Result:
+    """A result is all that came of running one row."""
+
     status: Status
-    summary: str = ""
     detail: str = ""  # the cause of a status other than "ok", in our words alone
-    of: str = ""
-    threads: int = 1  # really used
-    pages: str = "auto"
-    answers: list[Answer] = field(default_factory=list)  # as given by a back end
+    answers: list[Answer] = field(default_factory=list)
+    samples: list[Sample] = field(default_factory=list)
+    duets: list[Sample] = field(default_factory=list)  # on one core with its baseline; CPU time
+    first_seconds: float | None = None  # a whole process's first run, less its time on the disk
     peak_bytes: int | None = None  # in process, held from the allocator; else peak resident
     huge_page_bytes: int | None = None  # really granted
-    samples: list[Sample] = field(default_factory=list)
-    colour: int = 0  # the report fills it in
-    duets: list[Sample] = field(default_factory=list)  # on one core with its baseline; CPU time
-    keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
-    first_seconds: float | None = None  # a whole process's first run, less its time on the disk
-    notes: list[str] = field(default_factory=list)  # on how an outside program was checked
     counts: Counts | None = None
+    keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
     has_workers: bool = False  # processes that it never waits for
     own_memory: bool = False  # taken from elsewhere than the allocator, so its peak is unknown
+    notes: list[str] = field(default_factory=list)  # each to follow its name in a sentence
+
+
+@dataclass
+class Row:
+    """A row is one contender on one workload under one harness, with its result."""
+
+    topic: str
+    workload: str
+    harness: Harness
+    contender: str  # unique within a workload and harness: "flat (small pages)"
+    backend: str  # the same without its variant: "flat". For `auto`, its choice.
+    role: Role
+    summary: str = ""
+    of: str = ""  # the contender that a baseline or a twin belongs to
+    threads: int = 1  # really used
+    pages: str = USUAL_PAGES
+    result: Result = field(default_factory=lambda: Result(Status.MISSING), metadata=INLINE)
 
     @property
     def name(self) -> str:
-        if self.puzzle == COMMANDS:
+        """Names the row in a message. Where a topic has one workload, the contender says it all."""
+        if self.workload == self.topic:
             return self.contender
-        return f"{self.puzzle}/{self.workload}/{self.contender} ({self.harness})"
+        return f"{self.topic}/{self.workload}/{self.contender} ({self.harness})"
 
 
 @dataclass
@@ -198,7 +259,7 @@ class Latency:
 
 @dataclass
 class Reads:
-    """Reads that land in a flat table below `bytes`, and above the previous entry's."""
+    """These reads land in a flat table below `bytes`, and above the previous band's `bytes`."""
 
     bytes: int
     seen: int  # found an entry
@@ -207,8 +268,10 @@ class Reads:
 
 @dataclass
 class Baseline:
+    """A run has one of these if it has a gate. It describes the earlier side."""
+
     machine: Machine
-    started: str
+    started: str  # empty if the earlier side is a --was, and not an earlier run
     threshold: float  # 0.10 fails a significant slowdown of over 10%
     name: str = ""  # of its folder
     could_duet: bool = False  # the user's programs took turns, which --together would change
@@ -245,9 +308,9 @@ class Run:
     seconds: float = 0.0
     unfinished: str = ""  # why the run ended early
     backends: list[Backend] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    topics: list[Topic] = field(default_factory=list)
     simulations: list[Simulation] = field(default_factory=list)
-    counts_missing: str = ""  # why some or all have none
+    counts_missing: str = ""  # why some or all rows have no counts
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
     struct: Struct | None = None
     format_version: int = FORMAT_VERSION
@@ -256,5 +319,8 @@ class Run:
     def threshold(self) -> float:
         return self.baseline.threshold if self.baseline else DEFAULT_THRESHOLD
 
-    def problem(self, name: str) -> Problem:
-        return next((each for each in self.problems if each.name == name), Problem(name, name))
+    def topic(self, name: str) -> Topic:
+        for topic in self.topics:
+            if topic.name == name:
+                return topic
+        return Topic(name, title=name)

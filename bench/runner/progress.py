@@ -1,4 +1,4 @@
-"""Progress on standard error: one changing line on a terminal, and a line now and then in a log."""
+"""Progress goes to standard error. A terminal gets one changing line, and a log a few lines."""
 
 import codecs
 import contextlib
@@ -34,7 +34,7 @@ def duration(seconds: float) -> str:
 
 
 def show(text: str) -> None:
-    """A line that the next one replaces. An empty one clears it."""
+    """Shows a line that the next one replaces. An empty one clears it."""
     global _next_log
     with contextlib.suppress(OSError):  # a closed terminal is no reason to lose a run
         if sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
@@ -46,7 +46,7 @@ def show(text: str) -> None:
 
 
 def say(text: str) -> None:
-    """A line that stays."""
+    """Prints a line that stays."""
     show("")
     with contextlib.suppress(OSError):
         print(text, file=sys.stderr, flush=True)

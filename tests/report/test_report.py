@@ -3,29 +3,33 @@
 import itertools
 import random
 import statistics
-import typing
 
 import made_up
 import pytest
 from made_up import row, workload
 
-from runner.analyse import Analysis, sweeps
-from runner.analyse.standings import standings_of
+from runner.analyse import sweeps
+from runner.analyse.rankings import rankings_of
 from runner.model import Answer, Baseline, Reads, Status
-from runner.report import memory, tabular, terminal, text, verdict
+from runner.races import section_of
+from runner.races.lesson import findings, memory, winners
+from runner.races.solvers.across_inputs import across_inputs
+from runner.report import sentences, tables, terminal, text
+from runner.report.colours import Palette
 
 W = workload()
-NOT_OK = [status for status in typing.get_args(Status) if status != "ok"]
+NO_COLOURS = Palette(made_up.run([], []))
+NOT_OK = [status for status in Status if status != "ok"]
 
 
-def standing(*rows):
-    (only,) = standings_of(made_up.run([W], list(rows)))
+def ranking_of(*rows):
+    (only,) = rankings_of(made_up.run([W], list(rows)))
     return only
 
 
 def printed(run):
     """The terminal's text, unwrapped."""
-    return " ".join(terminal.tables(Analysis(run)).split())
+    return " ".join(terminal.render(section_of(run)).split())
 
 
 @pytest.mark.parametrize(
@@ -38,20 +42,23 @@ def printed(run):
     ids=str,
 )
 def test_the_quickest_row_is_not_ranked_unless_it_is_a_right_solver_on_one_thread(fields):
-    race = standing(row(W, "slow", 2), row(W, "quick", 0.1, **fields), row(W, "fair", 1))
+    race = ranking_of(row(W, "slow", 2), row(W, "quick", 0.1, **fields), row(W, "fair", 1))
     assert [result.name for result in race.ranked] == ["fair", "slow"]
 
 
 def test_a_ratio_is_the_median_of_the_rounds_that_both_rows_ran():
     drifting = row(W, "drifting", [1] * 6 + [2] * 20)
-    race = standing(drifting, row(W, "early", [9, 10, 10, 10, 10, 12]))
-    ratio = race.named("early").against_best
+    race = ranking_of(drifting, row(W, "early", [9, 10, 10, 10, 10, 12]))
+    ratio = race.against_best(race.named("early"))
     assert (ratio.median, ratio.low, ratio.high, ratio.rounds) == (10, 9, 12, 6)
 
 
 def test_the_row_that_wins_the_shared_rounds_is_first_whatever_its_median():
-    race = standing(row(W, "early", [1.2] * 6), row(W, "drifting", [1] * 6 + [2] * 20))
-    assert [(result.name, result.rank) for result in race.ranked] == [("drifting", 1), ("early", 2)]
+    race = ranking_of(row(W, "early", [1.2] * 6), row(W, "drifting", [1] * 6 + [2] * 20))
+    assert [(result.name, race.ranks[result]) for result in race.ranked] == [
+        ("drifting", 1),
+        ("early", 2),
+    ]
 
 
 @pytest.mark.parametrize("seed", range(200))
@@ -62,60 +69,61 @@ def test_ratios_and_ranks_never_contradict_each_other(seed):
     def times(speed):
         return [speed * d * rng.lognormvariate(0, 0.1) for d in drift[: rng.choice([1, 6, 9, 20])]]
 
-    ranked = standing(*(row(W, f"r{i}", times(1.5 ** rng.randrange(5))) for i in range(6))).ranked
-    assert (ranked[0].rank, ranked[0].against_best.median) == (1, 1)
-    assert all(result.against_best.verdict != "faster" for result in ranked)
+    race = ranking_of(*(row(W, f"r{i}", times(1.5 ** rng.randrange(5))) for i in range(6)))
+    ranked = race.ranked
+    assert (race.ranks[race.best], race.against_best(race.best).median) == (1, 1)
+    assert all(race.against_best(result).verdict != "faster" for result in ranked)
     for a, b in itertools.permutations(ranked, 2):
         assert not (a.beats(b) and b.beats(a))
         assert a.over(b).median == statistics.median(a.ratios_over(b))
-    assert all(result.rank or result.time.rounds == 1 for result in ranked)
-    for result in (result for result in ranked if result.rank):
-        assert result.rank == 1 + sum(other.beats(result) for other in ranked)
+    assert all(result in race.ranks or result.time.rounds == 1 for result in ranked)
+    for result, rank in race.ranks.items():
+        assert rank == 1 + sum(other.beats(result) for other in ranked)
 
 
 def test_an_undecided_order_is_marked_in_every_table_and_never_called_level():
-    race = standing(row(W, "a", 1), row(W, "b", [0.8, 1.4] * 6))
+    race = ranking_of(row(W, "a", 1), row(W, "b", [0.8, 1.4] * 6))
     ranks_and_gains = [
         [line.cells[name].text for name in ("#", "speed-up")]
-        for line in tabular.ranking(race).lines
+        for line in tables.ranking(race, NO_COLOURS).lines
     ]
     assert ranks_and_gains[0][0] == ranks_and_gains[1][0] == "1?"
     assert ranks_and_gains[0][1].endswith("?")
-    assert tabular.winners([race]).lines[0].cells["first"].text == "a or b"
-    assert [text.standing_of(result, race)[-1] for result in race.ranked] == ["?", "?"]
-    assert "level" not in verdict.winner(race) + text.comparison(*race.ranked)
+    assert winners.table([race], NO_COLOURS).lines[0].cells["first"].text == "a or b"
+    assert [sentences.against_best(result, race)[-1] for result in race.ranked] == ["?", "?"]
+    assert "level" not in sentences.winner(race) + sentences.comparison(*race.ranked)
 
 
 def test_an_undecided_row_is_not_put_behind_the_pareto_front():
-    race = standing(row(W, "a", 1, peak_bytes=9), row(W, "b", [0.8, 1.4] * 6, peak_bytes=9))
+    race = ranking_of(row(W, "a", 1, peak_bytes=9), row(W, "b", [0.8, 1.4] * 6, peak_bytes=9))
     assert len(race.pareto_front()) == 2
 
 
 def test_a_beaten_row_is_never_first_though_a_third_is_level_with_both():
-    race = standing(row(W, "best", 1), row(W, "noisy", [0.5, 5] * 6), row(W, "slow", 3.4))
-    assert [result.rank for result in race.ranked] == [1, 1, 2]
+    race = ranking_of(row(W, "best", 1), row(W, "noisy", [0.5, 5] * 6), row(W, "slow", 3.4))
+    assert [race.ranks.get(result) for result in race.ranked] == [1, 1, 2]
 
 
 def test_too_few_rounds_lift_no_row_above_a_faster_one():
-    race = standing(row(W, "a", 1), row(W, "b", 1.3), row(W, "once", [1.5]), row(W, "last", [9]))
-    assert [result.rank for result in race.ranked] == [1, 2, None, 4]
+    race = ranking_of(row(W, "a", 1), row(W, "b", 1.3), row(W, "once", [1.5]), row(W, "last", [9]))
+    assert [race.ranks.get(result) for result in race.ranked] == [1, 2, None, 4]
 
 
 def test_level_rows_share_a_rank():
-    race = standing(row(W, "a", 1), row(W, "b", 1.01), row(W, "c", 2), row(W, "d", [9]))
-    assert [result.rank for result in race.ranked] == [1, 1, 3, 4]
+    race = ranking_of(row(W, "a", 1), row(W, "b", 1.01), row(W, "c", 2), row(W, "d", [9]))
+    assert [race.ranks.get(result) for result in race.ranked] == [1, 1, 3, 4]
 
 
 def test_a_stored_row_with_other_answers_is_not_ranked():
     run = made_up.run([W], [row(W, "a", 1), row(W, "b", 0.1, answers=[Answer(1000, 7)])])
-    assert [result.name for result in standings_of(run)[0].ranked] == ["a"]
+    assert [result.name for result in rankings_of(run)[0].ranked] == ["a"]
     assert "b: WRONG ANSWER, so it is not ranked" in printed(run)
 
 
 def test_a_back_end_is_left_out_of_the_ranking_that_it_cheats_in():
     rows = [row(W, "fair", 1, peak_bytes=90), row(W, "also fair", 2, peak_bytes=80)]
     rows += [row(W, "recalls", 0.1, keeps_answers=True)]
-    race = standing(*rows, row(W, "mallocs", 3, peak_bytes=8, own_memory=True))
+    race = ranking_of(*rows, row(W, "mallocs", 3, peak_bytes=8, own_memory=True))
     assert [result.name for result in race.ranked] == ["fair", "also fair", "mallocs"]
     assert [result.name for result in race.pareto_front()] == ["fair", "also fair"]
 
@@ -139,8 +147,8 @@ def test_a_busy_machine_is_owned_up_to(load, others, busy):
 
 def test_the_winners_on_one_thread_hold_no_row_on_two():
     two = row(W, "auto (2 threads)", 0.5, role="auto", backend="a", threads=2)
-    race = standing(row(W, "a", 1), two, row(W, "auto", 1, role="auto", backend="a"))
-    (line,) = tabular.winners([race]).lines
+    race = ranking_of(row(W, "a", 1), two, row(W, "auto", 1, role="auto", backend="a"))
+    (line,) = winners.table([race], NO_COLOURS).lines
     assert [line.cells[name].text for name in ("auto", "against best")] == ["auto → a", "best"]
 
 
@@ -162,7 +170,8 @@ def test_an_outside_program_meets_only_whole_process_times():
     whole = {"harness": "whole-process"}
     rows = [row(W, "flat", [1] * 6), row(W, "flat", [2] * 6, **whole)]
     rows.append(row(W, "mine", [6] * 6, role="outside", **whole))
-    assert standings_of(made_up.run([W], rows))[1].named("mine").against_best.median == 3
+    _, race = rankings_of(made_up.run([W], rows))
+    assert race.against_best(race.named("mine")).median == 3
 
 
 def test_outside_programs_are_ranked_against_each_other_whatever_their_inputs():
@@ -173,8 +182,12 @@ def test_outside_programs_are_ranked_against_each_other_whatever_their_inputs():
     rows = [
         row(own, own.name, time, **outside) for own, time in zip(owns, (2, 1, 2.01), strict=True)
     ]
-    (league,) = Analysis(made_up.run(owns, rows)).leagues["day15"]
-    assert {result.name: result.rank for result in league.ranked} == {"b": 1, "a": 2, "c": 2}
+    (together,) = across_inputs(rankings_of(made_up.run(owns, rows)))
+    assert {result.name: rank for result, rank in together.ranks.items()} == {
+        "b": 1,
+        "a": 2,
+        "c": 2,
+    }
     assert "b is fastest" in printed(made_up.run(owns, rows))
 
 
@@ -189,24 +202,25 @@ def test_outside_programs_are_ranked_against_each_other_whatever_their_inputs():
     ],
 )
 def test_a_win_is_claimed_only_when_the_interval_shows_it(second, claim):
-    assert verdict.winner(standing(row(W, "a", [1] * 6), row(W, "b", second))).startswith(claim)
+    assert sentences.winner(ranking_of(row(W, "a", [1] * 6), row(W, "b", second))).startswith(claim)
 
 
 def test_no_win_is_claimed_while_a_noisy_third_may_be_as_fast():
-    race = standing(row(W, "a", 1), row(W, "b", 1.2), row(W, "c", [0.9, 2] * 6))
-    assert verdict.winner(race).startswith("a and c take")
+    race = ranking_of(row(W, "a", 1), row(W, "b", 1.2), row(W, "c", [0.9, 2] * 6))
+    assert sentences.winner(race).startswith("a and c take")
 
 
 def sweep_against_a(times_of_b):
     sizes = [workload(f"w{i}", size=10**i) for i in range(len(times_of_b))]
     rows = [row(w, "a", [1] * 6) for w in sizes]
     rows += [row(w, "b", times) for w, times in zip(sizes, times_of_b, strict=True)]
-    (sweep,) = sweeps.sweeps(standings_of(made_up.run(sizes, rows)))
+    (sweep,) = sweeps.sweeps_in(rankings_of(made_up.run(sizes, rows)))
     return sweep
 
 
 def crossovers(times_of_b):
-    return [(new, *sizes) for new, _, *sizes in sweeps.crossovers(sweep_against_a(times_of_b))]
+    found = sweeps.crossovers(sweep_against_a(times_of_b))
+    return [(each.new_leader, each.after, each.by) for each in found]
 
 
 def test_crossovers_need_a_clear_lead():
@@ -226,20 +240,20 @@ def test_the_verdict_names_only_the_last_change_of_lead():
 
 def test_pareto_front():
     points = {"fast": (1, 90), "beaten": (2, 90), "fair": (3, 50), "lean": (4, 9), "bad": (5, 20)}
-    race = standing(*(row(W, name, t, peak_bytes=peak) for name, (t, peak) in points.items()))
+    race = ranking_of(*(row(W, name, t, peak_bytes=peak) for name, (t, peak) in points.items()))
     assert [result.name for result in race.pareto_front()] == ["fast", "fair", "lean"]
 
 
 def test_auto_is_held_against_the_best_on_as_many_threads():
     rows = [row(W, "a", [2] * 6), row(W, "a (2 threads)", [1] * 6, threads=2)]
     for threads, best in (1, "a"), (2, "a (2 threads)"):
-        race = standing(*rows, row(W, "auto", [3] * 6, role="auto", backend="b", threads=threads))
-        assert race.choice_against_best(race.named("auto"))[1].name == best
+        race = ranking_of(*rows, row(W, "auto", [3] * 6, role="auto", backend="b", threads=threads))
+        assert findings.choice_and_best(race.named("auto"), race)[1].name == best
 
 
 def test_auto_is_not_blamed_for_noise_when_it_chose_the_best():
-    race = standing(row(W, "a", 1), row(W, "auto", 2, role="auto", backend="a"))
-    assert race.choice_against_best(race.named("auto")) == (race.named("a"),) * 2
+    race = ranking_of(row(W, "a", 1), row(W, "auto", 2, role="auto", backend="a"))
+    assert findings.choice_and_best(race.named("auto"), race) == (race.named("a"),) * 2
 
 
 @pytest.mark.parametrize(
@@ -248,7 +262,7 @@ def test_auto_is_not_blamed_for_noise_when_it_chose_the_best():
 )
 def test_huge_pages_are_reported_as_granted(granted, words):
     flat = row(W, "flat", 1, huge_page_bytes=granted, peak_bytes=4 << 20)
-    assert words in memory.huge_pages(made_up.run([W], [flat]), standing(flat))[0]
+    assert words in memory.huge_pages(made_up.run([W], [flat]), ranking_of(flat))[0]
 
 
 def test_reads_are_counted_against_the_caches():
@@ -259,8 +273,8 @@ def test_reads_are_counted_against_the_caches():
 
 
 def test_a_stored_row_that_repeats_another_is_shown_without_a_rank():
-    race = standing(row(W, "a", [1] * 6), row(W, "again", [1.2] * 6, role="twin", of="a"))
-    assert [cell.text for cell in tabular.ranking(race).filled()[1][:2]] == ["", "again"]
+    race = ranking_of(row(W, "a", [1] * 6), row(W, "again", [1.2] * 6, role="twin", of="a"))
+    assert [cell.text for cell in tables.ranking(race, NO_COLOURS).filled()[1][:2]] == ["", "again"]
 
 
 @pytest.mark.parametrize(("rounds", "words"), [(6, "changed by +100.0%"), (1, "is undecided")])

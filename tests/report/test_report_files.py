@@ -14,13 +14,14 @@ from matplotlib.figure import Figure
 import headline as readme
 from runner import report, store
 from runner.analyse import Analysis
-from runner.model import Baseline
+from runner.model import Backend, Baseline
+from runner.races import section_of
 from runner.report import colours, markdown, spreadsheet, terminal
-from runner.report.plots import sheet
+from runner.report.plots import axes as axis_tools
 
 
 def written(folder, *runs):
-    report.write([*map(Analysis, runs)], folder)
+    report.write([*map(section_of, runs)], folder)
     return folder
 
 
@@ -80,12 +81,14 @@ def test_a_back_end_has_one_colour_everywhere(full):
 
 def test_no_two_contenders_share_a_colour_and_the_first_to_ask_for_one_gets_it():
     w = workload()
-    rows = [row(w, "theirs", 1, role="outside"), row(w, "b0 (small pages)", 1, colour=0x3F90DA)]
-    rows += [row(w, f"b{i}", 1, colour=colours.PALETTE[i % 10]) for i in range(15)]
-    colours.fill_in(made_up.run([w], rows))
-    assert [each.colour for each in rows[2:12]] == colours.PALETTE
-    pairs = itertools.combinations((each.colour.to_bytes(3, "big") for each in rows), 2)
-    assert min(math.dist(*pair) for pair in pairs) >= colours.APART
+    rows = [row(w, "theirs", 1, role="outside"), row(w, "b0 (small pages)", 1)]
+    rows += [row(w, f"b{i}", 1) for i in range(15)]
+    backends = [Backend("day15", f"b{i}", colour=colours.USUAL[i % 10]) for i in range(15)]
+    palette = colours.Palette(made_up.run([w], rows, backends=backends))
+    given = [int(palette.colour(each)[1:], 16) for each in rows]
+    assert given[2:12] == colours.USUAL
+    pairs = itertools.combinations(given, 2)
+    assert min(colours.distance(*pair) for pair in pairs) >= colours.APART
 
 
 def test_csv_has_a_line_per_row_and_bare_numbers():
@@ -103,7 +106,7 @@ def test_csv_has_a_line_per_row_and_bare_numbers():
 def test_counters_get_columns_when_there_are_any(tmp_path):
     w = workload(size=1000)
     run = made_up.run([w], [row(w, "a", [1])])
-    run.rows[0].samples[0].cycles = 12_300
+    run.rows[0].result.samples[0].cycles = 12_300
     page = (written(tmp_path, run) / "report.md").read_text()
     assert "| cycles/turn |" in page and "| 12.3 |" in page
     assert "No hardware counters" not in page
@@ -118,7 +121,7 @@ def test_names_are_no_formulas_in_csv():
 
 
 def test_names_cannot_steer_the_terminal():
-    output = terminal.tables(Analysis(made_up.odd_run()))
+    output = terminal.render(section_of(made_up.odd_run()))
     assert output.replace("\n", "").isprintable()
     assert r"\x1b[31mred" in output
 
@@ -167,7 +170,7 @@ def test_thin_runs_still_give_a_report(tmp_path, rows, words):
     run = made_up.run([EMPTY], rows)
     assert words in (written(tmp_path, run) / "report.md").read_text()
     assert plot_text(tmp_path / "plots" / "headline.svg")
-    assert terminal.tables(Analysis(run))
+    assert terminal.render(section_of(run))
 
 
 def test_the_baseline_has_its_plot_and_table(tmp_path):
@@ -192,8 +195,8 @@ def test_the_baselines_plot_keeps_the_largest_speed_up_among_many_rows(tmp_path)
 def test_runs_keep_their_whole_names_and_a_change_is_said_in_words(tmp_path):
     w = workload()
     old, new = (made_up.run([w], [row(w, "a", [a]), row(w, "b", [2])]) for a in (25, 1))
-    new.machine.flags, new.rows[1].samples[0].seconds = "-O3 -march=native", 3
-    report.write([Analysis(old, "gcc (old)"), Analysis(new, "gcc (new)")], tmp_path)
+    new.machine.flags, new.rows[1].result.samples[0].seconds = "-O3 -march=native", 3
+    report.write([section_of(old, "gcc (old)"), section_of(new, "gcc (new)")], tmp_path)
     page = (tmp_path / "report.md").read_text()
     assert "In gcc (new), against gcc (old): a is ≈25.0× faster and b is ≈1.50× slower." in page
     assert "| gcc (new) against gcc (old) |" in page
@@ -252,7 +255,7 @@ def test_readme_is_left_alone_on_an_error(full, tmp_path, capsys, content, run_e
 def test_the_ticks_of_an_axis_leave_room_for_their_labels(span):
     for low in (0.1, 0.24, 0.4, 0.77):
         axes = Figure().subplots()
-        sheet.log_axis(axes.xaxis, [low, low * span], str, span=1)
+        axis_tools.make_log(axes.xaxis, [low, low * span], str, least_span=1)
         start, end = axes.get_xlim()
         gaps = [math.log(b / a, end / start) for a, b in itertools.pairwise(axes.get_xticks())]
         assert gaps and min(gaps) > 1 / 6  # the width of a label such as "700 ms"

@@ -8,7 +8,7 @@ import made_up
 import pytest
 
 from runner import report
-from runner.analyse import Analysis
+from runner.races import section_of
 from runner.report.plots import sheet
 
 PHONE, DESKTOP = 360, 1280
@@ -17,8 +17,8 @@ PHONE, DESKTOP = 360, 1280
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reports")
-    report.write([Analysis(made_up.full_run())], folder / "full")
-    report.write([Analysis(made_up.odd_run())] * 2, folder / "odd")
+    report.write([section_of(made_up.full_run())], folder / "full")
+    report.write([section_of(made_up.odd_run())] * 2, folder / "odd")
     return folder
 
 

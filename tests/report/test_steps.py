@@ -6,7 +6,8 @@ from made_up import row, workload
 
 from runner.analyse import Analysis
 from runner.model import Backend, Counts, Simulation
-from runner.report import glossary, steps
+from runner.races.lesson import glossary, step_by_step, steps
+from runner.report import counts as counted
 
 W = workload(size=30_000_000)
 FLAT = Counts(14, 0.11, 0.0, 0.1)
@@ -21,9 +22,11 @@ def sentence(seconds, counts):
     ]
     run = made_up.run([W], rows, backends=backends)
     run.simulations = [Simulation("day15", W.name, 3_000_000, 1 << 20)]
-    lesson = Analysis(run).lessons["day15"]
-    assert "3,000,000 turns, with a last-level cache of 1 MiB scaled" in steps.method(run, lesson)
-    (only,) = map(steps.sentence, lesson.steps)
+    (ranking,) = Analysis(run).rankings
+    assert "3,000,000 turns, with a last-level cache of 1 MiB scaled" in counted.method(
+        run, ranking
+    )
+    (only,) = map(step_by_step.sentence, steps.steps_in(ranking, run))
     return only
 
 
@@ -54,8 +57,8 @@ def test_a_step_that_was_left_out_is_passed_over():
     chain = [("a", ""), ("b", "a"), ("c", "b")]
     backends = [Backend("day15", name, builds_on=before) for name, before in chain]
     run = made_up.run([W], [row(W, "a", 2), row(W, "c", 1)], backends=backends)
-    (step,) = Analysis(run).lessons["day15"].steps
-    assert (step.before.name, step.result.name) == ("a", "c")
+    (step,) = steps.steps_in(Analysis(run).rankings[0], run)
+    assert (step.before.name, step.after.name) == ("a", "c")
 
 
 def test_every_name_is_defined():
@@ -64,6 +67,6 @@ def test_every_name_is_defined():
         each.summary = "a made-up input, 5 days"
     run.backends = [Backend("day15", "adaptive", "moves the floor")]
     next(each for each in run.rows if each.role == "auto").backend = "adaptive"
-    defined = {cells[0].text for cells in glossary.table(run, Analysis(run).standings).filled()}
+    defined = {cells[0].text for cells in glossary.table(run, Analysis(run).rankings).filled()}
     assert {"flat", "auto", "parser", "limit: no read waits", "lobby", "adaptive"} <= defined
     assert {"(N threads)", "(small pages)", "in process", "whole process"} <= defined

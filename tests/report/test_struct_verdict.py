@@ -4,8 +4,9 @@ import made_up
 import pytest
 from made_up import row, workload
 
-from runner.analyse import Analysis, structs
 from runner.model import Field, Struct
+from runner.races import section_of
+from runner.races.structs import advice
 from runner.report import terminal
 
 GAINS, NO_GAIN, OPEN = [2] * 6, [1] * 6, [1.01, 1.28, 1.28, 1.28, 1.28, 1.39]
@@ -17,7 +18,7 @@ def said(*gains):
     rows = [row(count, "aos", gain) for count, gain in zip(counts, gains, strict=True)]
     rows += [row(count, "soa", [1] * 6) for count in counts]
     struct = Struct(8, [Field("x", 0, 4, True, False)], {"soa": "struct arrays;"}, [])
-    return " ".join(terminal.tables(Analysis(made_up.run(counts, rows, struct=struct))).split())
+    return " ".join(terminal.render(section_of(made_up.run(counts, rows, struct=struct))).split())
 
 
 def test_a_gain_is_worth_the_change_only_if_its_whole_interval_is():
@@ -42,4 +43,4 @@ def test_an_undecided_count_hides_no_decided_one():
 
 @pytest.mark.parametrize(("size", "used", "share"), [(64, 8, 1 / 8), (1 << 30, 1 << 29, 1)])
 def test_the_share_of_a_line_is_found_without_counting_bytes(size, used, share):
-    assert structs.line_share(Struct(size, [Field("x", 0, used, True, False)], {}, [])) == share
+    assert advice.line_share(Struct(size, [Field("x", 0, used, True, False)], {}, [])) == share

@@ -15,8 +15,10 @@ import pytest
 from runner import __main__ as entry
 from runner import report, store
 from runner.errors import exit_code_of
-from runner.measure import harness, rounds
-from runner.plan import tiers
+from runner.measure import duet, scheduler
+from runner.measure.whole_process import WholeProcess
+from runner.options import tiers
+from runner.races.lesson.contenders import BackendInProcess
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -40,10 +42,10 @@ def places(bin_dir, tmp_path):
     return ["--bin", str(bin_dir), "--results", str(tmp_path / "results")]
 
 
-def until_enough_pairs(self, entry):
-    """The gate's time, by a count of pairs, so that a stalled machine can't use it up."""
-    pairs = len(entry.row.samples) + len(entry.row.duets)
-    return self.spent[entry] + (pairs < rounds.LEAST_GATED_PAIRS)
+def until_enough_pairs(self, contender):
+    """The gate's time left, as a count of pairs, so that a stalled machine can't use it up."""
+    result = contender.row.result
+    return scheduler.LEAST_GATED_PAIRS - len(result.samples) - len(result.duets)
 
 
 @pytest.fixture
@@ -54,8 +56,8 @@ def drive(places, tmp_path, monkeypatch, capsys):
         brief |= {"close_rounds": 6, "seconds": 600, "most_rounds": 6}
         brief |= {"explains": False, "gate_seconds": 600}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
-    monkeypatch.setattr(rounds, "DUET_SECONDS", 1e-6)
-    monkeypatch.setattr(rounds.Rounds, "_gate_seconds", until_enough_pairs)
+    monkeypatch.setattr(duet, "DUET_SECONDS", 1e-6)
+    monkeypatch.setattr(scheduler.Scheduler, "_gate_seconds_left", until_enough_pairs)
     monkeypatch.setenv("COLUMNS", "200")
     write = report.write
 
@@ -80,15 +82,17 @@ def drive(places, tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def takes(monkeypatch):
-    """Solves are real, but `times(entry)` makes up their seconds: on the CPU, and waiting."""
+    """Solves are real, but `times(contender)` makes up their seconds: on the CPU, and waiting."""
 
     def plant(times):
-        def read(self, entry, *arguments, real=harness.Harness._read):
-            cpu, waiting = times(entry)
-            made_up = {"seconds": cpu + waiting, "cpu_seconds": cpu, "waiting_seconds": waiting}
-            return dataclasses.replace(real(self, entry, *arguments), **made_up)
+        for kind in BackendInProcess, WholeProcess:
 
-        monkeypatch.setattr(harness.Harness, "_read", read)
+            def read(self, *arguments, real=kind.read):
+                cpu, waiting = times(self)
+                made_up = {"seconds": cpu + waiting, "cpu_seconds": cpu, "waiting_seconds": waiting}
+                return dataclasses.replace(real(self, *arguments), **made_up)
+
+            monkeypatch.setattr(kind, "read", read)
 
     return plant
 

@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from runner import children
-from runner.plan import tiers
+from runner.measure import children
+from runner.options import tiers
 
 IN = "in-process"
 ONLY = ("--filter", "game-2020/mine")
@@ -30,7 +30,7 @@ def now_takes(takes):
     """The earlier build takes a twentieth of a second, and the new one these multiples of that."""
 
     def plant(wall, cpu):
-        takes(lambda entry: (0.05, 0) if entry.row.of else (cpu / 20, (wall - cpu) / 20))
+        takes(lambda contender: (0.05, 0) if contender.row.of else (cpu / 20, (wall - cpu) / 20))
 
     return plant
 
@@ -45,7 +45,7 @@ def test_the_baseline_is_raced_afresh(drive, mine, earlier, now_takes):
     assert f"The baseline is the run {earlier.name}," in " ".join(later.out.split())
     passed = drive(*again, "--threshold", 60)
     assert passed.code == 0 and "+50.0% (+50.0% to +50.0%)" in passed.out
-    assert bool(passed.run.rows[0].duets) == children.CAN_PIN
+    assert bool(passed.run.rows[0].result.duets) == children.CAN_PIN
 
     shutil.rmtree(earlier / "bin")
     refused = drive(*again)
@@ -128,7 +128,7 @@ def test_a_plug_ins_own_library_is_the_old_one_or_nothing_is_passed(
     later = drive(*options, "--baseline", earlier)
     assert later.code == code
     if later.run:
-        assert [row.status for row in later.run.rows] == ["wrong", "missing"]
+        assert [row.result.status for row in later.run.rows] == ["wrong", "missing"]
     else:
         assert "would load today's" in later.err
 

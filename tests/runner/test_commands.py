@@ -10,9 +10,11 @@ import sys
 
 import pytest
 
-from runner import children
 from runner.analyse import Analysis
-from runner.plan import tiers
+from runner.measure import children
+from runner.measure.calls import Usage, Workers
+from runner.options import tiers
+from runner.races import section_of
 from runner.report import terminal
 
 
@@ -46,8 +48,8 @@ def test_a_command_that_fails_is_shown_with_its_error_and_not_ranked(drive):
         "true", "echo it broke >&2; exit 4", "--name", "bad", "sleep 60", "--timeout", 0.5
     )
     assert result.code == 1 and "it broke" in result.err
-    assert [row.status for row in result.run.rows] == ["ok", "crashed", "timed-out"]
-    assert [each.name for each in Analysis(result.run).standings[0].ranked] == ["true"]
+    assert [row.result.status for row in result.run.rows] == ["ok", "crashed", "timed-out"]
+    assert [each.name for each in Analysis(result.run).rankings[0].ranked] == ["true"]
 
 
 def test_a_failure_in_any_round_counts(drive):
@@ -64,7 +66,7 @@ def test_prepare_runs_before_every_run_in_the_commands_folder(drive, here):
 def test_same_output_holds_each_to_the_first(drive):
     commands = ("echo a", "printf 'a\\n'", "echo b")
     assert drive(*commands).code == 0
-    assert [row.status for row in drive(*commands, "--same-output").run.rows] == [
+    assert [row.result.status for row in drive(*commands, "--same-output").run.rows] == [
         "ok",
         "ok",
         "wrong",
@@ -76,27 +78,27 @@ def test_only_unsteady_commands_go_on_past_the_first_interval(
     drive, takes, monkeypatch, tmp_path, noise, rounds
 ):
     chance = random.Random(1)
-    takes(lambda entry: (0.1 * (1 + noise * chance.random()), 0))
+    takes(lambda contender: (0.1 * (1 + noise * chance.random()), 0))
     monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, most_rounds=24))
     # With a gate in the run, every sample is taken by our own timer, which `takes` can reach.
     result = drive(
         "true", "--was", "true x", "--threshold", 900, "true", "--name", "b", rounds=None
     )
-    assert result.code == 0 and len(by_name(result)["b"].samples) == rounds
+    assert result.code == 0 and len(by_name(result)["b"].result.samples) == rounds
 
 
 @pytest.mark.parametrize(("extra", "code"), [(0.03, 1), (0.01, 0)])
 def test_was_gates_a_command(drive, takes, extra, code):
-    takes(lambda entry: (0.5, 0.5 + (0 if entry.row.of else extra)))
+    takes(lambda contender: (0.5, 0.5 + (0 if contender.row.of else extra)))
     result = drive("true new", "--was", "true old", "--threshold", 2)
     assert result.code == code and f"+{extra:.1%}" in result.out
 
 
 def test_commands_that_cannot_run_at_once_take_turns_and_the_new_one_runs_last(drive, takes, here):
-    takes(lambda entry: (0.1, 0))
+    takes(lambda contender: (0.1, 0))
     locked = "mkdir lock || exit 1; sleep 0.02; rmdir lock; ln -sf {} last"
     result = drive(locked.format("new"), "--was", locked.format("old"), "--together")
-    assert result.code == 0 and not result.run.rows[0].duets
+    assert result.code == 0 and not result.run.rows[0].result.duets
     assert [(file.name, file.readlink().name) for file in here.iterdir()] == [("last", "new")]
 
 
@@ -125,22 +127,22 @@ def test_explain_counts_a_command_whatever_the_temporary_folder(drive, here, mon
     require(shutil.which("valgrind"), "valgrind")
     (here / "100%q").mkdir()
     monkeypatch.setattr("tempfile.tempdir", str(here / "100%q"))
-    assert drive("true", "--explain").run.rows[0].counts.instructions > 1000
+    assert drive("true", "--explain").run.rows[0].result.counts.instructions > 1000
 
 
 def test_the_terminals_width_and_encoding_are_kept_to(drive, monkeypatch):
     run = drive("true", "false", "true", "--name", "a rather long name for a command").run
     monkeypatch.setenv("COLUMNS", "60")
-    in_utf8 = terminal.tables(Analysis(run))
+    in_utf8 = terminal.render(section_of(run))
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
-    shown = terminal.tables(Analysis(run))
+    shown = terminal.render(section_of(run))
     assert shown.isascii() and shown.count("?") == in_utf8.count("?")
     assert max(map(len, shown.splitlines())) <= 60
 
 
 def test_time_queued_behind_a_programs_own_threads_is_its_own():
     def time(cpu, own, queued):
-        usage = children.Usage("none", 0.4, 0, 0, cpu, own, queued, 0)
+        usage = Usage(Workers.NONE, 0.4, 0, 0, cpu, own, queued, 0)
         return usage.cpu_seconds + usage.waiting_seconds
 
     assert time(cpu=0.8, own=0.1, queued=0.3) == pytest.approx(0.4)
@@ -148,7 +150,7 @@ def test_time_queued_behind_a_programs_own_threads_is_its_own():
 
 
 def test_the_gate_takes_the_rounds_that_it_needs_beyond_those_asked(drive, takes):
-    takes(lambda entry: (0.01, 0))
+    takes(lambda contender: (0.01, 0))
     assert drive("true a", "--was", "true b", "--prepare", "true", "--rounds", 2).code == 0
 
 
@@ -156,22 +158,22 @@ COUNTING = "n=$(cat count); sleep 0.01; echo $((n + 1)) >count; echo >>runs"
 
 
 def test_a_gate_loses_none_of_a_commands_writes(drive, takes, here):
-    takes(lambda entry: (0.1, 0))
+    takes(lambda contender: (0.1, 0))
     (here / "count").write_text("0")
     result = drive(COUNTING, "--was", COUNTING + " ")
-    assert result.code == 0 and not result.run.rows[0].duets
+    assert result.code == 0 and not result.run.rows[0].result.duets
     assert int((here / "count").read_text()) == len((here / "runs").read_text()) > 60
 
 
 def test_together_allows_duets_and_an_undecided_gate_suggests_it(drive, takes, require):
     require(children.CAN_PIN, "Linux")
     chance = random.Random(1)
-    takes(lambda entry: (chance.uniform(0.05, 0.15), 0))
+    takes(lambda contender: (chance.uniform(0.05, 0.15), 0))
     gate = ("true a", "--was", "true b", "--threshold", 0.1)
     apart = drive(*gate)
     together = drive(*gate, "--together")
     assert "is undecided" in apart.err and "--together" in apart.err
-    assert together.run.rows[0].duets and "--together" not in together.err
+    assert together.run.rows[0].result.duets and "--together" not in together.err
 
 
 BUILDS = "[ -e {0} ] || sleep 1; touch {0}"
@@ -187,7 +189,7 @@ def test_a_build_that_works_only_once_passes_no_gate(drive, here, built):
 
 def test_runs_that_are_far_slower_than_the_rest_are_pointed_out(drive, takes):
     seconds = itertools.chain([0.1] * 9, [0.4], itertools.repeat(0.1))
-    takes(lambda entry: (next(seconds), 0))
+    takes(lambda contender: (next(seconds), 0))
     said = " ".join(drive("true a", "--was", "true b").out.split())
     assert "far slower than usual in 1 of its" in said and "--prepare" in said
 
@@ -195,8 +197,9 @@ def test_runs_that_are_far_slower_than_the_rest_are_pointed_out(drive, takes):
 def test_the_first_run_costs_no_rank_and_sets_no_memory(drive):
     large = f"{sys.executable} -c \"b'x' * (200 << 20)\""
     result = drive(f"[ -e seen ] || {{ {large}; sleep 1; }}; : >seen", "--name", "warms", "true")
-    ranked = {each.name: each for each in Analysis(result.run).standings[0].ranked}
-    assert ranked["warms"].rank and 0 < ranked["warms"].peak_bytes < 100 << 20
+    (ranking,) = Analysis(result.run).rankings
+    warms = ranking.named("warms")
+    assert warms in ranking.ranks and 0 < warms.peak_bytes < 100 << 20
     assert "for its first run" in " ".join(result.out.split())
 
 
@@ -222,7 +225,7 @@ def test_all_commands_get_bash_if_one_needs_a_shell(drive, here, require):
     ],
 )
 def test_several_prepares_pair_up_with_the_commands(drive, takes, here, arguments):
-    takes(lambda entry: (0.1, 0))
+    takes(lambda contender: (0.1, 0))
     assert drive(*arguments).code == 0 and not list(here.iterdir())
 
 
@@ -230,5 +233,5 @@ def test_several_prepares_pair_up_with_the_commands(drive, takes, here, argument
 def test_a_command_that_forks_or_execs_is_not_counted(drive, require, command):
     require(shutil.which("valgrind"), "valgrind")
     result = drive(command, "true", "--name", "alone", "--explain")
-    assert [bool(row.counts) for row in result.run.rows] == [False, True]
+    assert [bool(row.result.counts) for row in result.run.rows] == [False, True]
     assert "starts another process or program" in " ".join(result.out.split())

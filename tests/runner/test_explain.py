@@ -20,7 +20,7 @@ def valgrind(require):
 
 
 def counts_of(result):
-    return {row.contender: row.counts for row in result.run.rows if row.counts}
+    return {row.contender: row.result.counts for row in result.run.rows if row.result.counts}
 
 
 def test_counts_repeat_and_reach_the_report(drive, valgrind, faulty_plugin):

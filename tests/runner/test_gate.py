@@ -6,9 +6,11 @@ import random
 import made_up
 import pytest
 
-from runner.analyse import Analysis, gate, machines
+from runner.analyse import Analysis, gate, machines, mean_change
+from runner.measure.needs import Sampling
 from runner.model import Baseline, Sample
-from runner.report import baseline
+from runner.report import gate as words
+from runner.report.colours import Palette
 
 WORKLOAD = made_up.workload()
 TRIALS = 200
@@ -27,18 +29,18 @@ def gated(new, old, limit, seed, can_duet=True, most=150, duet_bias=1):
     chance = random.Random(seed)
     rows = [made_up.row(WORKLOAD, name, []) for name in ("new", "old")]
     for number in range(most):
-        need = gate.need(limit, *rows, can_duet, has_time=True)
+        need = gate.next_sampling(*rows, limit, can_duet=can_duet, has_time=True)
         if not need:
             break
         drift = chance.lognormvariate(0, 0.05)
         for row, one_run, bias in zip(rows, (new, old), (duet_bias, 1), strict=True):
             cpu, waiting = one_run(chance)
-            cpu *= drift * chance.lognormvariate(0, 0.01 if need == "duet" else 0.085)
+            cpu *= drift * chance.lognormvariate(0, 0.01 if need is Sampling.DUET else 0.085)
             waiting += chance.expovariate(1e4)
-            if need == "duet":
-                row.duets.append(Sample(number, cpu * bias, waiting_seconds=waiting))
+            if need is Sampling.DUET:
+                row.result.duets.append(Sample(number, cpu * bias, waiting_seconds=waiting))
             else:
-                row.samples.append(
+                row.result.samples.append(
                     Sample(number, cpu + waiting, 1, None, None, None, None, cpu, waiting)
                 )
     return gate.judge(*rows, limit)
@@ -46,7 +48,7 @@ def gated(new, old, limit, seed, can_duet=True, most=150, duet_bias=1):
 
 def passes(*arguments, **options):
     outcomes = [gated(*arguments, seed, **options).outcome for seed in range(TRIALS)]
-    return sum(outcome not in gate.FAILING for outcome in outcomes) / TRIALS
+    return sum(outcome.passes for outcome in outcomes) / TRIALS
 
 
 @pytest.mark.parametrize(
@@ -88,8 +90,10 @@ def test_the_rounds_overrule_duets_that_contradict_them(slower):
 
 def with_duets(name, rounds, duets):
     row = made_up.row(WORKLOAD, name, [])
-    row.samples = [Sample(i, s, cpu_seconds=s, waiting_seconds=0) for i, s in enumerate(rounds)]
-    row.duets = [Sample(i, s, waiting_seconds=0) for i, s in enumerate(duets)]
+    row.result.samples = [
+        Sample(i, s, cpu_seconds=s, waiting_seconds=0) for i, s in enumerate(rounds)
+    ]
+    row.result.duets = [Sample(i, s, waiting_seconds=0) for i, s in enumerate(duets)]
     return row
 
 
@@ -110,20 +114,20 @@ def test_a_pass_takes_thirty_runs_of_each_version(can_duet):
 
 def test_duets_whose_waiting_is_unknown_are_not_among_the_thirty_runs():
     rows = [with_duets(name, [0.1] * 12, [0.1] * 30) for name in ("new", "old")]
-    assert gate.need(0.1, *rows, can_duet=True, has_time=True) is None
-    for duet in rows[0].duets:
+    assert gate.next_sampling(*rows, 0.1, can_duet=True, has_time=True) is None
+    for duet in rows[0].result.duets:
         duet.waiting_seconds = None
-    assert gate.need(0.1, *rows, can_duet=True, has_time=True) == "round"
+    assert gate.next_sampling(*rows, 0.1, can_duet=True, has_time=True) is Sampling.ROUND
 
 
 def test_without_time_for_thirty_runs_a_pass_says_what_could_have_escaped():
     analysis = analysed([2.0] * 8, [2.0] * 8)
     (change,) = analysis.changes
     assert change.outcome == "no slowdown"
-    assert gate.need(0.1, change.row, change.old, can_duet=False, has_time=False) is None
-    said = " ".join(baseline.findings(analysis))
+    assert gate.next_sampling(change.row, change.old, 0.1, can_duet=False, has_time=False) is None
+    said = " ".join(words.findings(analysis))
     assert "only 8 runs of each version" in said and "fewer than one run in 3" in said
-    assert "escaped" not in " ".join(baseline.findings(analysed([2.0] * 30, [2.0] * 30)))
+    assert "escaped" not in " ".join(words.findings(analysed([2.0] * 30, [2.0] * 30)))
 
 
 def analysed(new, old, **fields):
@@ -140,12 +144,13 @@ def test_every_outcome_is_shown_with_its_change_and_interval(new, outcome):
     analysis = analysed(new, 1)
     (change,) = analysis.changes
     assert change.outcome == outcome and change.ratio.low < change.ratio.median < change.ratio.high
-    assert baseline.figure(change) in [cell.text for cell in baseline.table(analysis).filled()[0]]
-    assert len(baseline.failures(analysis)) == (outcome in ("slowdown", "undecided"))
+    cells = words.table(analysis, Palette(analysis.run)).filled()[0]
+    assert words.figure(change.ratio) in [cell.text for cell in cells]
+    assert len(words.failures(analysis)) == (outcome in ("slowdown", "undecided"))
 
 
 def test_an_undecided_row_gets_advice():
-    assert "--full" in baseline.failures(analysed([0.5, 1.5] * 6, 1))[0]
+    assert "--full" in words.failures(analysed([0.5, 1.5] * 6, 1))[0]
 
 
 def test_a_few_short_runs_pass_nothing():
@@ -155,17 +160,17 @@ def test_a_few_short_runs_pass_nothing():
 @pytest.mark.parametrize("sign", [{"first_seconds": 1}, {"keeps_answers": True}])
 def test_a_row_that_skips_its_work_is_not_passed(sign):
     analysis = analysed(0.01, 1, **sign)
-    assert analysis.changes[0].outcome == "not trusted" and baseline.failures(analysis)
+    assert analysis.changes[0].outcome == "not trusted" and words.failures(analysis)
 
 
 @pytest.mark.parametrize("status", ["over-time", "over-memory", "skipped", "wrong"])
 def test_a_row_that_lost_its_time_is_not_passed(status):
-    assert "could not be compared" in baseline.failures(analysed([], 1, status=status))[0]
+    assert "could not be compared" in words.failures(analysed([], 1, status=status))[0]
 
 
 def test_the_quantiles_match_the_tables():
     for freedom, quantile in {2: 22.33, 6: 5.208, 10: 4.144, 30: 3.385, 120: 3.160}.items():
-        assert gate.t_quantile(freedom) == pytest.approx(quantile, rel=0.01)
+        assert mean_change.t_quantile(freedom) == pytest.approx(quantile, rel=0.01)
 
 
 def test_machines_differ_only_in_what_changes_a_time():

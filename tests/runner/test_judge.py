@@ -3,8 +3,8 @@
 import pytest
 
 from runner.errors import Failure
-from runner.measure import judge
 from runner.model import Answer
+from runner.races.solvers import judge
 
 
 def parts(first, second):

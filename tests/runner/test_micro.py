@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from runner.measure.programs import Programs
+from runner.measure.build import Build
+from runner.races.lesson.library import Library
 
 
 @pytest.fixture
@@ -40,7 +41,7 @@ def time_game(micro, tmp_path):
 )
 def test_it_walks_the_registry(time_game, bin_dir, start, answers):
     code, rows = time_game(start, "--iterations", 2, *(w for a in answers for w in ("--expect", a)))
-    names = {each.name for each in Programs(bin_dir).build.of("day15") if not each.skipped}
+    names = {each.name for each in Library(Build(bin_dir)).layouts("day15") if not each.skipped}
     assert code == 0
     assert set(rows) == names | {"auto", "+parse", "+limit"}
     assert rows["auto"]["label"] in names
@@ -88,8 +89,8 @@ def test_peak_memory_is_the_childs_own(micro, tmp_path):
 
 
 def test_the_shipped_inputs_are_those_of_the_workloads(root, bin_dir):
-    programs = Programs(bin_dir)
-    for name, puzzle in programs.puzzles.items():
+    build = Build(bin_dir)
+    for name, puzzle in Library(build).puzzles.items():
         assert len({each.name for each in puzzle.workloads}) == len(puzzle.workloads)
         for each in puzzle.workloads:
             file = (
@@ -97,6 +98,6 @@ def test_the_shipped_inputs_are_those_of_the_workloads(root, bin_dir):
                 / f"bench/inputs/{name}-{'second' if each.tier == 'second' else each.shape}.txt"
             )
             assert (
-                programs.ask("gen", name, f"--shape={each.shape}", f"--seed={each.seed}")
+                build.ask("gen", name, f"--shape={each.shape}", f"--seed={each.seed}")
                 == file.read_text()
             )

@@ -42,8 +42,8 @@ def test_programs_on_different_inputs_meet_in_one_table(drive, cli, home):
     )
     assert result.code == 0
     rows = outside_rows(result)
-    assert [answer.value for answer in rows["own"].answers] == [10, 2208]
-    assert [answer.value for answer in rows["second"].answers] == [2208]
+    assert [answer.value for answer in rows["own"].result.answers] == [10, 2208]
+    assert [answer.value for answer in rows["second"].result.answers] == [2208]
     assert "own was checked on one input only" in said(result)
     summary = (result.folder / "summary.md").read_text()
     table = summary.partition("outside programs")[2]
@@ -63,8 +63,8 @@ def test_a_program_that_reads_its_own_input_is_told_so(drive, cli, home):
         *("--vs", f"day24:lost={cli} day24 input.txt"),
     )
     rows = outside_rows(result)
-    assert "seems to read its own input" in rows["own"].detail
-    assert all("--own-input" in row.detail for row in rows.values())
+    assert "seems to read its own input" in rows["own"].result.detail
+    assert all("--own-input" in row.result.detail for row in rows.values())
 
 
 def test_options_come_from_a_file(drive, cli, home):
@@ -72,7 +72,7 @@ def test_options_come_from_a_file(drive, cli, home):
     text = f"# The club\r\n\r\n--vs {command} \\\r\n  --in 'my solver'  # here\r\n"
     text += "--own-input 'my solver/input.txt'"
     (home / "club").write_text(text, encoding="utf-8-sig")
-    assert outside_rows(drive(*FLOOR, f"@{home}/club"))["c#"].status == "ok"
+    assert outside_rows(drive(*FLOOR, f"@{home}/club"))["c#"].result.status == "ok"
 
 
 @pytest.mark.parametrize(
@@ -111,11 +111,11 @@ def test_habits_that_are_no_faults(drive, cli, home):
     }
     result = drive(*FLOOR, *(f"--vs=day24:{name}={command}" for name, command in programs.items()))
     rows = outside_rows(result)
-    assert {row.status for row in rows.values()} == {"ok"}
+    assert {row.result.status for row in rows.values()} == {"ok"}
     assert "newline is right only without a final newline" in said(result)
     if sys.platform == "linux":
-        assert rows["workers"].peak_bytes > 100 << 20
-        assert rows["lingers"].peak_bytes is None and "still running" in said(result)
+        assert rows["workers"].result.peak_bytes > 100 << 20
+        assert rows["lingers"].result.peak_bytes is None and "still running" in said(result)
 
 
 def test_failures_show_their_cause(drive, cli, home):
@@ -130,13 +130,15 @@ def test_failures_show_their_cause(drive, cli, home):
     result = drive(*FLOOR, *(f"--vs=day24:{name}={each[0]}" for name, each in programs.items()))
     rows = outside_rows(result)
     for name, (_, status, words) in programs.items():
-        assert (rows[name].status, words in result.log) == (status, True), name
-    assert "in round 1" in rows["tires"].detail and "signal 11" in rows["tires"].detail
+        assert (rows[name].result.status, words in result.log) == (status, True), name
+    assert (
+        "in round 1" in rows["tires"].result.detail and "signal 11" in rows["tires"].result.detail
+    )
 
 
 @pytest.mark.parametrize(("factor", "code"), [(1.05, 1), (1, 0)])
 def test_was_gates_your_own_program(drive, cli, takes, factor, code):
-    takes(lambda entry: (1 if entry.row.of else factor, 0))
+    takes(lambda contender: (1 if contender.row.of else factor, 0))
     solve = f"{cli} day24 {{input}} --backend"
     options = ("--vs", f"day24:mine={solve} hash", "--was", f"{solve} tiled", "--threshold", 2)
     result = drive(*FLOOR, *options)
@@ -181,7 +183,7 @@ def test_one_wrong_answer_is_final(drive, cli, home, runs):
     result = drive(
         *FLOOR, "--vs", f"day24:mine={counted(home, runs, f'{cli} day24 {{input}}')}", rounds=4
     )
-    assert (result.code, outside_rows(result)["mine"].status) == (1, "wrong")
+    assert (result.code, outside_rows(result)["mine"].result.status) == (1, "wrong")
 
 
 def test_check_forgives_no_wrong_run_either(drive, cli, home):
@@ -205,8 +207,8 @@ def test_advice_fits_the_failure(drive, cli, home):
         *("--vs", "day24:own=echo 1 2", "--own-input", home / "input.txt"),
     )
     rows = outside_rows(result)
-    assert "No module named" in result.err and "--own-input" not in rows["module"].detail
-    assert "final newline" in rows["own"].detail
+    assert "No module named" in result.err and "--own-input" not in rows["module"].result.detail
+    assert "final newline" in rows["own"].result.detail
 
 
 def test_what_is_shared_holds_nothing_that_a_program_printed(drive, home):
@@ -224,6 +226,6 @@ def test_what_is_shared_holds_nothing_that_a_program_printed(drive, home):
 
 
 def test_was_that_is_the_same_command_is_pointed_out(drive, cli, takes):
-    takes(lambda entry: (1, 0))
+    takes(lambda contender: (1, 0))
     solve = f"{cli} day24 {{input}}"
     assert "very same command" in said(drive(*FLOOR, "--vs", f"day24:mine={solve}", "--was", solve))

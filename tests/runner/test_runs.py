@@ -23,12 +23,14 @@ from types import SimpleNamespace
 import made_up
 import pytest
 
-from runner import children, progress, store
+from runner import progress, store
 from runner.analyse import Analysis
-from runner.measure import race
-from runner.measure.programs import Programs
+from runner.measure import children, recorder
+from runner.measure.build import Build
+from runner.measure.calls import Usage, Workers
 from runner.model import Answer
-from runner.plan import tiers
+from runner.options import tiers
+from runner.races.lesson.library import Library
 
 IN, WHOLE = "in-process", "whole-process"
 FLOOR = ("--quick", "--filter", "day24/.*/dense")
@@ -52,15 +54,15 @@ def test_a_run_times_every_back_end_and_writes_every_file(drive, bin_dir, root, 
         "--quick", "--filter", "day24/.*/(?!naive)", "--out", tmp_path / "a b", plots=True
     )
     assert result.code == 0
-    for backend in Programs(bin_dir).build.backends:
-        if backend.puzzle == "day24" and backend.name != "naive" and not backend.delegates:
+    for backend in Library(Build(bin_dir)).backends:
+        if backend.topic == "day24" and backend.name != "naive" and not backend.delegates:
             for how in (IN, WHOLE):
                 row = result.rows["lobby-100", how, backend.name]
-                assert row.status == ("skipped" if backend.skipped else "ok")
+                assert row.result.status == ("skipped" if backend.skipped else "ok")
                 if not backend.skipped:
-                    assert [sample.round for sample in row.samples] == [0, 1]
-                    assert row.answers == result.run.workloads[0].answers
-                    assert row.peak_bytes > 0 and row.threads == 1
+                    assert [sample.round for sample in row.result.samples] == [0, 1]
+                    assert row.result.answers == result.run.workloads[0].answers
+                    assert row.result.peak_bytes > 0 and row.threads == 1
     assert {row.role for row in result.run.rows} == {"backend", "auto", "parser"}
     assert not result.run.unfinished and result.run.machine.tools["C library"]
     for name in ("results.csv", "report.md", "report.html", "bin/layoutbench-micro"):
@@ -79,45 +81,48 @@ def test_faulty_back_ends_are_shown_as_such_and_stop_nothing(drive, faulty_plugi
     assert result.code == 1
     for fault, status in expected.items():
         row = result.rows["game-2020", IN, f"is-{fault.lower()}"]
-        assert (row.status, bool(row.samples)) == (status, status == "ok")
+        assert (row.result.status, bool(row.result.samples)) == (status, status == "ok")
     right = result.run.workloads[0].answers[0].value
-    assert result.rows["game-2020", IN, "is-wrong"].answers == [Answer(2020, right + 1)]
+    assert result.rows["game-2020", IN, "is-wrong"].result.answers == [Answer(2020, right + 1)]
 
 
 def test_a_back_end_over_its_time_budget_is_shown_at_every_size(drive, faulty_plugin, monkeypatch):
     monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, over_time=0.3))
     result = drive("--filter", "game-(2020|30k)/is-hang", "--plugin", faulty_plugin("HANG"))
     assert result.code == 0
-    assert [row.status for row in result.run.rows] == ["over-time", "over-time"]
-    assert result.run.rows[0].detail == "stopped after 0.3 s"
-    assert result.run.rows[1].detail.startswith("not run")
+    assert [row.result.status for row in result.run.rows] == ["over-time", "over-time"]
+    assert result.run.rows[0].result.detail == "stopped after 0.3 s"
+    assert result.run.rows[1].result.detail.startswith("not run")
 
 
 def test_a_slow_solve_runs_once_and_a_first_run_can_be_the_first_round(drive, monkeypatch, takes):
-    takes(lambda entry: (1, 0))
+    takes(lambda contender: (1, 0))
     for once_over, expected in ((0, [0]), (60, [0, 1])):
         tier = dataclasses.replace(tiers.DEFAULT, once_over=once_over)
         monkeypatch.setattr(tiers, "DEFAULT", tier)
         (row,) = drive(*GAME).run.rows
-        assert (row.status, [sample.round for sample in row.samples]) == ("ok", expected)
+        assert (row.result.status, [sample.round for sample in row.result.samples]) == (
+            "ok",
+            expected,
+        )
 
 
 def test_a_slow_solve_runs_in_one_harness(drive, monkeypatch):
     monkeypatch.setattr(tiers, "QUICK", dataclasses.replace(tiers.QUICK, once_over=0))
     (row,) = drive(*FLOOR).run.rows
-    assert (row.harness, len(row.samples)) == (IN, 1)
+    assert (row.harness, len(row.result.samples)) == (IN, 1)
 
 
 def test_rounds_are_exactly_as_many_as_asked(drive):
-    assert {len(row.samples) for row in drive(*FLOOR, rounds=7).run.rows} == {7}
+    assert {len(row.result.samples) for row in drive(*FLOOR, rounds=7).run.rows} == {7}
 
 
 def test_only_rows_whose_order_is_open_get_more_rounds(drive, monkeypatch, takes):
     noise = (random.Random(seed).uniform(0.02, 0.04) for seed in itertools.count())
-    takes(lambda entry: (0.09 if entry.row.backend == "hash" else next(noise), 0))
+    takes(lambda contender: (0.09 if contender.row.backend == "hash" else next(noise), 0))
     monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, most_rounds=9))
     result = drive("--filter", "game-2020/(hash|flat|filtered)", rounds=None)
-    counts = {row.contender: len(row.samples) for row in result.run.rows}
+    counts = {row.contender: len(row.result.samples) for row in result.run.rows}
     assert counts == {"hash": 6, "flat": 9, "filtered": 9}
 
 
@@ -127,8 +132,9 @@ def test_rows_near_the_best_get_the_tiers_rounds_and_short_ones_get_precise(
     noise = (random.Random(seed).gauss(1, 0.03) for seed in itertools.count())
     times = {"dense": 1e-4, "tiled": 1.25e-4, "bitrows": 3e-4, "hash": 0.02}
     takes(
-        lambda entry: (
-            times[entry.row.backend] * (next(noise) if entry.row.backend == "bitrows" else 1),
+        lambda contender: (
+            times[contender.row.backend]
+            * (next(noise) if contender.row.backend == "bitrows" else 1),
             0,
         )
     )
@@ -136,16 +142,20 @@ def test_rows_near_the_best_get_the_tiers_rounds_and_short_ones_get_precise(
         tiers, "QUICK", dataclasses.replace(tiers.QUICK, close_rounds=15, most_rounds=24)
     )
     run = drive("--quick", "--filter", "day24/.*/(dense|tiled|bitrows|hash)", rounds=None).run
-    results = {result.name: result for result in Analysis(run).standings[0].ranked}
+    ranking = Analysis(run).rankings[0]
+    results = {result.name: result for result in ranking.ranked}
     assert (results["tiled"].time.rounds, results["hash"].time.rounds) == (15, 6)
-    ratio = results["bitrows"].against_best
+    ratio = ranking.against_best(results["bitrows"])
     assert ratio.rounds > 6 and 0.97 < ratio.low / ratio.median < ratio.high / ratio.median < 1.03
 
 
 def test_a_back_end_that_knows_only_the_first_answers_fails_the_second_input(drive, faulty_plugin):
     result = drive(*GAME, "--plugin", faulty_plugin("CONSTANT"))
     row = result.rows["game-2020", IN, "is-constant"]
-    assert (result.code, row.status) == (1, "wrong") and "second, different input" in row.detail
+    assert (result.code, row.result.status) == (
+        1,
+        "wrong",
+    ) and "second, different input" in row.result.detail
 
 
 def test_the_kept_programs_name_no_folder_of_the_checkout(drive, root):
@@ -195,7 +205,7 @@ def test_hyperfine_2_is_read_and_one_too_old_is_refused(
     if code:
         assert f"hyperfine {version} is too old" in result.err
     else:
-        later = result.run.rows[0].samples[1:]
+        later = result.run.rows[0].result.samples[1:]
         assert [(s.seconds, s.cpu_seconds) for s in later] == [(0.25, 0.2)] * 2
 
 
@@ -215,7 +225,9 @@ def test_memory_is_warmed_before_every_large_sample(drive, monkeypatch):
 def test_back_ends_that_break_the_rules_are_noticed(drive, faulty_plugin):
     faults = ("NONE", "REMEMBERS", "MALLOC", "STATIC")
     result = drive(*GAME, *plugins(*map(faulty_plugin, faults)))
-    assert {row.contender: (row.keeps_answers, row.own_memory) for row in result.run.rows} == {
+    assert {
+        row.contender: (row.result.keeps_answers, row.result.own_memory) for row in result.run.rows
+    } == {
         "flat": (False, False),
         "is-none": (False, False),
         "is-remembers": (True, False),
@@ -238,7 +250,7 @@ def test_google_benchmarks_variables_do_not_change_a_run(drive, monkeypatch):
     for name in "LIST_TESTS", "DRY_RUN", "REPORT_AGGREGATES_ONLY", "FILTER":
         monkeypatch.setenv(f"BENCHMARK_{name}", "true")
     monkeypatch.setenv("BENCHMARK_REPETITIONS", "3")
-    assert [row.status for row in drive(*GAME).run.rows] == ["ok"]
+    assert [row.result.status for row in drive(*GAME).run.rows] == ["ok"]
 
 
 def test_turns_and_days_size_the_workload_yours(drive, root):
@@ -283,26 +295,26 @@ def test_check_hands_its_seed_and_filter_to_the_back_ends(drive, monkeypatch):
 
 def test_day15_has_page_variants_and_the_limit(drive):
     result = drive("--filter", "game-1m/(flat|limit)")
-    assert {(row.role, row.pages, row.status) for row in result.run.rows} == {
+    assert {(row.role, row.pages, row.result.status) for row in result.run.rows} == {
         ("backend", "auto", "ok"),
         ("backend", "small", "ok"),
         ("limit", "auto", "ok"),
     }
     assert result.run.latency
-    assert not result.rows["game-1m", IN, "flat (small pages)"].huge_page_bytes
+    assert not result.rows["game-1m", IN, "flat (small pages)"].result.huge_page_bytes
 
 
 def test_golly_joins_long_runs_and_rows_say_their_threads(drive, require):
     require(shutil.which("bgolly"), "Golly")
     result = drive("--filter", "lobby-2000/auto")
-    assert result.rows["lobby-2000", WHOLE, "golly"].status == "ok"
+    assert result.rows["lobby-2000", WHOLE, "golly"].result.status == "ok"
     for row in (row for row in result.run.rows if row.role == "auto"):
         assert row.contender == ("auto" if row.threads == 1 else f"auto ({row.threads} threads)")
     assert any(row.threads > 1 for row in result.run.rows) == (result.run.machine.cores > 1)
 
 
 def test_outside_programs_are_judged(drive, cli, bin_dir, root):
-    answers = Programs(bin_dir).ask("day24", root / "bench/inputs/day24-lobby.txt")
+    answers = Build(bin_dir).ask("day24", root / "bench/inputs/day24-lobby.txt")
     programs = {
         "file": (f"{cli} day24 {{input}}", "ok"),
         "<b>stdin; $(x)": (f"{cli} day24 -", "ok"),
@@ -317,11 +329,11 @@ def test_outside_programs_are_judged(drive, cli, bin_dir, root):
     result = drive(*FLOOR, "--timeout", 2, *options)
     rows = {row.contender: row for row in result.run.rows if row.role == "outside"}
     assert result.code == 1
-    assert {name: row.status for name, row in rows.items()} == {
+    assert {name: row.result.status for name, row in rows.items()} == {
         n: s for n, (_, s) in programs.items()
     }
     assert {row.harness for row in rows.values()} == {WHOLE}
-    assert "second, different input" in rows["ignores its input"].detail
+    assert "second, different input" in rows["ignores its input"].result.detail
     assert all(words in result.log and words in result.err for words in ("oh no", "thinking"))
 
 
@@ -329,7 +341,7 @@ def test_a_program_that_goes_wrong_while_timed_is_not_ranked(drive, cli, tmp_pat
     count = shlex.quote(str(tmp_path / "count"))
     command = f"echo >>{count}; [ $(wc -l <{count}) -gt 2 ] || {cli} day24 {{input}}"
     result = drive(*FLOOR, "--vs", f"day24:tires={command}")
-    assert (result.code, result.rows["lobby-100", WHOLE, "tires"].status) == (1, "wrong")
+    assert (result.code, result.rows["lobby-100", WHOLE, "tires"].result.status) == (1, "wrong")
 
 
 def test_a_rebuild_does_not_disturb_a_run(drive, cli, bin_dir, tmp_path):
@@ -343,8 +355,8 @@ def test_a_sized_program_joins_the_sweep(drive, cli):
     result = drive("--filter", "lobby-(10|30)/dense", "--vs", command)
     assert result.code == 0
     for workload in ("lobby-10", "lobby-30"):
-        assert result.rows[workload, WHOLE, "mine"].status == "ok"
-        assert result.rows[workload, WHOLE, "dense"].status == "ok"
+        assert result.rows[workload, WHOLE, "mine"].result.status == "ok"
+        assert result.rows[workload, WHOLE, "dense"].result.status == "ok"
 
 
 def test_your_input_is_read_in_any_form_and_only_its_hash_kept(drive, root, monkeypatch):
@@ -411,19 +423,19 @@ def test_bad_usage_is_refused_before_anything_is_written(
 
 def test_a_full_disk_loses_no_sample(drive, monkeypatch, tmp_path):
     def save(run, folder, real=store.save):
-        if folder.name == "full" and sum(len(row.samples) for row in run.rows) > 1:
+        if folder.name == "full" and sum(len(row.result.samples) for row in run.rows) > 1:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         real(run, folder)
 
     monkeypatch.setattr(store, "save", save)
-    monkeypatch.setattr(race, "SAVE_INTERVAL_SECONDS", 0)
+    monkeypatch.setattr(recorder, "SAVE_INTERVAL_SECONDS", 0)
     monkeypatch.setattr(tempfile, "mkdtemp", _rescuing_to(tmp_path, tempfile.mkdtemp))
     assert drive(*FLOOR, "--out", tmp_path / "full").code == 1
     (rescued,) = tmp_path.glob("layoutbench-rescued-*")
     last_good, everything = store.load(tmp_path / "full"), store.load(rescued)
     assert last_good.unfinished and "No space" in everything.unfinished
-    assert sum(len(row.samples) for row in last_good.rows) == 1
-    assert [len(row.samples) for row in everything.rows] == [1, 1]
+    assert sum(len(row.result.samples) for row in last_good.rows) == 1
+    assert [len(row.result.samples) for row in everything.rows] == [1, 1]
 
 
 def _rescuing_to(folder, mkdtemp):
@@ -455,7 +467,7 @@ def test_a_signal_keeps_samples_and_leaves_no_child(
     wait_until(lambda: not is_running(int((tmp_path / "pid").read_text())))
     run = store.load(tmp_path / "out")
     assert run.unfinished
-    assert next(row for row in run.rows if row.contender == "mine").samples
+    assert next(row for row in run.rows if row.contender == "mine").result.samples
     if number == signal.SIGINT:
         assert driver.returncode == 130 and (tmp_path / "out/report.html").exists()
 
@@ -509,13 +521,13 @@ def test_time_in_the_queue_is_left_out_in_process_and_sleep_is_not(drive, monkey
                     figures = {"real_time": 10, "cpu_time": 2, "time_unit": "s", "iterations": 1}
                     report["benchmarks"][0] |= figures
                     file.write_text(json.dumps(report))
-                    usage = children.Usage("none", 10, 0, 0, 2, 2, 8 - waiting, 0)
+                    usage = Usage(Workers.NONE, 10, 0, 0, 2, 2, 8 - waiting, 0)
                     return dataclasses.replace(done, usage=usage)
             return done
 
         with monkeypatch.context() as patch:
             patch.setattr(children, "run", run)
-            return {sample.seconds for sample in drive(*GAME).run.rows[0].samples}
+            return {sample.seconds for sample in drive(*GAME).run.rows[0].result.samples}
 
     assert (timed(waiting=0), timed(waiting=3)) == ({2}, {5})
 
@@ -530,13 +542,14 @@ def lesson(drive, monkeypatch, takes):
     spent = [0.0]
     chance = random.Random(1)
 
-    def times(entry):
-        seconds = LESSON.get(entry.row.backend, 0.33) * chance.uniform(0.9, 1.1)
-        spent[0] += seconds * (entry.job.workload.name == "yours")
+    def times(contender):
+        seconds = LESSON.get(contender.row.backend, 0.33) * chance.uniform(0.9, 1.1)
+        spent[0] += seconds * (contender.workload.name == "yours")
         return seconds, 0
 
     takes(times)
-    for module in ("benchmark", "measure.race", "measure.rounds", "measure.first_runs"):
+    measuring = ["measure.recorder", "measure.scheduler", "measure.first_run"]
+    for module in ("benchmark", "races.lesson.first_runs", *measuring):
         monkeypatch.setattr(f"runner.{module}.time", SimpleNamespace(**vars(time) | vars(clock)))
     real = {"seconds": 55, "close_rounds": 15, "most_rounds": 24, "once_over": 2}
     monkeypatch.setattr(tiers, "QUICK", dataclasses.replace(tiers.QUICK, **real))
@@ -547,7 +560,7 @@ def lesson(drive, monkeypatch, takes):
 
 
 def test_every_step_of_the_lesson_gets_an_interval_before_any_row_gets_precision(lesson):
-    results = {each.name: each for each in Analysis(lesson.run).standings[0].timed}
+    results = {each.name: each for each in Analysis(lesson.run).rankings[0].timed}
     for before, after in itertools.pairwise(list(LESSON)[1:]):
         assert results[before].over(results[after]).low
     assert results["hash"].over(results["flat"]).verdict == "slower"
@@ -556,7 +569,7 @@ def test_every_step_of_the_lesson_gets_an_interval_before_any_row_gets_precision
 
 
 def test_a_slow_rows_rounds_are_spread_over_the_run_and_shared(lesson):
-    rounds = {row.contender: [s.round for s in row.samples] for row in lesson.run.rows}
+    rounds = {row.contender: [s.round for s in row.result.samples] for row in lesson.run.rows}
     assert len(rounds["hash"]) == 6 < len(rounds["zoned"])
     places = [rounds["zoned"].index(number) for number in rounds["hash"]]
     assert places[-1] >= 0.7 * len(rounds["zoned"])

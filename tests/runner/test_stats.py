@@ -9,7 +9,7 @@ import pytest
 from made_up import samples
 
 from runner.analyse import stats
-from runner.analyse.standings import standings_of
+from runner.analyse.rankings import rankings_of
 from runner.model import Sample
 
 # Each gives the factor by which one measurement is off.
@@ -64,12 +64,12 @@ def stopped_early(rng, truth):
     a, b = made_up.row(workload, "a", []), made_up.row(workload, "b", [])
     for number in range(40):
         drift = rng.uniform(1, 1.5)
-        a.samples.append(Sample(number, drift * disturbed(rng)))
-        b.samples.append(Sample(number, drift * disturbed(rng) * truth))
-        (standing,) = standings_of(made_up.run([workload], [a, b]))
-        if number >= 5 and standing.ranked[1].against_best.verdict != "undecided":
+        a.result.samples.append(Sample(number, drift * disturbed(rng)))
+        b.result.samples.append(Sample(number, drift * disturbed(rng) * truth))
+        (ranking,) = rankings_of(made_up.run([workload], [a, b]))
+        if number >= 5 and ranking.against_best(ranking.ranked[1]).verdict != "undecided":
             break
-    return [leader.name for leader in standing.leaders], len(a.samples)
+    return [leader.name for leader in ranking.leaders], len(a.result.samples)
 
 
 def test_stopping_early_does_not_raise_the_error_rate():

@@ -9,9 +9,10 @@ import made_up
 import pytest
 
 from runner import report, store
-from runner.analyse import Analysis
 from runner.errors import Refusal
 from runner.model import Field, Struct
+from runner.races import section_of
+from runner.store.files import write_atomically
 
 VERSION_1 = Path(__file__).parent / "data" / "run-v1.json"
 
@@ -24,7 +25,7 @@ def refusal(path):
 
 def test_a_saved_run_loads_unchanged_from_its_file_or_folder(tmp_path):
     run = made_up.full_run()
-    run.rows[0].detail = 'naïve "quotes"\n\udcff'
+    run.rows[0].result.detail = 'naïve "quotes"\n\udcff'
     store.save(run, tmp_path / "run.json")
     assert store.load(tmp_path / "run.json") == store.load(tmp_path) == run
     assert [path.name for path in tmp_path.iterdir()] == ["run.json"]
@@ -33,10 +34,10 @@ def test_a_saved_run_loads_unchanged_from_its_file_or_folder(tmp_path):
 def test_a_stored_version_1_file_still_gives_a_report(tmp_path):
     run = store.load(VERSION_1)
     stored = json.loads(VERSION_1.read_text())
-    assert [[s.seconds for s in row.samples] for row in run.rows] == [
+    assert [[s.seconds for s in row.result.samples] for row in run.rows] == [
         [sample["seconds"] for sample in row["samples"]] for row in stored["rows"]
     ]
-    report.write([Analysis(run)], tmp_path)
+    report.write([section_of(run)], tmp_path)
     page = (tmp_path / "report.html").read_text()
     assert "Day 15" in page and "Day 24" in page and "is fastest" in page
 
@@ -57,7 +58,7 @@ def test_a_rewrite_keeps_the_mode_and_a_link(tmp_path):
     path, link = tmp_path / "file", tmp_path / "link"
     path.touch(0o640)
     link.symlink_to(path)
-    store.write_atomically(link, "new")
+    write_atomically(link, "new")
     assert (link.is_symlink(), path.read_text(), path.stat().st_mode & 0o777) == (
         True,
         "new",

@@ -61,7 +61,7 @@ def race(drive, tmp_path):
 
 def layouts(result):
     assert result.code == 0, result.err
-    assert {row.status for row in result.run.rows} == {"ok"}
+    assert {row.result.status for row in result.run.rows} == {"ok"}
     return {row.contender for row in result.run.rows}
 
 
@@ -156,8 +156,8 @@ def test_clang_builds_them_too(race, idiom, require, monkeypatch):
 
 def loop_of(file, layout, folder):
     """The instructions of the timed function, each with its address."""
-    from runner.structs.build import Builder
-    from runner.structs.source import Compiler, Source
+    from runner.races.structs.build import Builder
+    from runner.races.structs.source import Compiler, Source
 
     folder.mkdir()
     builder = Builder(Source(file, Compiler(), folder), folder, 1000)
@@ -272,7 +272,7 @@ def test_the_fields_that_step_uses_decide_what_is_hot(race):
         "struct body_hot {\n    float at_x;\n    float speed_x;\n    short tags[3];\n    char kind;"
     )
     assert hot in result.run.struct.declarations["hot-cold"]
-    size = {row.contender: row.peak_bytes // 1000 for row in result.run.rows}
+    size = {row.contender: row.result.peak_bytes // 1000 for row in result.run.rows}
     assert (size["aos"], size["reordered"]) == (72, 64)
 
 
@@ -326,5 +326,5 @@ def test_explain_counts_each_layout(race, require, monkeypatch):
     require(shutil.which("valgrind"), "valgrind")
     monkeypatch.setenv("CFLAGS", "-O3")  # Valgrind can't run all that -march=native may use
     result = race(EACH % "sum += items[i].mass;", "--explain", counts=[300_000])
-    misses = {row.contender: row.counts.read_misses for row in result.run.rows}
+    misses = {row.contender: row.result.counts.read_misses for row in result.run.rows}
     assert misses["aos"] == pytest.approx(1, 0.1) and misses["soa"] < 0.13

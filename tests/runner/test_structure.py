@@ -2,7 +2,7 @@
 
 import re
 
-ORDER = ["plan", "structs", "measure", "analyse", "report"]
+ORDER = ["options", "measure", "analyse", "report", "races"]
 
 
 def test_no_folder_imports_from_one_after_it(root):
@@ -11,6 +11,13 @@ def test_no_folder_imports_from_one_after_it(root):
         imported = set(re.findall(r"from runner\.(\w+)", text))
         assert "model" in imported
         assert imported.isdisjoint(ORDER[place + 1 :]), folder
+
+
+def test_measuring_analysis_and_the_reports_frame_know_no_kind_of_race(root):
+    kinds = r'options\.(commands|solvers|struct)|run\.struct|"commands"|"struct"'
+    for folder in "measure", "analyse", "report":
+        for file in (root / "bench/runner" / folder).rglob("*.py"):
+            assert not re.search(kinds, file.read_text()), file
 
 
 def test_only_a_puzzles_folder_and_the_simulator_name_it(root):

@@ -11,16 +11,14 @@ from pathlib import Path
 import made_up
 import pytest
 
-from runner import children
 from runner.errors import Refusal
-from runner.measure import folders, machine
-from runner.plan import contenders, schedule
-from runner.plan.rows import Entry, thread_counts
-from runner.plan.schedule import Need, Urgency, share_out
-from runner.plan.workloads import Job, Puzzle
+from runner.measure import children, folders, machine, order
+from runner.measure.needs import Need, Urgency, share_out
+from runner.options import lineup, programs
+from runner.races.lesson.contenders import BackendInProcess
+from runner.races.lesson.plan import thread_counts
 
 UNITS = {"day15": "turn", "day24": "day"}
-JOB = Job(Puzzle("day15", "Day 15", unit="turn"), made_up.workload(size=7), Path())
 
 
 @pytest.mark.parametrize(
@@ -37,13 +35,13 @@ JOB = Job(Puzzle("day15", "Day 15", unit="turn"), made_up.workload(size=7), Path
 )
 def test_a_bad_vs_is_refused(text, cause):
     with pytest.raises(Refusal) as caught:
-        contenders.checked([contenders.parse_vs(text)], UNITS)
+        lineup.solvers([programs.parse_solver(text)], UNITS)
     assert cause in str(caught.value)
 
 
 def test_a_shell_is_used_only_when_needed():
     def command(template):
-        return contenders.parse_vs(f"day15:a={template}").words(Path("/tmp/in"), "turn", 7)
+        return programs.parse_solver(f"day15:a={template}").words(Path("/tmp/in"), "turn", 7)
 
     assert command("cat 'a (b)' \"{input}\" n={turns}") == ["cat", "a (b)", "/tmp/in", "n=7"]
     for template in ("cat {input} | wc", "A=1 cat {input}", 'cat "$A" {input}', "cat"):
@@ -52,7 +50,7 @@ def test_a_shell_is_used_only_when_needed():
 
 @pytest.mark.parametrize("count", range(1, 9))
 def test_rounds_balance_places_and_neighbours(count):
-    orders = [schedule.balanced_order(count, number, "seed") for number in range(2 * count)]
+    orders = [order.balanced_order(count, number, "seed") for number in range(2 * count)]
     places = Counter(pair for each in orders for pair in enumerate(each))
     neighbours = Counter(pair for each in orders for pair in itertools.pairwise(each))
     assert places == dict.fromkeys(itertools.product(range(count), repeat=2), 2)
@@ -60,24 +58,42 @@ def test_rounds_balance_places_and_neighbours(count):
 
 
 def test_the_seed_decides_the_order():
-    assert schedule.balanced_order(9, 0, "a") == schedule.balanced_order(9, 0, "a")
-    assert schedule.balanced_order(9, 0, "a") != schedule.balanced_order(9, 0, "b")
+    assert order.balanced_order(9, 0, "a") == order.balanced_order(9, 0, "a")
+    assert order.balanced_order(9, 0, "a") != order.balanced_order(9, 0, "b")
+
+
+def costing(seconds):
+    """A contender that has had its first run."""
+    workload = made_up.workload()
+    row = made_up.row(workload, "a", [])
+    contender = BackendInProcess(context=None, row=row, workload=workload, inputs=None, case=None)
+    contender.solve_seconds = 1
+    contender.cost = seconds
+    return contender
+
+
+def test_the_question_may_overrun_twice_as_far_as_precision():
+    def is_granted(urgency, overrun):
+        contender = costing(1)
+        need = Need([contender.row], 5, urgency, is_all_or_nothing=True)
+        return bool(share_out([need], [contender], 1, overrun))
+
+    assert is_granted(Urgency.QUESTION, 2) and not is_granted(Urgency.QUESTION, 1.9)
+    assert is_granted(Urgency.PRECISION, 4) and not is_granted(Urgency.PRECISION, 3.9)
+    assert not is_granted(Urgency.INTERVAL, 100)
 
 
 def test_time_goes_to_the_urgent_and_then_the_cheap_and_an_interval_is_all_or_nothing():
-    entries = [
-        Entry(made_up.row(JOB.workload, "a", []), JOB, None, None, 1, cost)
-        for cost in (1, 0.1, 2, 1)
-    ]
+    contenders = [costing(seconds) for seconds in (1, 0.1, 2, 1)]
     urgencies = Urgency.INTERVAL, Urgency.INTERVAL, Urgency.ALWAYS, Urgency.SPARE
     needs = [
-        Need([entry.row], 5, urgency, is_all_or_nothing=urgency == Urgency.INTERVAL)
-        for entry, urgency in zip(entries, urgencies, strict=True)
+        Need([contender.row], 5, urgency, is_all_or_nothing=urgency == Urgency.INTERVAL)
+        for contender, urgency in zip(contenders, urgencies, strict=True)
     ]
 
     def rounds(seconds):
-        granted = share_out(needs, entries, seconds, 0)
-        return [granted.get(entry, 0) for entry in entries]
+        granted = share_out(needs, contenders, seconds, 0)
+        return [granted.get(contender, 0) for contender in contenders]
 
     assert rounds(-5) == [0, 0, 5, 0]
     assert rounds(4) == [0, 5, 5, 3]

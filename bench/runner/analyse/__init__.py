@@ -1,18 +1,22 @@
-"""Ratios, ranks and the gate, from a run alone. No input or output."""
+"""Analysis turns a run into ratios, ranks and the gate's outcomes. It reads and writes nothing."""
 
-from runner.analyse import gate, standings, steps
-from runner.model import Run
+from runner.analyse import gate, rankings
+from runner.analyse.rankings import Ranking
+from runner.model import Run, Topic
 
 
 class Analysis:
-    """Every verdict on a run. Tables, sentences and plots all read it, and compute none."""
+    """An analysis holds the verdicts on a run. The report only puts them into words."""
 
-    def __init__(self, run: Run, name: str = "") -> None:
-        self.run, self.name = run, name  # that of its folder
-        self.standings = standings.standings_of(run)
-        self.puzzles = standings.by_puzzle(self.standings)
-        self.leagues = {group[0].problem.name: standings.league(group) for group in self.puzzles}
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.rankings = rankings.rankings_of(run)
+        self.topics = rankings.topics_in(self.rankings)
         self.changes = gate.changes(run)
-        main = standings.headlines(s for s in self.standings if s.harness == "in-process")
-        counted = [s for s in self.standings if any(result.row.counts for result in s.ranked)]
-        self.lessons = {s.problem.name: steps.lesson(run, s) for s in main + counted}
+
+    def rankings_of(self, topic: Topic) -> list[Ranking]:
+        return [ranking for ranking in self.rankings if ranking.topic == topic]
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(ranking.solvers for ranking in self.rankings)

@@ -1,1 +1,1 @@
-"""Runs our programs, checks their answers and records samples."""
+"""Measuring starts contenders in rounds, and records their samples. It knows no kind of race."""

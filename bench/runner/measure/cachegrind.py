@@ -1,6 +1,6 @@
-"""Counts instructions, cache misses and mispredicted branches on a simulated CPU.
+"""Cachegrind counts instructions, cache misses and mispredicted branches on a simulated CPU.
 
-Unlike hardware counters these exist on every machine, and are the same every time.
+Unlike hardware counters, these counts exist on every machine, and are the same every time.
 """
 
 import math
@@ -8,155 +8,187 @@ import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Generic, TypeVar
 
-from runner import children, progress
-from runner.measure.programs import CLI, our_call
-from runner.measure.race import Race
-from runner.model import COMMANDS, Counts, Simulation
-from runner.plan.contenders import Compiled, Solver
-from runner.plan.rows import Entry
-from runner.plan.workloads import Job
-from runner.structs import program as driver
+from runner import progress
+from runner.measure import children
+from runner.measure.calls import Call, Finished
+from runner.measure.contender import Contender
+from runner.model import Counts, Run, Simulation, Workload
 
-CACHE_BYTES, SMALLEST_CACHE = 10 << 20, 256 << 10  # a core's share of a last-level cache
-STEADY_INSTRUCTIONS = 20_000_000  # a shorter solve is repeated, to drown what start-up varies by
+CACHE_BYTES = 10 << 20  # one core's share of a last-level cache
+SMALLEST_CACHE = 256 << 10
+# A shorter solve is repeated, to drown what its start-up varies by.
+STEADY_INSTRUCTIONS = 20_000_000
+FEWEST_INSTRUCTIONS = 10_000
 TIMEOUT_SECONDS = 90
-# Valgrind counts `rep stosb` as an instruction for each byte, so keep memset and memcpy from it.
-TUNABLES = ":".join(f"glibc.cpu.x86_rep_{name}_threshold=0xffffffff" for name in ("stosb", "movsb"))
-# By what Valgrind says. Its own words are not stored, since they may hold the user's.
-TROUBLES = {
-    "un\\w+ed instruction": "Valgrind lacks an instruction that it uses; build with -mno-avx512f",
-    "debuginfo|dwarf": "Valgrind can't read its debugging information; build with -gdwarf-4",
-}
-NO_AVX512 = "Valgrind has no AVX-512; set LAYOUTBENCH_ISA=avx2 to time and count the same code"
 
+# Valgrind counts `rep stosb` as an instruction for each byte, so keep memset and memcpy from it.
+TUNABLES = "glibc.cpu.x86_rep_stosb_threshold=0xffffffff"
+TUNABLES += ":glibc.cpu.x86_rep_movsb_threshold=0xffffffff"
+
+# What we say for each message of Valgrind's. Its own words may hold the user's, so aren't stored.
+TROUBLES = {
+    r"un\w+ed instruction": "Valgrind lacks an instruction that it uses; build with -mno-avx512f",
+    r"debuginfo|dwarf": "Valgrind can't read its debugging information; build with -gdwarf-4",
+}
 STARTS_OTHERS = "it starts another process or program, which Cachegrind would count wrongly"
 
-Events = Counter[str]
+Events = Counter[str]  # by Cachegrind's names, such as "Ir" for instructions
+AnyContender = TypeVar("AnyContender", bound=Contender)
 
 
-def count_all(race: Race) -> None:
-    """Fills in the counts of each layout or command, on each puzzle's main workload."""
+def is_ready(run: Run) -> bool:
+    """Tells whether Valgrind is installed. If it is not, the run says so."""
     if not shutil.which("valgrind"):
-        race.run.counts_missing = "No simulated counts: Valgrind is not installed."
-        return
+        run.counts_missing = "No simulated counts: Valgrind is not installed."
+        return False
     progress.show("Counting with Cachegrind")
-    wide = {(b.puzzle, b.name) for b in race.run.backends if b.uses_avx512}
-    wide = wide if "avx512" in race.run.machine.isa else set()
-    for problem in race.run.problems:
-        if able := [e for e in race.entries if e.row.puzzle == problem.name and _is_counted(e)]:
-            job = max(able, key=lambda e: (e.job.workload.is_featured, e.job.workload.size)).job
-            race.run.simulations.append(_scaled_down(job))
-            chosen = [each for entry in able if entry.job is job for each in entry.versions]
-            for entry in [e for e in chosen if (problem.name, e.row.backend) in wide]:
-                chosen.remove(entry)
-                _leave_out(race, entry, NO_AVX512)
-            _count(race, job, chosen)
+    return True
 
 
-def _leave_out(race: Race, entry: Entry, cause: str) -> None:
-    race.run.counts_missing += f"{entry.row.contender} was not counted: {cause}. "
+def scaled_down(workload: Workload, most: int, dimensions: int) -> Simulation:
+    """The simulation is some 40 times slower than the CPU, so it takes a size of `most` at most.
+
+    The data grows as that power of the size, and the cache shrinks as the data does.
+    """
+    size = min(workload.size, most)
+    share = (size / workload.size) ** dimensions if workload.size else 1
+    cache_bytes = max(SMALLEST_CACHE, CACHE_BYTES * share)
+    power_of_two = 1 << int(math.log2(cache_bytes))
+    return Simulation(workload.topic, workload.name, size, power_of_two)
 
 
-def _is_counted(entry: Entry) -> bool:
-    row = entry.row
-    plain = row.role == "backend" and row.contender == row.backend and row.harness == "in-process"
-    return (plain or row.puzzle == COMMANDS) and entry.is_running and not row.keeps_answers
+def leave_out(run: Run, contender: Contender, cause: str) -> None:
+    run.counts_missing += f"{contender.row.contender} was not counted: {cause}. "
 
 
-def _scaled_down(job: Job) -> Simulation:
-    """The simulation is some 40 times slower than the CPU. The cache shrinks as the data does."""
-    full, size = job.workload.size, min(job.workload.size, job.puzzle.most_counted)
-    share = (size / full) ** job.puzzle.dimensions if full else 1
-    cache = 2 ** int(math.log2(max(SMALLEST_CACHE, CACHE_BYTES * share)))
-    return Simulation(job.puzzle.name, job.workload.name, size, cache)
+@dataclass
+class Cachegrind(Generic[AnyContender]):
+    run: Run
+    simulation: Simulation
+    call_of: Callable[[AnyContender, int], Call]  # for a run that solves that many times
 
+    def count_whole(self, contenders: Sequence[AnyContender]) -> None:
+        """Counts all of a run. They take turns, since they may share files."""
+        self.run.simulations.append(self.simulation)
+        for contender, events in self._run_all(_once_each(contenders), at_once=1).items():
+            contender.row.result.counts = _counts_in(events, units=1)
 
-def _count(race: Race, job: Job, entries: list[Entry]) -> None:
-    """A command is counted whole. A solve is what it adds to a run that solves nothing."""
-    work = max(1, race.harness.programs.work(job.puzzle, job.path, race.run.simulations[-1].size))
-    # The slowest first, so that those that run together take about as long.
-    events = _run_all(race, dict.fromkeys(sorted(entries, key=lambda e: -e.solve_seconds), 1))
-    idle = _run_all(race, {entry: 0 for entry in events if entry.row.puzzle != COMMANDS})
-    steady = {e: STEADY_INSTRUCTIONS / max(10_000, events[e]["Ir"] - idle[e]["Ir"]) for e in idle}
-    repeats = {entry: 2 ** round(math.log2(times)) for entry, times in steady.items() if times > 2}
-    for entry, total in (events | _run_all(race, repeats)).items():
-        net = total - idle.get(entry, Events())
-        figures = net["Ir"], net["DLmr"], net["DLmw"], net["Bcm"] + net["Bim"]
-        entry.row.counts = Counts(*(each / work / repeats.get(entry, 1) for each in figures))
+    def count_solves(self, contenders: Sequence[AnyContender], work: int) -> None:
+        """Counts what one solve adds to a run that solves nothing, for each unit of its work."""
+        self.run.simulations.append(self.simulation)
+        cores = self.run.machine.cores
+        busy = self._run_all(_once_each(contenders), cores)
+        idle = self._run_all(dict.fromkeys(busy, 0), cores)
 
+        repeats = {}
+        for contender in idle:
+            instructions = busy[contender]["Ir"] - idle[contender]["Ir"]
+            wanted = STEADY_INSTRUCTIONS / max(FEWEST_INSTRUCTIONS, instructions)
+            if wanted > 2:
+                # A power of two is the same in every run, although start-up varies a little.
+                repeats[contender] = 1 << round(math.log2(wanted))
+        repeated = self._run_all(repeats, cores)
 
-def _call(race: Race, entry: Entry, repeats: int) -> children.Call:
-    solver, job, size = entry.contender, entry.job, race.run.simulations[-1].size
-    if isinstance(solver, Compiled):
-        return driver.call(solver.program, size, repeats, warm_ups=1)
-    if not isinstance(solver, Solver):
-        # The shell that all commands share would be a second program, so leave it out if we can.
-        alone = replace(entry, contender=replace(solver, uses_shell=False))
-        return race.harness.call(alone, repeats, race.harness.patience(entry))
-    words = [job.puzzle.name, str(job.path), *job.puzzle.size_option(size)]
-    words += [f"--backend={solver.case}", f"--repeat={repeats}" if repeats else "--version"]
-    words += ["--threads=1"] if solver.is_threaded else []
-    usual = our_call([solver.folder / CLI, *words], [solver.plugin])
-    # The size of the environment would move the stack, and with it the misses.
-    needed = ("LAYOUTBENCH_ISA", "LD_LIBRARY_PATH", "VALGRIND_LIB")
-    few = {name: value for name, value in (usual.environment or {}).items() if name in needed}
-    return replace(usual, environment=few | {"PATH": os.defpath})
+        for contender in idle:
+            events = repeated.get(contender, busy[contender])
+            solves = repeats[contender] if contender in repeated else 1
+            units = max(1, work) * solves
+            contender.row.result.counts = _counts_in(events - idle[contender], units)
 
+    def _run_all(self, solves: dict[AnyContender, int], at_once: int) -> dict[AnyContender, Events]:
+        """Runs each contender for its number of solves. One that can't be counted is left out."""
+        contenders = list(solves)
+        counted = {}
+        for start in range(0, len(contenders), at_once):
+            batch = contenders[start : start + at_once]
+            calls = [self.call_of(contender, solves[contender]) for contender in batch]
+            counted.update(self._run_batch(batch, calls))
+        return counted
 
-def _run_all(race: Race, repeats: dict[Entry, int]) -> dict[Entry, Events]:
-    simulation, scratch = race.run.simulations[-1], race.harness.scratch
-    found: dict[Entry, Events] = {}
-    # Fixed caches, so that the counts are the same on every machine.
-    tool = [shutil.which("valgrind") or "", "--tool=cachegrind", "--trace-children=yes"]
-    tool += ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64"]
-    tool += [f"--LL={simulation.cache_bytes},16,64"]
+    def _run_batch(
+        self, batch: list[AnyContender], calls: list[Call]
+    ) -> dict[AnyContender, Events]:
+        scratch = batch[0].context.scratch
+        stems = [scratch / f"counts-{place}" for place in range(len(batch))]
+        simulated = [self._simulated(call, stem) for call, stem in zip(calls, stems, strict=True)]
+        finished = children.run_together(simulated, TIMEOUT_SECONDS)
 
-    def simulated(place: int, entry: Entry) -> children.Call:
-        call, report = _call(race, entry, repeats[entry]), f"{scratch}/counts-{place}.%p"
-        command = [*tool, f"--cachegrind-out-file={report}", *call.command]
-        environment = {**(call.environment or os.environ), "GLIBC_TUNABLES": TUNABLES}
+        counted = {}
+        for contender, call, stem, done in zip(batch, calls, stems, finished, strict=True):
+            reports = _take_reports(stem)
+            if done.code != 0:
+                leave_out(self.run, contender, _trouble(done))
+            elif not _is_one_program(reports, call):
+                leave_out(self.run, contender, STARTS_OTHERS)
+            else:
+                counted[contender] = _events_in(reports[0])
+        return counted
+
+    def _simulated(self, call: Call, stem: Path) -> Call:
+        """The caches are fixed, so that the counts are the same on every machine."""
+        command = [
+            shutil.which("valgrind") or "valgrind",
+            "--tool=cachegrind",
+            "--trace-children=yes",
+            "--cache-sim=yes",
+            "--branch-sim=yes",
+            "--I1=32768,8,64",
+            "--D1=32768,8,64",
+            f"--LL={self.simulation.cache_bytes},16,64",
+            f"--cachegrind-out-file={stem}.%p",
+            *call.command,
+        ]
+        environment = dict(call.environment or os.environ, GLIBC_TUNABLES=TUNABLES)
         return replace(call, command=command, environment=environment)
 
-    at_once = 1 if simulation.puzzle == COMMANDS else race.run.machine.cores  # commands share files
-    for batch in (list(repeats)[start:][:at_once] for start in range(0, len(repeats), at_once)):
-        together = [simulated(place, entry) for place, entry in enumerate(batch)]
-        for place, done in enumerate(children.run_together(together, TIMEOUT_SECONDS)):
-            reports = [_take_report(file) for file in scratch.glob(f"counts-{place}.*")]
-            if done.code != 0:
-                _leave_out(race, batch[place], _trouble(done))
-            elif _is_one_program(reports, together[place].command[len(tool) + 1 :]):
-                found[batch[place]] = _events_in(reports[0])
-            else:
-                _leave_out(race, batch[place], STARTS_OTHERS)
-    return found
+
+def _once_each(contenders: Sequence[AnyContender]) -> dict[AnyContender, int]:
+    """The slowest come first, so that those that run together take about as long."""
+    slowest_first = sorted(contenders, key=lambda contender: -contender.solve_seconds)
+    return dict.fromkeys(slowest_first, 1)
 
 
-def _trouble(done: children.Finished) -> str:
+def _counts_in(events: Events, units: int) -> Counts:
+    return Counts(
+        instructions=events["Ir"] / units,
+        read_misses=events["DLmr"] / units,
+        write_misses=events["DLmw"] / units,
+        branch_misses=(events["Bcm"] + events["Bim"]) / units,
+    )
+
+
+def _trouble(done: Finished) -> str:
     if done.code is None:
         return f"under Valgrind it took over {TIMEOUT_SECONDS} s; give it less to do"
-    known = (cause for sign, cause in TROUBLES.items() if re.search(sign, done.err, re.IGNORECASE))
-    if not (cause := next(known, "")):
-        progress.say(done.err[-1000:])
-    return cause or "Valgrind failed, and its message is on the terminal"
+    for sign, cause in TROUBLES.items():
+        if re.search(sign, done.err, re.IGNORECASE):
+            return cause
+    progress.say(done.err[-1000:])
+    return "Valgrind failed, and its message is on the terminal"
 
 
-def _take_report(file: Path) -> str:
-    """Cachegrind writes one for each process."""
-    text = file.read_text(errors="replace")
-    file.unlink()
-    return text
+def _take_reports(stem: Path) -> list[str]:
+    """Reads and deletes Cachegrind's reports. It writes one for each process."""
+    reports = []
+    for file in stem.parent.glob(f"{stem.name}.*"):
+        reports.append(file.read_text(errors="replace"))
+        file.unlink()
+    return reports
 
 
-def _is_one_program(reports: list[str], command: Sequence[str | Path]) -> bool:
+def _is_one_program(reports: list[str], call: Call) -> bool:
     """A forked child inherits its parent's counts, and `exec` drops them and changes the name."""
-    return len(reports) == 1 and f"\ncmd: {' '.join(map(str, command))}\n" in reports[0]
+    command = " ".join(str(word) for word in call.command)
+    return len(reports) == 1 and f"\ncmd: {command}\n" in reports[0]
 
 
 def _events_in(report: str) -> Events:
     lines = dict(re.findall(r"(?m)^(events|summary):(.*)", report))
-    totals = map(int, lines.get("summary", "").split())
-    return Counter(dict(zip(lines.get("events", "").split(), totals, strict=False)))
+    names = lines.get("events", "").split()
+    totals = [int(word) for word in lines.get("summary", "").split()]
+    return Counter(dict(zip(names, totals, strict=False)))

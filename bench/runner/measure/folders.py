@@ -1,7 +1,6 @@
-"""The folder that a run writes to, and the scratch folder that it works in."""
+"""A run writes its results to one folder, and works in a scratch folder that it then deletes."""
 
 import contextlib
-import itertools
 import re
 import tempfile
 import time
@@ -17,26 +16,43 @@ BIN = "bin"
 def scratch() -> Iterator[Path]:
     """Its path means nothing special to a shell, Valgrind or the loader, which are all given it."""
     parent = tempfile.gettempdir()
-    plain = parent if re.fullmatch(r"[\w/.-]+", parent, re.ASCII) else "/tmp"
+    if not re.fullmatch(r"[\w/.-]+", parent, re.ASCII):
+        parent = "/tmp"
     with tempfile.TemporaryDirectory(
-        "", "layoutbench-", plain, ignore_cleanup_errors=True
+        prefix="layoutbench-", dir=parent, ignore_cleanup_errors=True
     ) as folder:
         yield Path(folder)
 
 
 def require_unused(out: Path | None) -> None:
-    if out and out.exists() and (not out.is_dir() or any(out.iterdir())):
+    if not out or not out.exists():
+        return
+    if not out.is_dir() or any(out.iterdir()):
         raise Refusal(f"--out {out}: must be a new or empty folder, so that nothing is overwritten")
 
 
 def make(out: Path | None, parent: Path, label: str) -> Path:
-    """Makes the run's folder. Only one process can create its bin/, so none is shared."""
-    stem = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{label}"
-    numbered = (parent / (stem + f"-{number}" * (number > 1)) for number in itertools.count(1))
-    for folder in [out] if out else (each for each in numbered if not each.exists()):
+    """Makes the run's folder: `out`, or else a new one in `parent` that is named after the time."""
+    if out:
         require_unused(out)
-        folder.mkdir(parents=True, exist_ok=True)
-        with contextlib.suppress(FileExistsError):
-            (folder / BIN).mkdir()
-            return folder
-    raise Refusal(f"--out {out}: another run has just taken this folder")
+        if not _claim(out):
+            raise Refusal(f"--out {out}: another run has just taken this folder")
+        return out
+
+    stem = f"{time.strftime('%Y-%m-%d-%H%M%S')}-{label}"
+    folder = parent / stem
+    number = 1
+    while folder.exists() or not _claim(folder):
+        number += 1
+        folder = parent / f"{stem}-{number}"
+    return folder
+
+
+def _claim(folder: Path) -> bool:
+    """Only one process can create a folder's bin/, so no two runs share a folder."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        (folder / BIN).mkdir()
+    except FileExistsError:
+        return False
+    return True

@@ -1,34 +1,35 @@
-"""Describes the machine and the build, with no host name, user name or path."""
+"""This describes the machine and the build, with no host name, user name or path."""
 
 import os
 import platform
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from runner import children
-from runner.children import ask
 from runner.errors import Refusal
-from runner.measure.programs import Programs, output_of
-from runner.model import Cache, Latency, Machine, Reads
-from runner.plan.workloads import Job
+from runner.measure import children, hyperfine
+from runner.measure.build import Build, output_of
+from runner.measure.calls import Call
+from runner.model import Cache, Latency, Machine
 
 CPU = Path("/sys/devices/system/cpu/cpu0")
+HUGE_PAGE_MODES = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 UNKNOWN = "unknown"
+BYTES_IN = {"K": 1 << 10, "M": 1 << 20}
+# Results are not source, so a change among them leaves the tree clean.
+SOURCES = ["CMakeLists.txt", "impls", "bench", "scripts"]
 
 
-def describe(programs: Programs, source: Path | None) -> Machine:
-    about = programs.about
+def describe(build: Build, source: Path | None) -> Machine:
+    about = build.about
     tools = {
         "layoutbench": about["version"],
         "Google Benchmark": about["benchmark"],
         "hyperfine": _hyperfine_version(),
         "C library": " ".join(platform.libc_ver()).strip(),
-        "Valgrind": _version(["valgrind", "--version"]),
+        "Valgrind": version_of(["valgrind", "--version"]),
         "Python": platform.python_version(),
     }
-    for peer in filter(None, (puzzle.peer for puzzle in programs.puzzles.values())):
-        tools[peer.name] = _version(peer.command.split()[:1])
-    huge_pages = re.search(r"\[(\w+)\]", _read(Path("/sys/kernel/mm/transparent_hugepage/enabled")))
     return Machine(
         cpu=_cpu_name(),
         cores=int(about["cores"]),
@@ -36,89 +37,123 @@ def describe(programs: Programs, source: Path | None) -> Machine:
         isa=[platform.machine(), *about["isa"].split()],
         memory_bytes=os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"),
         kernel=f"{platform.system()} {platform.release()}",
-        huge_page_mode=huge_pages[1] if huge_pages else UNKNOWN,
+        huge_page_mode=_huge_page_mode(),
         governor=_read(CPU / "cpufreq/scaling_governor") or UNKNOWN,
         load=round(os.getloadavg()[0], 2),
         compiler=about["compiler"],
         flags=about["flags"],
-        commit=_commit(source) if source else UNKNOWN,
+        commit=_commit(source),
         tools={name: version for name, version in tools.items() if version},
         counters_missing=about["counters-missing"],
     )
 
 
-def _hyperfine_version() -> str:
-    version = _version(["hyperfine", "--version"])
-    if not version:
-        raise Refusal("hyperfine is missing; apt, Homebrew and conda all have it by that name")
-    if tuple(map(int, version.split("."))) < (1, 14):  # the first with --output
-        raise Refusal(f"hyperfine {version} is too old; install 1.14 or later, as conda has")
-    return version
-
-
-def cpu_use() -> tuple[float, float]:
-    """The machine's CPU seconds so far: those that went to programs other than ours, and all."""
-    ticks = [int(word) for word in _read(Path("/proc/stat")).split()[1:9]]
-    busy, tick = sum(ticks) - sum(ticks[3:5]), 1 / os.sysconf("SC_CLK_TCK")  # less idle and iowait
-    return busy * tick - sum(os.times()[:4]), sum(ticks) * tick
-
-
-def others_share(before: tuple[float, float]) -> float | None:
-    others, total = (now - then for now, then in zip(cpu_use(), before, strict=True))
-    return round(max(0, others / total), 3) if total > 1 else None
-
-
-def read_latency(programs: Programs, largest: int) -> list[Latency]:
-    lines = output_of(children.Call([programs.micro, "latency", str(largest)])).splitlines()
-    return [Latency(int(size), float(time)) for size, time in map(str.split, lines)]
-
-
-def where_reads_land(programs: Programs, jobs: list[Job]) -> list[Reads]:
-    """Of the first headline that can tell. Empty if there is not enough memory to record it."""
-    for job in (job for job in jobs if job.workload.headline and job.puzzle.has_reads):
-        lines = ask([programs.micro, "reads", job.puzzle.name, job.path, str(job.workload.size)])
-        return [Reads(*map(int, line.split())) for line in lines.splitlines()]
-    return []
-
-
-def _cpu_name() -> str:
-    """Arm Linux names the core only through lscpu."""
-    listing = _read(Path("/proc/cpuinfo")) + "\n" + ask(["env", "LC_ALL=C", "lscpu"])
-    name = re.search(r"(?im)^model name\s*:\s*(.+)", listing)
-    return name[1] if name else _sysctl("machdep.cpu.brand_string") or platform.machine()
-
-
-def _caches() -> list[Cache]:
-    caches = []
-    for index in sorted(CPU.glob("cache/index*")):
-        kind, size = _read(index / "type"), re.fullmatch(r"(\d+)([KM])", _read(index / "size"))
-        if size and kind != "Instruction":
-            name = f"L{_read(index / 'level')}{'d' if kind == 'Data' else ''}"
-            caches.append(Cache(name, int(size[1]) << (10 if size[2] == "K" else 20)))
-    if caches:
-        return caches
-    # On Apple's chips the plain names are those of the slow cores.
-    group = "hw.perflevel0" if _sysctl("hw.perflevel0.l1dcachesize") else "hw"
-    sizes = {name: _sysctl(f"{group}.{name.lower()}cachesize") for name in ("L1d", "L2", "L3")}
-    return [Cache(name, int(size)) for name, size in sizes.items() if size.isdigit() and int(size)]
-
-
-def _commit(source: Path) -> str:
-    """Results are not source, so a change among them leaves the tree clean."""
-    git = ["git", "--no-optional-locks", "-C", str(source)]
-    commit = ask([*git, "rev-parse", "HEAD"]) if (source / ".git").exists() else ""
-    status = [*git, "status", "--porcelain", "--", "CMakeLists.txt", "impls", "bench", "scripts"]
-    return commit + "-dirty" * bool(ask(status)) if commit else UNKNOWN
-
-
-def _version(command: list[str]) -> str:
+def version_of(command: list[str]) -> str:
+    """Gives the first version number that the command prints, or nothing."""
     done = children.run(command, 30)
     version = re.search(r"\d+(\.\d+)+", done.out + done.err)
     return version[0] if version else ""
 
 
+@dataclass(frozen=True)
+class CpuUse:
+    """These are the machine's CPU seconds so far."""
+
+    by_others: float  # spent on programs other than ours
+    total: float  # idle time included
+
+
+def cpu_use() -> CpuUse:
+    # The first line of /proc/stat has the ticks of eight states. The 4th and 5th are idle.
+    ticks = [int(word) for word in _read(Path("/proc/stat")).split()[1:9]]
+    ticks_a_second = os.sysconf("SC_CLK_TCK")
+    total = sum(ticks) / ticks_a_second
+    idle = sum(ticks[3:5]) / ticks_a_second
+    ours = sum(os.times()[:4])
+    return CpuUse(by_others=total - idle - ours, total=total)
+
+
+def others_share(since: CpuUse) -> float | None:
+    """Gives the share of the machine that other programs have used, or None if it is too soon."""
+    now = cpu_use()
+    total = now.total - since.total
+    if total <= 1:
+        return None
+    return round(max(0, (now.by_others - since.by_others) / total), 3)
+
+
+def read_latency(build: Build, largest_bytes: int) -> list[Latency]:
+    points = []
+    for line in output_of(Call([build.micro, "latency", str(largest_bytes)])).splitlines():
+        size, nanoseconds = line.split()
+        points.append(Latency(int(size), float(nanoseconds)))
+    return points
+
+
+def _hyperfine_version() -> str:
+    version = version_of(["hyperfine", "--version"])
+    if not version:
+        raise Refusal("hyperfine is missing; apt, Homebrew and conda all have it by that name")
+    if tuple(map(int, version.split("."))) < hyperfine.OLDEST_VERSION:
+        oldest = ".".join(map(str, hyperfine.OLDEST_VERSION))
+        raise Refusal(f"hyperfine {version} is too old; install {oldest} or later, as conda has")
+    return version
+
+
+def _huge_page_mode() -> str:
+    """The kernel lists every mode, and puts the one in force in brackets."""
+    mode = re.search(r"\[(\w+)\]", _read(HUGE_PAGE_MODES))
+    return mode[1] if mode else UNKNOWN
+
+
+def _cpu_name() -> str:
+    # Arm Linux names the core only through lscpu.
+    listing = _read(Path("/proc/cpuinfo")) + "\n" + children.ask(["env", "LC_ALL=C", "lscpu"])
+    if name := re.search(r"(?im)^model name\s*:\s*(.+)", listing):
+        return name[1]
+    return _sysctl("machdep.cpu.brand_string") or platform.machine()
+
+
+def _caches() -> list[Cache]:
+    return _caches_on_linux() or _caches_on_macos()
+
+
+def _caches_on_linux() -> list[Cache]:
+    caches = []
+    for index in sorted(CPU.glob("cache/index*")):
+        kind = _read(index / "type")
+        size = re.fullmatch(r"(\d+)([KM])", _read(index / "size"))
+        if size and kind != "Instruction":
+            suffix = "d" if kind == "Data" else ""
+            name = f"L{_read(index / 'level')}{suffix}"
+            caches.append(Cache(name, int(size[1]) * BYTES_IN[size[2]]))
+    return caches
+
+
+def _caches_on_macos() -> list[Cache]:
+    # On Apple's chips the plain names are those of the slow cores.
+    group = "hw.perflevel0" if _sysctl("hw.perflevel0.l1dcachesize") else "hw"
+    caches = []
+    for name in "L1d", "L2", "L3":
+        size = _sysctl(f"{group}.{name.lower()}cachesize")
+        if size.isdigit() and int(size) > 0:
+            caches.append(Cache(name, int(size)))
+    return caches
+
+
+def _commit(source: Path | None) -> str:
+    if not source or not (source / ".git").exists():
+        return UNKNOWN
+    git = ["git", "--no-optional-locks", "-C", str(source)]
+    commit = children.ask([*git, "rev-parse", "HEAD"])
+    if not commit:
+        return UNKNOWN
+    changes = children.ask([*git, "status", "--porcelain", "--", *SOURCES])
+    return f"{commit}-dirty" if changes else commit
+
+
 def _sysctl(name: str) -> str:
-    return ask(["sysctl", "-n", name])
+    return children.ask(["sysctl", "-n", name])
 
 
 def _read(path: Path) -> str:

@@ -1,11 +1,31 @@
-"""The report as blocks of plain text. Each output format escapes them in its own way."""
+"""A document is a list of blocks of plain text. Each output escapes them in its own way."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
-RANK = "#"
+from runner.model import Word
+
+RANK = "#"  # the name of the column of ranks
+EMPTY = "–"
+
+
+class ColumnKind(Word):
+    """A column's kind says how it is aligned. The values are classes in page.css."""
+
+    NAME = "name"  # the one that says what each line is about
+    NUMBER = "number"
+    WORDS = "words"
+
+
+class Emphasis(Word):
+    """A line's emphasis says how much it stands out. The values are classes in page.css."""
+
+    NONE = ""
+    BEST = "best"
+    ASIDE = "aside"
+    FAILED = "failed"
 
 
 @dataclass(frozen=True)
@@ -16,13 +36,14 @@ class Cell:
 
 
 def measured(value: float | None, show: Callable[[float], str]) -> Cell | None:
+    """Makes the cell for a figure, if there is one."""
     return None if value is None else Cell(show(value), value)
 
 
 @dataclass
 class Line:
     cells: Mapping[str, Cell | None]  # by the name of their column
-    kind: str = ""  # "best", "aside" or "failed"
+    emphasis: Emphasis = Emphasis.NONE
 
 
 @dataclass
@@ -32,22 +53,42 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what is too long for a cell
 
     @property
-    def columns(self) -> dict[str, str]:
-        """Those with anything in them. One is the `name`; the rest are `number` or `words`."""
-        kinds: dict[str, str] = {}
-        for name in dict.fromkeys(name for line in self.lines for name in line.cells):
-            if cells := [cell for line in self.lines if (cell := line.cells.get(name))]:
-                kind = "words" if all(cell.order is None for cell in cells) else "number"
-                kinds[name] = kind if name == RANK or "name" in kinds.values() else "name"
+    def columns(self) -> dict[str, ColumnKind]:
+        """Gives the columns that have anything in them. The first after the rank is the name."""
+        cells_by_column: dict[str, list[Cell]] = {}
+        for line in self.lines:
+            for name, cell in line.cells.items():
+                cells = cells_by_column.setdefault(name, [])
+                if cell:
+                    cells.append(cell)
+
+        kinds: dict[str, ColumnKind] = {}
+        for name, cells in cells_by_column.items():
+            if not cells:
+                continue
+            if name != RANK and ColumnKind.NAME not in kinds.values():
+                kinds[name] = ColumnKind.NAME
+            elif any(cell.order is not None for cell in cells):
+                kinds[name] = ColumnKind.NUMBER
+            else:
+                kinds[name] = ColumnKind.WORDS
         return kinds
 
     def filled(self) -> list[list[Cell]]:
+        """Gives the cells of each line, with a dash wherever it has none."""
         names = self.columns
-        return [[line.cells.get(name) or Cell("–") for name in names] for line in self.lines]
+        grid = []
+        for line in self.lines:
+            grid.append([line.cells.get(name) or Cell(EMPTY) for name in names])
+        return grid
 
     def only(self, names: Collection[str]) -> Table:
-        kept = ({n: cell for n, cell in line.cells.items() if n in names} for line in self.lines)
-        return replace(self, lines=list(map(Line, kept, (line.kind for line in self.lines))))
+        """Gives the same table with only those columns."""
+        lines = []
+        for line in self.lines:
+            cells = {name: cell for name, cell in line.cells.items() if name in names}
+            lines.append(Line(cells, line.emphasis))
+        return Table(self.caption, lines, self.notes)
 
 
 @dataclass
@@ -76,7 +117,7 @@ class Plot:
 
 @dataclass
 class Group:
-    """Blocks that stand side by side where there is room. With a summary, it opens on demand."""
+    """These blocks stand side by side where there is room. With a summary, they are folded away."""
 
     blocks: Sequence[Block]
     summary: str = ""
@@ -86,6 +127,11 @@ class Group:
 Block = str | Heading | Bullets | Code | Table | Plot | Group | None
 
 
-def plots_in(blocks: Sequence[Block]) -> Iterator[Plot]:
+def plots_in(blocks: Sequence[Block]) -> list[Plot]:
+    plots = []
     for block in blocks:
-        yield from [block] if isinstance(block, Plot) else plots_in(getattr(block, "blocks", []))
+        if isinstance(block, Plot):
+            plots.append(block)
+        elif isinstance(block, Group):
+            plots += plots_in(block.blocks)
+    return plots

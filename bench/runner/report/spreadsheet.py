@@ -1,34 +1,50 @@
-"""results.csv: a line per row of the run, bare numbers, and nothing a spreadsheet would run."""
+"""results.csv has a line for each row, with bare numbers and nothing a spreadsheet would run."""
 
 import csv
 import io
 import re
-from dataclasses import astuple, fields
+from dataclasses import asdict, fields
 
 from runner.analyse import Analysis, stats
-from runner.analyse.standings import Result, Standing
-from runner.model import Counts, Row
+from runner.analyse.gate import Change
+from runner.analyse.rankings import Ranking
+from runner.analyse.timed import TimedRow
+from runner.model import Counts, Role, Row, Status
 from runner.report import text
 
-TIME = ("median_seconds", "low_seconds", "high_seconds")
-RATIO = ("ratio_to_best", "ratio_low", "ratio_high")
-GATE = ("ratio_to_baseline", "baseline_ratio_low", "baseline_ratio_high")
-COUNTERS = ("page_faults", "cycles", "cache_misses", "branch_misses")
+# Each of these three holds a median and the two ends of its interval.
+TIME = ["median_seconds", "low_seconds", "high_seconds"]
+RATIO = ["ratio_to_best", "ratio_low", "ratio_high"]
+GATE = ["ratio_to_baseline", "baseline_ratio_low", "baseline_ratio_high"]
+
+JOB = ["run", "puzzle", "workload", "shape", "size_turns_or_days", "harness"]
+COUNTERS = ["page_faults", "cycles", "cache_misses", "branch_misses"]
 SIMULATED = [f"sim_{field.name}" for field in fields(Counts)]
 HEADER = [
-    *("run", "puzzle", "workload", "shape", "size_turns_or_days", "harness", "contender"),
-    *("backend", "role", "status", "rank", "threads", "pages", "rounds", *TIME, "spread_percent"),
-    *("ns_per_turn_or_tile", "speedup_over_slowest", *RATIO, "verdict", "peak_bytes"),
-    *(
-        "huge_page_bytes",
-        *COUNTERS,
-        "answers",
-        "detail",
-        *SIMULATED,
-        "cpu_seconds",
-        *GATE,
-        "outcome",
-    ),
+    *JOB,
+    "contender",
+    "backend",
+    "role",
+    "status",
+    "rank",
+    "threads",
+    "pages",
+    "rounds",
+    *TIME,
+    "spread_percent",
+    "ns_per_turn_or_tile",
+    "speedup_over_slowest",
+    *RATIO,
+    "verdict",
+    "peak_bytes",
+    "huge_page_bytes",
+    *COUNTERS,
+    "answers",
+    "detail",
+    *SIMULATED,
+    "cpu_seconds",
+    *GATE,
+    "outcome",
 ]
 
 # Where lists are split at semicolons, a formula can also start after one.
@@ -37,56 +53,94 @@ FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@])")
 Record = dict[str, object]
 
 
-def render(runs: list[Analysis]) -> str:
+def render(analyses: list[Analysis]) -> str:
     output = io.StringIO()
     writer = csv.DictWriter(output, HEADER, lineterminator="\n")
     writer.writeheader()
-    for number, run in enumerate(runs, 1):
-        gated = {c.row.name: _named(GATE, c.ratio) | {"outcome": c.outcome} for c in run.changes}
-        for standing in run.standings:
-            figures = {result.name: _figures(standing, result) for result in standing.timed}
-            for row in standing.rows:
-                record = _identity(standing, row) | figures.get(row.contender, {})
-                record |= gated.get(row.name, {}) | {"run": number}
-                writer.writerow({name: _cell(value) for name, value in record.items()})
+    for number, analysis in enumerate(analyses, start=1):
+        for record in _records(analysis):
+            record["run"] = number
+            writer.writerow({name: _cell(value) for name, value in record.items()})
     return output.getvalue()
 
 
-def _named(names: tuple[str, ...] | list[str], values: stats.Estimate | Counts | None) -> Record:
-    return dict(zip(names, astuple(values), strict=False)) if values else {}
+def _records(analysis: Analysis) -> list[Record]:
+    changes = {change.row.name: change for change in analysis.changes}
+    records = []
+    for ranking in analysis.rankings:
+        for row in ranking.rows:
+            record = _identity(ranking, row)
+            if timed := ranking.named(row.contender):
+                record |= _figures(ranking, timed)
+            if row.name in changes:
+                record |= _gate(changes[row.name])
+            records.append(record)
+    return records
 
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
         return FORMULA_START.sub(r"\1'", text.plain(value))
-    return f"{value:.6g}" if isinstance(value, float) else value
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return value
 
 
-def _identity(standing: Standing, row: Row) -> Record:
-    copied = ("puzzle", "workload", "harness", "contender", "backend", "role", "pages")
-    is_outside = row.role == "outside" or row.of in [r.name for r in standing.with_role("outside")]
-    return {name: getattr(row, name) for name in copied} | {
-        "threads": None if is_outside else row.threads,
-        "shape": standing.workload.shape,
-        "size_turns_or_days": standing.workload.size,
-        "status": "missing" if row.status == "ok" else row.status,
-        "answers": " ".join(str(answer.value) for answer in row.answers),
-        "detail": row.detail or "; ".join(row.notes),
+def _identity(ranking: Ranking, row: Row) -> Record:
+    result = row.result
+    outside = [timed.name for timed in ranking.with_role(Role.OUTSIDE)]
+    is_outside = row.role == Role.OUTSIDE or row.of in outside
+    # A row is "ok" here only once it has figures.
+    status = Status.MISSING if result.status == Status.OK else result.status
+    threads = None if is_outside else row.threads
+    return {
+        "puzzle": row.topic,
+        "workload": row.workload,
+        "shape": ranking.workload.shape,
+        "size_turns_or_days": ranking.workload.size,
+        "harness": row.harness,
+        "contender": row.contender,
+        "backend": row.backend,
+        "role": row.role,
+        "threads": threads,
+        "pages": row.pages,
+        "status": status,
+        "answers": " ".join(str(answer.value) for answer in result.answers),
+        "detail": result.detail or "; ".join(result.notes),
     }
 
 
-def _figures(standing: Standing, result: Result) -> Record:
-    time, spread, ratio = result.time, stats.spread(result.seconds), result.against_best
-    figures = _named(TIME, time) | _named(RATIO, ratio) | _named(SIMULATED, result.row.counts)
-    figures |= {name: result.counter(name) for name in (*COUNTERS, "cpu_seconds")}
-    return figures | {
-        "status": "ok",
-        "rank": result.rank,
-        "rounds": time.rounds,
-        "spread_percent": spread and spread * 100,
-        "ns_per_turn_or_tile": standing.per_unit(result, time.median * 1e9),
-        "speedup_over_slowest": result.speed_up and result.speed_up.median,
-        "verdict": ratio and ("best" if result is standing.ranked[0] else ratio.verdict),
-        "peak_bytes": result.peak_bytes,
-        "huge_page_bytes": result.row.huge_page_bytes,
-    }
+def _figures(ranking: Ranking, timed: TimedRow) -> Record:
+    result = timed.row.result
+    record = _estimate(TIME, timed.time)
+    record["status"] = Status.OK
+    record["rank"] = ranking.ranks.get(timed)
+    record["rounds"] = timed.time.rounds
+    record["ns_per_turn_or_tile"] = ranking.per_unit(timed, timed.time.median * 1e9)
+    record["peak_bytes"] = timed.peak_bytes
+    record["huge_page_bytes"] = result.huge_page_bytes
+    for name in [*COUNTERS, "cpu_seconds"]:
+        record[name] = timed.counter(name)
+
+    spread = stats.spread(timed.seconds)
+    if spread is not None:
+        record["spread_percent"] = spread * 100
+    if speed_up := ranking.speed_up(timed):
+        record["speedup_over_slowest"] = speed_up.median
+    if ratio := ranking.against_best(timed):
+        record |= _estimate(RATIO, ratio)
+        record["verdict"] = "best" if timed is ranking.best else ratio.verdict
+    if result.counts:
+        record |= {f"sim_{name}": count for name, count in asdict(result.counts).items()}
+    return record
+
+
+def _gate(change: Change) -> Record:
+    record: Record = {"outcome": change.outcome}
+    if change.ratio:
+        record |= _estimate(GATE, change.ratio)
+    return record
+
+
+def _estimate(names: list[str], estimate: stats.Estimate) -> Record:
+    return dict(zip(names, [estimate.median, estimate.low, estimate.high], strict=True))

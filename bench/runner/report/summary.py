@@ -1,37 +1,19 @@
-"""summary.md: the verdict and a small table for each puzzle, with no link, ready to paste."""
+"""summary.md has the verdict and a small table for each topic. It has no link, so it pastes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from runner.analyse import Analysis
-from runner.analyse.standings import Standing, headlines
-from runner.report import baseline, structs, tabular, text, verdict
-from runner.report.document import RANK, Block, Bullets, Group, Heading, Table
-
-COLUMNS = [RANK, "contender", "time", "CPU time", "against best", "peak memory"]
+from runner.report import gate, text
+from runner.report.document import Block, Bullets, Heading
+from runner.report.section import Section
 
 
-def table(standing: Standing) -> Table:
-    small = tabular.ranking(standing).only(COLUMNS)
-    small.lines = [line for line in small.lines if line.kind != "aside"]
-    return small
-
-
-def blocks(analyses: list[Analysis]) -> Iterator[Block]:
-    for analysis in analyses:
-        yield Heading(2, "layoutbench" + f": {analysis.name}" * (len(analyses) > 1))
-        yield Bullets(verdict.warnings(analysis), alarming=True)
-        yield from (Bullets(baseline.findings(analysis)), baseline.table(analysis))
-        for group in analysis.puzzles:
-            yield Heading(3, text.heading(group[0].problem))
-            if analysis.run.struct:
-                yield from verdict.findings(analysis, group)
-                yield from (
-                    structs.declarations(analysis.run.struct, group),
-                    structs.by_count(group),
-                )
-            leagues = analysis.leagues[group[0].problem.name]
-            with_yours = [s for s in group if s.workload.is_featured and s.with_role("outside")]
-            shown = dict.fromkeys(headlines(group) + (leagues or with_yours))
-            yield from (Group([verdict.winner(each), table(each)]) for each in shown if each.ranked)
-            yield Bullets(verdict.notes(with_yours))
-        yield f"{text.describe(analysis.run)} {text.MARKS}"
+def blocks(sections: Sequence[Section]) -> Iterator[Block]:
+    for section in sections:
+        yield Heading(2, f"layoutbench: {section.name}" if len(sections) > 1 else "layoutbench")
+        yield Bullets(section.warnings(), alarming=True)
+        yield Bullets(gate.findings(section.analysis))
+        yield gate.table(section.analysis, section.palette)
+        for topic in section.analysis.topics:
+            yield Heading(3, text.heading(topic))
+            yield from section.in_summary(topic)
+        yield f"{text.describe(section.run)} {text.MARKS}"

@@ -1,4 +1,4 @@
-"""The tables and the verdict as plain text, fitted to the terminal's width and encoding."""
+"""The terminal gets the tables and the verdict as plain text, fitted to its width and encoding."""
 
 import shutil
 import sys
@@ -6,15 +6,28 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator
 
-from runner.analyse import Analysis
-from runner.report import baseline, steps, structs, tabular, text, verdict
-from runner.report.document import RANK, Block, Bullets, Code, Heading, Table
+from runner.report import gate, text
+from runner.report.document import RANK, Block, Bullets, Code, ColumnKind, Heading, Table
+from runner.report.section import Section
 
-PROSE_WIDTH, WIDTH_IN_A_FILE, LEAST_COLUMNS = 100, 120, 3
+PROSE_WIDTH = 100
+WIDTH_IN_A_FILE = 120
+LEAST_WIDTH = 20
+LEAST_COLUMNS = 3
 
-# A ranking's columns. Where a table is too wide, the last of these goes first.
-COLUMNS = [RANK, "contender", "time", "against best", "peak memory", "CPU time", "speed-up"]
-COLUMNS += ["spread", "answers", "threads"]
+# These are a ranking's columns. Where a table is too wide, the last of them goes first.
+COLUMNS = [
+    RANK,
+    "contender",
+    "time",
+    "against best",
+    "peak memory",
+    "CPU time",
+    "speed-up",
+    "spread",
+    "answers",
+    "threads",
+]
 KEY = (
     "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
     "with its 95% interval. ≈: too few rounds for an interval. ?: undecided. #: one more than the "
@@ -22,79 +35,99 @@ KEY = (
 )
 
 
-def tables(analysis: Analysis) -> str:
-    return "\n\n".join(filter(None, ("\n".join(_lines(block)) for block in _blocks(analysis))))
+def render(section: Section) -> str:
+    paragraphs = ["\n".join(_lines(block)) for block in _blocks(section)]
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
-def _blocks(analysis: Analysis) -> Iterator[Block]:
-    """The tables of each puzzle, and then the verdict, which so stays on the screen."""
-    run, topics = analysis.run, {}
-    for group in analysis.puzzles:
-        title = text.heading(group[0].problem)
-        topics[title] = verdict.findings(analysis, group)
-        yield Heading(2, title)
-        yield structs.by_count(group) if run.struct else None
-        yield from tabular.rankings(analysis, group[-1:] if run.struct else group)
-        yield from verdict.notes(group)
-        if (lesson := analysis.lessons.get(group[0].problem.name)) and run.simulations:
-            sentences = Bullets(list(map(steps.sentence, lesson.steps)))
-            yield from (steps.table(lesson), sentences, steps.method(run, lesson))
-    yield run.counts_missing
-    yield from (KEY if topics else None, baseline.table(analysis))
-    topics["Against the baseline"] = baseline.findings(analysis)
-    for topic, found in (topics | {"Warnings": verdict.warnings(analysis)}).items():
-        if found:
-            yield from (topic, Bullets(found))
-    yield structs.declarations(run.struct, analysis.standings)
+def _blocks(section: Section) -> Iterator[Block]:
+    """The tables come first, so that the verdict stays on the screen."""
+    analysis = section.analysis
+    for topic in analysis.topics:
+        yield Heading(2, text.heading(topic))
+        yield from section.in_terminal(topic)
+    yield section.run.counts_missing
+    if analysis.topics:
+        yield KEY
+    yield gate.table(analysis, section.palette)
+
+    for topic in analysis.topics:
+        yield from _titled(text.heading(topic), section.findings(topic))
+    yield from _titled("Against the baseline", gate.findings(analysis))
+    yield from _titled("Warnings", section.warnings())
+    yield section.last_in_terminal()
+
+
+def _titled(title: str, sentences: list[str]) -> list[Block]:
+    return [title, Bullets(sentences)] if sentences else []
 
 
 def _lines(block: Block) -> list[str]:
     match block:
-        case Heading(_, words):
-            return [*_wrapped(words), "=" * len(_wrapped(words)[0])]
-        case Bullets(items):
-            return [line for item in items for line in _wrapped(item, "  - ")]
-        case Code(code):
-            return [f"    {_shown(line)}" for line in code.splitlines()]
-        case Table(caption, [_, *_], notes):
-            return _wrapped(caption) + _fitted(block) + _lines(Bullets(notes))
-    return _wrapped(block) if isinstance(block, str) else []
+        case str():
+            return _wrapped(block)
+        case Heading():
+            lines = _wrapped(block.text)
+            return [*lines, "=" * len(lines[0])]
+        case Bullets():
+            return [line for item in block.items for line in _wrapped(item, bullet="  - ")]
+        case Code():
+            return [f"    {_shown(line)}" for line in block.text.splitlines()]
+        case Table() if block.lines:
+            return _wrapped(block.caption) + _fitted(block) + _lines(Bullets(block.notes))
+    return []
 
 
 def _room() -> int:
-    return max(20, shutil.get_terminal_size((WIDTH_IN_A_FILE, 0)).columns)
+    return max(LEAST_WIDTH, shutil.get_terminal_size((WIDTH_IN_A_FILE, 0)).columns)
 
 
 def _shown(words: str) -> str:
-    """As the terminal will show them, so that they can be measured."""
+    """Gives them as the terminal will show them, so that they can be measured."""
     encoding = sys.stdout.encoding or "utf-8"
     return text.plain(words).encode(encoding, "in-ascii").decode(encoding)
 
 
 def _wrapped(words: str, bullet: str = "", most: int = PROSE_WIDTH) -> list[str]:
-    indent = " " * len(bullet)
-    wrapper = textwrap.TextWrapper(min(most, _room()), bullet, indent, break_on_hyphens=False)
-    return wrapper.wrap(_shown(words))
+    return textwrap.wrap(
+        _shown(words),
+        width=min(most, _room()),
+        initial_indent=bullet,
+        subsequent_indent=" " * len(bullet),
+        break_on_hyphens=False,
+    )
 
 
 def _width(cell: str) -> int:
-    spacing = (letter for letter in cell if not unicodedata.combining(letter))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
+    """Counts a terminal's columns. An accent takes none, and a Chinese character takes two."""
+    width = 0
+    for letter in cell:
+        if not unicodedata.combining(letter):
+            width += 2 if unicodedata.east_asian_width(letter) in "WF" else 1
+    return width
 
 
 def _fitted(table: Table) -> list[str]:
-    """Drops the least telling columns until it fits. Whatever still doesn't fit is wrapped."""
+    """Drops the last columns until the table fits. Whatever still doesn't fit is wrapped."""
     names = list(COLUMNS if RANK in table.columns else table.columns)
-    while len(names) > LEAST_COLUMNS and _width(_aligned(table.only(names))[0]) > _room():
+    lines = _aligned(table.only(names))
+    while len(names) > LEAST_COLUMNS and _width(lines[0]) > _room():
         names.pop()
-    return [part for line in _aligned(table.only(names)) for part in _wrapped(line, most=_room())]
+        lines = _aligned(table.only(names))
+    return [part for line in lines for part in _wrapped(line, most=_room())]
 
 
 def _aligned(table: Table) -> list[str]:
-    """The header and each line."""
+    """Gives the header and each line, with numbers to the right of their column."""
+    lines = table.filled()
     columns = []
     for place, (name, kind) in enumerate(table.columns.items()):
-        cells = [_shown(name), *(_shown(line[place].text) for line in table.filled())]
-        gaps = [" " * (max(map(_width, cells)) - _width(cell)) for cell in cells]
-        columns.append(map(str.__add__, *((gaps, cells) if kind == "number" else (cells, gaps))))
-    return list(map("  ".join, zip(*columns, strict=True)))
+        cells = [_shown(name)] + [_shown(line[place].text) for line in lines]
+        width = max(_width(cell) for cell in cells)
+        columns.append([_padded(cell, width, kind) for cell in cells])
+    return ["  ".join(cells) for cells in zip(*columns, strict=True)]
+
+
+def _padded(cell: str, width: int, kind: ColumnKind) -> str:
+    gap = " " * (width - _width(cell))
+    return gap + cell if kind == ColumnKind.NUMBER else cell + gap

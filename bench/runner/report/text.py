@@ -1,49 +1,69 @@
-"""Numbers and names as a reader sees them."""
+"""Numbers and names are written here as a reader sees them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
 
-from runner.analyse.standings import Result, Standing
-from runner.analyse.stats import TIE_MARGIN, Ratio
-from runner.model import COMMANDS, Problem, Row, Run, Status
+from runner.analyse.rankings import Ranking
+from runner.analyse.stats import Ratio, Verdict
+from runner.model import Harness, Row, Run, Status, Topic
 
-STATUS_NAMES: dict[Status, str] = {
-    "wrong": "WRONG ANSWER",
-    "unclear": "UNCLEAR ANSWER",
-    "crashed": "CRASHED",
-    "timed-out": "TIMED OUT",
-    "flooded": "TOO MUCH OUTPUT",
-    "over-time": "too slow",
-    "over-memory": "too big",
-    "skipped": "skipped",
+STATUS_NAMES = {
+    Status.WRONG: "WRONG ANSWER",
+    Status.UNCLEAR: "UNCLEAR ANSWER",
+    Status.CRASHED: "CRASHED",
+    Status.TIMED_OUT: "TIMED OUT",
+    Status.FLOODED: "TOO MUCH OUTPUT",
+    Status.OVER_TIME: "too slow",
+    Status.OVER_MEMORY: "too big",
+    Status.SKIPPED: "skipped",
 }
-
+HARNESS_NAMES = {Harness.IN_PROCESS: "in process", Harness.WHOLE_PROCESS: "whole process"}
 MARKS = "≈ marks too few rounds to be sure, and ? marks what is undecided."
 
-# Control codes, line separators, direction overrides, and what UTF-8 or XML can't hold.
+# These are control codes, line separators, direction overrides, and what UTF-8 or XML can't hold.
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+ROUNDS_UP = 0.9995  # from this share of the next unit, three digits would round up to it
+
+Item = TypeVar("Item", bound=Hashable)
 
 
 def plain(text: str) -> str:
-    """One line that can't steer a terminal or break a file: odd characters are spelt out."""
+    """Gives one line that can't steer a terminal or break a file. Odd characters are spelt out."""
     spaced = re.sub(r"[\t\r\n]+", " ", text)
     return UNPRINTABLE.sub(lambda odd: ascii(odd.group())[1:-1], spaced)
 
 
+def distinct(items: Iterable[Item]) -> list[Item]:
+    """Keeps the first of each, in order."""
+    return list(dict.fromkeys(items))
+
+
+def listed(items: Sequence[str]) -> str:
+    if len(items) < 3:
+        return " and ".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
 def number(value: float) -> str:
-    """Three significant digits, never in exponent form."""
+    """Gives three significant digits, and never an exponent."""
     rounded = float(f"{value:.3g}")
+    if rounded == 0:
+        return "0"
     exponent = int(f"{rounded:e}".partition("e")[2])
-    return f"{rounded:,.{max(0, 2 - exponent)}f}" if rounded else "0"
+    decimals = max(0, 2 - exponent)
+    return f"{rounded:,.{decimals}f}"
 
 
 def bare(figure: str) -> str:
-    """Without trailing zeros, for a figure that was not measured."""
+    """Takes the trailing zeros from a figure that was not measured."""
     return re.sub(r"(\.\d*[1-9])0+|\.0+(?!\d)", r"\1", figure)
 
 
 def _scaled(value: float, base: int, units: Sequence[str]) -> str:
-    power: int = sum(value >= base**each * 0.9995 for each in range(1, len(units)))
+    power = 0
+    while power + 1 < len(units) and value >= base ** (power + 1) * ROUNDS_UP:
+        power += 1
     return number(value / base**power) + units[power]
 
 
@@ -57,12 +77,12 @@ def memory(count: float) -> str:
 
 
 def count(value: float) -> str:
-    """30M for 30,000,000, where room is short."""
+    """Writes 30M for 30,000,000, where room is short."""
     return bare(_scaled(value, 1000, ["", "k", "M", "G"]))
 
 
 def counted(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}" + ("" if amount == 1 else "s")
+    return f"1 {noun}" if amount == 1 else f"{amount:,} {noun}s"
 
 
 def percent(share: float) -> str:
@@ -73,92 +93,61 @@ def times(factor: float) -> str:
     return number(factor) + "×"
 
 
-def faster_or_slower(ratio: float) -> str:
-    """Of a ratio of two times."""
-    return f"{times(1 / ratio)} faster" if ratio < 1 else f"{times(ratio)} slower"
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(items) if len(items) < 3 else f"{', '.join(items[:-1])} and {items[-1]}"
-
-
-def status_name(row: Row) -> str:
-    """Why a row has no time."""
-    return STATUS_NAMES.get(row.status, "missing")
-
-
-def heading(problem: Problem) -> str:
-    return ", ".join(filter(None, [problem.title, problem.subject]))
-
-
-def title(standing: Standing) -> str:
-    if standing.problem.name == COMMANDS:
-        return "timed from start to exit"
-    size = counted(standing.workload.size, standing.problem.unit)
-    return f"{standing.workload.name}: {size}, {standing.harness.replace('-', ' ')}"
-
-
-def full_title(standing: Standing) -> str:
-    return f"{standing.problem.title}, {title(standing)}"
-
-
-def commit(name: str) -> str:
-    return re.sub(r"(?<=^[0-9a-f]{7})[0-9a-f]+", "", name)
-
-
-def describe(run: Run) -> str:
-    return f"{run.machine.cpu}, {run.machine.compiler}, {run.tier} tier, {run.started[:10]}."
-
-
-def ratio(value: Ratio) -> str:
-    """The same words in every table and plot. ≈ marks a ratio with no interval."""
-    if value.low is None or value.high is None:
-        return "≈" + times(value.median)
-    note = f" {value.verdict}" if value.verdict in ("tie", "undecided") else ""
-    return f"{times(value.median)} ({number(value.low)}–{number(value.high)}){note}"
-
-
-def short_ratio(value: Ratio) -> str:
-    """Where there is no room for the interval. ? marks a ratio that is undecided."""
-    if value.verdict == "too few rounds":
-        return "≈" + times(value.median)
-    return times(value.median) + ("?" if value.verdict == "undecided" else "")
-
-
-def standing_of(result: Result, standing: Standing) -> str:
-    """A row against the best in a word or a figure, no surer than in the table."""
-    best = standing.ranked[0] if standing.ranked else None
-    if not best or not result.against_best:
-        return "not ranked"
-    if result is best:
-        is_open = any(best.is_undecided_against(other) for other in standing.ranked)
-        if is_open:
-            return "best?"
-        return "level" if len(standing.leaders) > 1 else "best"
-    return "level" if result.is_level_with(best) else short_ratio(result.against_best)
+def faster_or_slower(time_ratio: float) -> str:
+    if time_ratio < 1:
+        return f"{times(1 / time_ratio)} faster"
+    return f"{times(time_ratio)} slower"
 
 
 def interval(value: Ratio) -> str:
     return f"({number(value.low or 0)}–{number(value.high or 0)})"
 
 
-def comparison(result: Result, other: Result, other_name: str = "") -> str:
-    """How `result` stands to `other`, to follow "is"."""
-    name = other_name or other.name
-    against = result.over(other)
-    if result.is_level_with(other):
-        return f"level with {name} (tied within {TIE_MARGIN:.0%})"
-    if result.is_undecided_against(other):
-        return f"not shown to be faster or slower than {name} ({why_undecided([against])})"
-    # The gain has a median of its own, which for an even count is not quite the inverse.
-    shown = other.over(result) if against.median < 1 else against
-    claim = f"{times(shown.median)} {'faster' if against.median < 1 else 'slower'} than {name}"
-    if against.low is None:
-        return f"about {claim} (too few rounds to be sure)"
-    return f"{claim} {interval(shown)}"
+def ratio(value: Ratio) -> str:
+    """A ratio has the same words in every table and plot. ≈ marks one with no interval."""
+    if not value.has_interval:
+        return "≈" + times(value.median)
+    words = f"{times(value.median)} {interval(value)}"
+    if value.verdict in (Verdict.TIE, Verdict.UNDECIDED):
+        return f"{words} {value.verdict}"
+    return words
 
 
-def why_undecided(ratios: list[Ratio]) -> str:
-    if any(against.verdict == "too few rounds" for against in ratios):
-        return "too few rounds to tell"
-    return "the order is undecided"
+def short_ratio(value: Ratio) -> str:
+    """This is for where the interval has no room. ? marks a ratio that is undecided."""
+    if not value.has_interval:
+        return "≈" + times(value.median)
+    if value.verdict == Verdict.UNDECIDED:
+        return times(value.median) + "?"
+    return times(value.median)
+
+
+def status_name(row: Row) -> str:
+    """Says why a row has no time."""
+    return STATUS_NAMES.get(row.result.status, "missing")
+
+
+def heading(topic: Topic) -> str:
+    return f"{topic.title}, {topic.subject}" if topic.subject else topic.title
+
+
+def title(ranking: Ranking) -> str:
+    workload = ranking.workload
+    if workload.name == workload.topic:  # it is the only one, and has no size
+        return "timed from start to exit"
+    size = counted(workload.size, ranking.topic.unit)
+    return f"{workload.name}: {size}, {HARNESS_NAMES[ranking.harness]}"
+
+
+def full_title(ranking: Ranking) -> str:
+    return f"{ranking.topic.title}, {title(ranking)}"
+
+
+def commit(name: str) -> str:
+    """Shortens a commit's hash to seven digits."""
+    return re.sub(r"(?<=^[0-9a-f]{7})[0-9a-f]+", "", name)
+
+
+def describe(run: Run) -> str:
+    date = run.started[:10]
+    return f"{run.machine.cpu}, {run.machine.compiler}, {run.tier} tier, {date}."

@@ -81,7 +81,7 @@ void lb_skip_words(lb_scanner *text, size_t length) {
     text->at += length;
 }
 
-/* Whether one `#` starts a comment that lacks its space, as in `#mine` or `#Day 15`. */
+/* Whether one `#` starts a comment that lacks its space, as in `#mine` or `#take 2`. */
 static bool is_unspaced_comment(const lb_scanner *text) {
     const lb_gap *gap = &text->gap;
     bool stands_apart = text->values == 0 || gap->line_breaks || gap->separator == LB_SPACE;

@@ -1,1 +1,1 @@
-"""The plots. Each function gives a Plot, or None if the run has no data for it."""
+"""Each function that draws gives a Plot, or None if the run has no data for it."""

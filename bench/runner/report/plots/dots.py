@@ -1,167 +1,178 @@
-"""Plots with a line of text for each contender, and under it a dot or a bar."""
+"""These plots have a line of text for each contender, and under it a dot on a shared axis."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from runner.analyse import Analysis, stats
-from runner.analyse.standings import Result, Standing
-from runner.analyse.steps import Lesson
-from runner.model import Row
-from runner.report import baseline, text, verdict
-from runner.report.colours import colour
+from runner.analyse.between_runs import Shared, first_of
+from runner.analyse.rankings import Ranking
+from runner.analyse.timed import TimedRow
+from runner.model import Role
+from runner.report import gate, sentences, text
+from runner.report.colours import Palette
 from runner.report.document import Plot
-from runner.report.plots import sheet as page
-from runner.report.plots.sheet import INK, LINE, MARGIN, MUTED, ROOM, RULE, Sheet
+from runner.report.plots.axes import Show, make_log
+from runner.report.plots.sheet import BOLD, LETTER, LINE, MARGIN, ROOM, Sheet
+from runner.report.plots.svg import INK, MUTED, PAPER, RULE
 
 TIME_AXIS = "time, log scale, with 95% intervals"
 MOST_CHANGES = 16
+DOT_HEIGHT = 21  # of the strip below a contender's text
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Dot:
-    row: Row
+    name: str
+    colour: str
     value: stats.Estimate
-    figures: str
+    figures: str  # in bold, to the right of its name
     note: str = ""  # a second line of text
-    marks: Sequence[float] = ()  # ticked on its own line, so that they cross no text
-    hollow: bool = False  # shown for reference, not ranked
+    marks: Sequence[float] = ()  # ticked on its own strip, so that they cross no text
+    is_hollow: bool = False  # for a row that is only for comparison
 
 
-def _draw(sheet: Sheet, dots: Sequence[Dot], show: page.Show, label: str) -> None:
+def draw(sheet: Sheet, dots: Sequence[Dot], show: Show, label: str) -> None:
     """The text is set first, and then axes are laid over it. Intervals are whiskers."""
-    start, levels = sheet.top, []
+    start = sheet.top
+    levels = [_write_text(sheet, dot) for dot in dots]
+    end = sheet.top
+    sheet.top = start
+    axes = sheet.axes(end - start, label, left=MARGIN, right=MARGIN)
+
+    values = []
     for dot in dots:
-        is_long = (len(dot.row.contender) + len(dot.figures) * page.BOLD + 1) * page.LETTER > ROOM
-        sheet.note(dot.row.contender, INK)
-        sheet.top -= 0 if is_long else LINE
-        sheet.write(dot.figures, MARGIN + ROOM, ha="right", weight="bold")
-        sheet.top += LINE
-        sheet.note(dot.note)
-        levels.append(sheet.top + 7)
-        sheet.top += 21
-    end, sheet.top = sheet.top, start
-    axes = sheet.axes(end - start, label, MARGIN, MARGIN)
-    ends = [x for d in dots for x in (d.value.low, d.value.median, d.value.high, *d.marks) if x]
-    page.log_axis(axes.xaxis, ends, show, span=1.2)
+        values += [dot.value.low, dot.value.median, dot.value.high, *dot.marks]
+    make_log(axes.xaxis, [value for value in values if value], show, least_span=1.2)
     axes.set(ylim=(end, start), yticks=[])
     axes.spines["left"].set_visible(False)
+
     for dot, y in zip(dots, levels, strict=True):
-        value, paint = dot.value, colour(dot.row)
         axes.axhline(y, color=RULE, lw=1)
         axes.plot(dot.marks, [y] * len(dot.marks), "|", color=MUTED, ms=11)
-        if value.low and value.high:
-            axes.plot([value.low, value.high], [y, y], "|-", color=INK, lw=1.2, ms=6)
-        fill = page.PAPER if dot.hollow else paint
-        axes.plot(value.median, y, "o", color=paint, mfc=fill, ms=7, mew=1.5)
+        if dot.value.has_interval:
+            axes.plot([dot.value.low, dot.value.high], [y, y], "|-", color=INK, lw=1.2, ms=6)
+        fill = PAPER if dot.is_hollow else dot.colour
+        axes.plot(dot.value.median, y, "o", color=dot.colour, mfc=fill, ms=7, mew=1.5)
 
 
-def _result_dot(standing: Standing, result: Result) -> Dot:
-    row, time = result.row, text.duration(result.time.median)
-    if row.role == "limit":
-        return Dot(row, result.time, time, "a limit, and not a solver", hollow=True)
-    parts = [time, text.standing_of(result, standing)]
-    parts += [text.memory(result.peak_bytes)] if result.peak_bytes else []
-    aside = result not in standing.ranked
-    idea = "not ranked with one-thread rows" if aside else row.summary
-    return Dot(row, result.time, " · ".join(parts), idea, hollow=aside)
+def _write_text(sheet: Sheet, dot: Dot) -> float:
+    """Gives the level at which the dot goes."""
+    sheet.note(dot.name, INK)
+    fits_one_line = (len(dot.name) + len(dot.figures) * BOLD + 1) * LETTER <= ROOM
+    if fits_one_line:
+        sheet.top -= LINE
+    sheet.write(dot.figures, MARGIN + ROOM, ha="right", weight="bold")
+    sheet.top += LINE
+    sheet.note(dot.note)
+    level = sheet.top + DOT_HEIGHT / 3
+    sheet.top += DOT_HEIGHT
+    return level
 
 
-def ranking(name: str, races: Sequence[Standing], with_winners: bool = False) -> Plot:
-    """Every contender's time, a panel for each race. With no race, a plot that says so."""
+def ratios(
+    name: str, dots: list[Dot], *, title: str, axis: str, finding: str = "", key: str = ""
+) -> Plot | None:
+    if not dots:
+        return None
     sheet = Sheet(name)
-    for standing in races:
-        key = f"Time, its ratio to the best, and peak memory. {text.MARKS}"
-        sheet.title(text.full_title(standing), verdict.winner(standing) * with_winners, key)
-        shown = standing.ranked + standing.threaded + standing.with_role("limit")
-        _draw(sheet, [_result_dot(standing, each) for each in shown], text.duration, TIME_AXIS)
-        left_out = [f"{row.contender} ({text.status_name(row)})" for row in standing.unranked_rows]
-        sheet.note(f"Not ranked: {', '.join(left_out)}" if left_out else "")
-        sheet.top += 10
-    if not races:
+    sheet.title(title, finding, key)
+    draw(sheet, dots, text.times, axis)
+    return sheet.finish()
+
+
+def ranking(of: Ranking, palette: Palette) -> Plot:
+    sheet = Sheet(f"{of.workload.topic} {of.workload.name} {of.harness}")
+    _add_ranking(sheet, of, palette)
+    return sheet.finish()
+
+
+def headline(rankings: Sequence[Ranking], palette: Palette) -> Plot:
+    """This has a panel for each ranking, which also says who won."""
+    sheet = Sheet("headline")
+    for each in rankings:
+        _add_ranking(sheet, each, palette, finding=sentences.winner(each))
+    if not rankings:
         sheet.title("No solver was timed on one thread")
     return sheet.finish()
 
 
-def _plot(name: str, dots: list[Dot], words: Sequence[str], ratio: str = "") -> Plot | None:
-    """Of times, or else of that ratio."""
+def _add_ranking(sheet: Sheet, of: Ranking, palette: Palette, finding: str = "") -> None:
+    key = f"Time, its ratio to the best, and peak memory. {text.MARKS}"
+    sheet.title(text.full_title(of), finding, key)
+    shown = of.ranked + of.threaded + of.with_role(Role.LIMIT)
+    draw(sheet, [_time_dot(timed, of, palette) for timed in shown], text.duration, TIME_AXIS)
+    if left_out := [f"{row.contender} ({text.status_name(row)})" for row in of.without_a_time]:
+        sheet.note(f"Not ranked: {', '.join(left_out)}")
+    sheet.top += MARGIN
+
+
+def _time_dot(timed: TimedRow, of: Ranking, palette: Palette) -> Dot:
+    figures = [text.duration(timed.time.median)]
+    if timed.row.role == Role.LIMIT:
+        note = "a limit, and not a solver"
+    else:
+        note = timed.row.summary if timed in of.ranked else "not ranked with one-thread rows"
+        figures.append(sentences.against_best(timed, of))
+        if timed.peak_bytes:
+            figures.append(text.memory(timed.peak_bytes))
+    return Dot(
+        name=timed.name,
+        colour=palette.colour(timed.row),
+        value=timed.time,
+        figures=" · ".join(figures),
+        note=note,
+        is_hollow=timed not in of.ranked,
+    )
+
+
+def side_by_side(shared: Shared, palettes: dict[str, Palette]) -> Plot | None:
+    contenders = text.distinct(timed.name for each in shared.values() for timed in each.ranked)
+    dots = []
+    for contender in contenders:
+        for run_name, each in shared.items():
+            if timed := each.named(contender):
+                dot = Dot(
+                    name=contender,
+                    colour=palettes[run_name].colour(timed.row),
+                    value=timed.time,
+                    figures=text.duration(timed.time.median),
+                    note=run_name,
+                )
+                dots.append(dot)
     if not dots:
         return None
-    sheet = Sheet(name)
-    sheet.title(*words)
-    _draw(sheet, dots, text.times if ratio else text.duration, ratio or TIME_AXIS)
+    sheet = Sheet("runs")
+    sheet.title(f"{text.full_title(first_of(shared))}, run by run")
+    draw(sheet, dots, text.duration, TIME_AXIS)
     return sheet.finish()
 
 
-def side_by_side(same: dict[str, Standing]) -> Plot | None:
-    dots = [
-        Dot(result.row, result.time, text.duration(result.time.median), name)
-        for contender in dict.fromkeys(result.name for s in same.values() for result in s.ranked)
-        for name, standing in same.items()
-        if (result := standing.named(contender))
-    ]
-    return _plot("runs", dots, [f"{text.full_title(next(iter(same.values())))}, run by run"])
-
-
-def steps(lesson: Lesson) -> Plot | None:
-    problem, dots = lesson.standing.problem, []
-    for step in lesson.steps:
-        gain, marks = step.before.over(step.result), [1 / step.predicted] if step.predicted else []
-        dots.append(Dot(step.result.row, gain, text.ratio(gain), f"over {step.before.name}", marks))
-    key = "A tick is what the counts predict." if any(dot.marks for dot in dots) else ""
-    words = [f"{problem.title}: step by step", "", key]
-    return _plot(f"{problem.name} steps", dots, words, "speed-up, log scale")
-
-
-def threads(group: Sequence[Standing]) -> Plot | None:
-    problem, dots = group[0].problem, []
-    for standing, several in ((s, result) for s in group for result in s.threaded):
-        if single := standing.named(several.row.backend):
-            gain, marks = single.over(several), [1, several.row.threads]
-            dots.append(Dot(several.row, gain, text.ratio(gain), text.title(standing), marks))
-    words = [f"{problem.title}: what threads gain", "", "Ticks mark no gain, and perfect scaling."]
-    return _plot(f"{problem.name} threads", dots, words, "speed-up over one thread")
-
-
-def against_baseline(analysis: Analysis) -> Plot | None:
+def against_baseline(analysis: Analysis, palette: Palette) -> Plot | None:
     """If there are too many rows, those that changed most in either direction are drawn."""
-    limit, dots = 1 + analysis.run.threshold, []
-    for c in analysis.changes:
-        note, marks = f"{c.row.name}: {c.outcome}", [1 / limit, 1, limit]
-        dots += [Dot(c.row, c.ratio, baseline.figure(c), note, marks)] if c.ratio else []
-    kept = sorted(dots, key=lambda dot: -abs(math.log(dot.value.median)))[:MOST_CHANGES]
+    limit = 1 + analysis.run.threshold
+    dots = []
+    for change in analysis.changes:
+        if change.ratio:
+            dot = Dot(
+                name=change.row.contender,
+                colour=palette.colour(change.row),
+                value=change.ratio,
+                figures=gate.figure(change.ratio),
+                note=f"{change.row.name}: {change.outcome}",
+                marks=[1 / limit, 1, limit],
+            )
+            dots.append(dot)
+
+    extreme = sorted(dots, key=lambda dot: -abs(math.log(dot.value.median)))[:MOST_CHANGES]
     key = "Left is faster than the baseline, right is slower. The outer ticks are the threshold."
-    key += f" These are the {len(kept)} most extreme of {len(dots)} rows." * (len(kept) < len(dots))
-    words = ["Against the baseline", baseline.summary(analysis), key]
-    return _plot("baseline", [d for d in dots if d in kept], words, "time now over the baseline's")
-
-
-def shapes(chosen: Sequence[Standing]) -> Plot | None:
-    """A column of bars for each shape of input, with the contenders in one order."""
-    if len(chosen) < 2:
-        return None
-    problem, width = chosen[0].problem, ROOM / len(chosen)
-    columns = {MARGIN + place * width: standing for place, standing in enumerate(chosen)}
-    sheet, names = Sheet(f"{problem.name} shapes"), text.listed([s.workload.name for s in chosen])
-    key = f"The columns are {names}. Bars are speed as a share of the best. {text.MARKS}"
-    sheet.title(f"{problem.title}: the ranking by shape of input", key=key)
-    for x, standing in columns.items():
-        sheet.write(standing.workload.shape[:10], x, weight="bold")
-    for name in dict.fromkeys(result.name for standing in chosen for result in standing.ranked):
-        sheet.top += LINE + 6
-        sheet.note(name, INK)
-        for x, standing in columns.items():
-            _bar(sheet, x, 0.3 * width, standing, name)
-    sheet.top += LINE
-    return sheet.finish()
-
-
-def _bar(sheet: Sheet, x: float, length: float, standing: Standing, name: str) -> None:
-    if (result := standing.named(name)) and result.against_best:
-        share = max(0.03, min(1, 1 / result.against_best.median))
-        for part, paint in (1, RULE), (share, colour(result.row)):
-            sheet.stroke([x, x + length * part], color=paint, lw=7, solid_capstyle="butt")
-        sheet.write(text.standing_of(result, standing), x + length + 3, MUTED)
-    else:
-        why = [text.status_name(row) for row in standing.untimed if row.contender == name]
-        sheet.write(why[0].lower() if why else "not run", x, MUTED)
+    if len(extreme) < len(dots):
+        key += f" These are the {len(extreme)} most extreme of {len(dots)} rows."
+    return ratios(
+        "baseline",
+        [dot for dot in dots if dot in extreme],
+        title="Against the baseline",
+        axis="time now over the baseline's",
+        finding=gate.tally(analysis),
+        key=key,
+    )

@@ -1,0 +1,60 @@
+"""No option is dropped in silence. One that can have no effect is refused here."""
+
+from runner.errors import Refusal
+from runner.options import Options
+from runner.options.flags import COMMAND, FROM_THE_LAUNCHER, TIERS
+
+# A run can use only one value of each of these.
+SINGLE = [
+    "--baseline",
+    "--filter",
+    "--out",
+    "--rounds",
+    "--seed",
+    "--struct",
+    "--threshold",
+    "--timeout",
+]
+
+FOR_ANY_RACE = {*TIERS, "--rounds", "--timeout", "--explain", "--out", "--seed"}
+FOR_A_PROGRAM = {"--was", "--in", "--name", "--own-input", "--part"}
+FOR_COMMANDS = {"--prepare", "--same-output", "--threshold", "--together"}
+
+# Each of these flags sets what the run does, and leaves a use for only some other flags.
+USEFUL_WITH = {
+    "--check": {*FOR_A_PROGRAM, "--vs", "--plugin", "--seed", "--timeout", "--filter"},
+    "--report": {"--out"},
+    "--struct": {*FOR_ANY_RACE, "--count"},
+    COMMAND: {*FOR_ANY_RACE, *FOR_A_PROGRAM, *FOR_COMMANDS},
+}
+
+
+def refuse_flags_without_effect(given: list[str]) -> None:
+    """`given` has each flag as often as it stands on the command line."""
+    for flag in SINGLE:
+        if given.count(flag) > 1:
+            raise Refusal(f"{flag} is given twice, and a run can use only one; leave one out")
+
+    for mode, useful in USEFUL_WITH.items():
+        useless = sorted(set(given) - useful - {mode, *FROM_THE_LAUNCHER})
+        if mode in given and useless:
+            what = "a command" if useless[0] == COMMAND else useless[0]
+            beside = "commands" if mode == COMMAND else mode
+            raise Refusal(f"{what} has no effect with {beside}")
+
+    is_for_commands = "--prepare" in given or "--same-output" in given
+    if is_for_commands and COMMAND not in given:
+        raise Refusal("--prepare and --same-output are for commands; give some to race")
+    if "--count" in given and "--struct" not in given:
+        raise Refusal("--count is for --struct")
+
+
+def refuse_a_gate_without_effect(options: Options, given: list[str]) -> None:
+    if options.is_gated and options.check:
+        raise Refusal("--was has no effect with --check")
+    if "--threshold" in given and not options.is_gated:
+        raise Refusal("--threshold has no effect without --was or --baseline")
+    if options.together and not options.has_was:
+        raise Refusal("--together has no effect without --was")
+    if options.together and "--prepare" in given:
+        raise Refusal("--together can't go with --prepare, which readies one run at a time")

@@ -1,1 +1,0 @@
-"""What to run: options, workloads, and who races whom. It starts no process."""

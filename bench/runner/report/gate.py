@@ -1,0 +1,136 @@
+"""What the gate found is put into sentences and a table here."""
+
+from runner.analyse import Analysis, gate, machines
+from runner.analyse.gate import Change, Outcome
+from runner.analyse.stats import Ratio
+from runner.model import Role, Run
+from runner.report import counts, text
+from runner.report.colours import Palette
+from runner.report.document import Cell, Emphasis, Line, Table
+
+ADVICE = "Give it more time with --full, use a quieter machine, or raise --threshold."
+TOGETHER = "If the two versions can safely run at once, --together makes the gate sharper."
+DUET = "In a duet both versions run at once on one core, so that both meet the same noise."
+
+
+def figure(ratio: Ratio) -> str:
+    """Gives a change in mean time, with its interval."""
+    change = f"{ratio.median - 1:+,.1%}"
+    if ratio.low is None or ratio.high is None:
+        return f"≈{change}"
+    return f"{change} ({ratio.low - 1:+,.1%} to {ratio.high - 1:+,.1%})"
+
+
+def failures(analysis: Analysis, advice_if_not_trusted: str = "") -> list[str]:
+    """Gives a sentence for each row that the gate does not pass."""
+    found = []
+    for change in analysis.changes:
+        if not change.outcome.passes:
+            why = _why_it_failed(change, analysis.run, advice_if_not_trusted)
+            found.append(f"{change.row.name} {why}")
+    return found
+
+
+def _why_it_failed(change: Change, run: Run, advice_if_not_trusted: str) -> str:
+    if change.outcome == Outcome.NOT_TRUSTED:
+        cause = "can't pass, because a version seems to skip its work after its first run."
+        return f"{cause} {advice_if_not_trusted}".strip()
+    if not change.ratio:
+        return f"could not be compared with the baseline: {_why_it_has_no_time(change)}."
+
+    changed = f"its time changed by {figure(change.ratio)}"
+    limit = f"the threshold of {_threshold(run)}"
+    if change.outcome == Outcome.SLOWDOWN:
+        return f"is slower than its baseline: {changed}, over {limit}."
+    undecided = f"is undecided: {changed}, which may be over {limit}. {ADVICE}"
+    if run.baseline and run.baseline.could_duet and change.row.role == Role.OUTSIDE:
+        return f"{undecided} {TOGETHER}"
+    return undecided
+
+
+def _why_it_has_no_time(change: Change) -> str:
+    row = change.side_without_a_time
+    side = "now" if row is change.row else "then"
+    cause = text.status_name(row)
+    if first_line := row.result.detail.partition("\n")[0]:
+        cause += f": {first_line}"
+    return f"{side} it has no time ({cause})"
+
+
+def findings(analysis: Analysis) -> list[str]:
+    """Gives the tally first, and then all else that the gate has to say."""
+    baseline = analysis.run.baseline
+    if not baseline:
+        return []
+    found = [tally(analysis)]
+    reasons = {Role.OUTSIDE: "for want of --was"}
+    if baseline.started:
+        origin = f"{baseline.started} and commit {text.commit(baseline.machine.commit)}"
+        found.append(f"The baseline is the run {baseline.name}, of {origin}.")
+        reasons[Role.BACKEND] = "being new"
+
+    not_gated = gate.not_gated(analysis.run, analysis.changes)
+    for role, reason in reasons.items():
+        if names := sorted({row.contender for row in not_gated if row.role == role}):
+            found.append(f"Not compared, {reason}: {text.listed(names)}.")
+    for change in analysis.changes:
+        if change.passed_on_few_runs:
+            found.append(_few_runs(change))
+        if phrases := counts.changes(change.row, change.old):
+            found.append(f"{change.row.name} has {text.listed(phrases)}.")
+    return found + machine_differences(analysis.run)
+
+
+def _few_runs(change: Change) -> str:
+    had = f"{change.row.name} had time for only {change.runs} runs of each version"
+    rarity = f"one run in {change.rarest_seen}" if change.rarest_seen > 1 else "most runs"
+    return f"{had}, so a slowdown that shows in fewer than {rarity} could have escaped."
+
+
+def tally(analysis: Analysis) -> str:
+    """Says how many rows passed, and gives the worst change."""
+    passed = sum(change.outcome.passes for change in analysis.changes)
+    rows = text.counted(len(analysis.changes), "row")
+    opening = f"The gate passed {passed} of {rows}, with a threshold of {_threshold(analysis.run)}."
+    for change in analysis.changes:
+        if change.ratio:
+            return f"{opening} The time of {change.row.name} changed by {figure(change.ratio)}."
+    return opening
+
+
+def _threshold(run: Run) -> str:
+    return f"{run.threshold * 100:g}%"
+
+
+def machine_differences(run: Run) -> list[str]:
+    if not run.baseline:
+        return []
+    differences = machines.differences(run.baseline.machine, run.machine)
+    return [f"The baseline's machine or build differed in {what} now." for what in differences]
+
+
+def table(analysis: Analysis, palette: Palette) -> Table:
+    caption = "Against the baseline: the change in mean time, with its 95% interval"
+    lines = [_line(change, palette) for change in analysis.changes]
+    has_duets = any(change.duets for change in analysis.changes)
+    return Table(caption, lines, [DUET] if has_duets else [])
+
+
+def _line(change: Change, palette: Palette) -> Line:
+    cells: dict[str, Cell | None] = {
+        "row": Cell(change.row.name, colour=palette.colour(change.row)),
+        "outcome": Cell(str(change.outcome)),
+    }
+    if ratio := change.ratio:
+        cells["change in time"] = Cell(figure(ratio), ratio.median)
+        cells["peak memory"] = _memory_cell(change)
+        cells["rounds + duets"] = Cell(f"{ratio.rounds} + {change.duets}", ratio.rounds)
+    return Line(cells, Emphasis.NONE if change.outcome.passes else Emphasis.FAILED)
+
+
+def _memory_cell(change: Change) -> Cell | None:
+    now = change.row.result.peak_bytes
+    then = change.old.result.peak_bytes
+    if not now or not then or change.row.result.own_memory:
+        return None
+    return Cell(f"{text.memory(now)} ({now / then - 1:+,.1%})", now / then)
