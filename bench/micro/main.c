@@ -1,5 +1,6 @@
 /* layoutbench-micro: the measurements that bench/run.sh takes in C. */
 #include "build_facts.h"
+#include "core/kernel.h"
 #include "micro.h"
 #include "options.h"
 #include "shim.h"
@@ -140,6 +141,7 @@ static int print_about(void) {
            BUILD_FLAGS, BUILD_BENCHMARK);
     printf("cores: %u\nisa:%s%s%s\n", lb_cpu_count(), features & LB_AVX2 ? " avx2" : "",
            features & LB_AVX512 ? " avx512" : "", features & LB_NEON ? " neon" : "");
+    printf("memory-left: %llu\n", (unsigned long long)lb_cgroup_bytes_left(""));
     printf("counters-missing: %s\n", counters_missing ? counters_missing : "");
     return EXIT_SUCCESS;
 }

@@ -44,6 +44,7 @@ class Role(Word):
     OUTSIDE = "outside"  # a command, a --vs solver, or a puzzle's peer
     PARSER = "parser"  # parsing alone; not ranked
     LIMIT = "limit"  # a puzzle's lower bound; not ranked
+    CONTROL = "control"  # a user's struct, unchanged but rewritten like its layouts; not ranked
     TWIN = "twin"  # the row named by `of`, timed again; only runs of format 1 have these
     BASELINE = "baseline"  # the row named by `of`, in its earlier version
 
@@ -152,6 +153,11 @@ class Workload:
     def is_featured(self) -> bool:
         """Tells whether the user cares for it in itself, and not as one size in a sweep."""
         return self.headline or self.shape in (YOURS, FOR_OUTSIDE)
+
+    @property
+    def is_the_only_one(self) -> bool:
+        """Tells whether it is from only_workload, and so has no input and no size."""
+        return self.name == self.topic
 
     @property
     def is_for_outside(self) -> bool:
@@ -279,19 +285,38 @@ class Baseline:
 
 @dataclass
 class Field:
+    """This is one field of a user's struct, once any nested structs are taken apart."""
+
     name: str
     offset: int
     size: int
-    is_read: bool  # by `step`
+    is_read: bool  # by the work that was timed
     is_written: bool
+    share: float | None = None  # of the accesses to the records that were moved
+
+
+@dataclass
+class Loop:
+    """This is one of the loops that make most of the accesses to a user's struct."""
+
+    function: str
+    place: str  # "FILE:LINE"
+    share: float  # of the accesses
+    is_vectorised: dict[str, bool]  # by layout, wherever the compiler could tell
 
 
 @dataclass
 class Struct:
+    """This describes a user's struct, and how their program uses it."""
+
     size: int
     fields: list[Field]
     declarations: dict[str, str]  # of each layout, as C
     notes: list[str]
+    moved_share: float | None = None  # of the accesses; the rest were to records that stayed
+    functions: dict[str, float] = field(default_factory=dict)  # each one's share of the accesses
+    loops: list[Loop] = field(default_factory=list)
+    lines_to_change: dict[str, dict[str, int]] = field(default_factory=dict)  # by layout and file
 
 
 @dataclass

@@ -43,7 +43,7 @@ if(TARGET layoutbench-cli AND TARGET layoutbench-micro)
   install(TARGETS layoutbench-micro)
   list(APPEND CPACK_LAYOUTBENCH_PROGRAMS "${CMAKE_INSTALL_BINDIR}/layoutbench-micro")
   install(FILES scripts/install/launch.py scripts/install/launch.sh DESTINATION "${data_dir}")
-  install(DIRECTORY bench/runner bench/inputs DESTINATION "${data_dir}"
+  install(DIRECTORY bench/runner bench/relayout bench/inputs DESTINATION "${data_dir}"
           PATTERN __pycache__ EXCLUDE)
 
   file(RELATIVE_PATH bin_to_data "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_DATADIR}")

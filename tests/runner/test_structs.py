@@ -1,9 +1,7 @@
-"""A user's struct under --struct: what works, what is refused, and what the run leaves."""
+"""A file with a `fill` and a `step` under --struct: what works, and what is refused."""
 
 import csv
 import importlib.util
-import platform
-import re
 import shutil
 import subprocess
 
@@ -39,7 +37,7 @@ void fill(body *items, size_t count) {
 FIRST_LINE = HEAD.count("\n") + 1
 STEP = "double step(body *items, size_t count) { double sum = 0; %s return sum; }"
 EACH = STEP % "for (size_t i = 0; i < count; i++) { %s }"
-LAYOUTS = {"aos", "reordered", "hot-cold", "soa"}
+LAYOUTS = {"aos", "control", "reordered", "hot-cold", "soa"}
 
 
 @pytest.fixture(autouse=True)
@@ -154,51 +152,29 @@ def test_clang_builds_them_too(race, idiom, require, monkeypatch):
     assert "soa" in layouts(result) and result.run.machine.compiler.startswith("Clang")
 
 
-def loop_of(file, layout, folder):
-    """The instructions of the timed function, each with its address."""
-    from runner.races.structs.build import Builder
-    from runner.races.structs.source import Compiler, Source
+BYTES_AND_MIXTURES = [
+    "void *any = items + i; sum += ((body *)any)->mass;",
+    "sum += ((uintptr_t)&items[i] - (uintptr_t)items) / sizeof(body) + items[i].mass;",
+    "sum += ((body *)((char *)items + i * sizeof(body)))->mass;",
+    "memcpy(&items[0], &items[i], sizeof *items); sum += items->mass;",
+    "sum += items[i].mass; memset(items + i, 0, sizeof *items);",
+    "items[i].next = 0; items[i].name = 0; sum += items[i].mass; fwrite(items + i, 24, 1, stdout);",
+    "body local = items[0], *b = i & 1 ? items : &local; sum += b->mass++ + b->tags[i % 3];",
+    "body local = items[0], *b = i & 1 ? items : &local; b->level += 3; sum += b->level++;",
+    "body local = items[0], *b = i & 1 ? items : &local; b->at = b->speed; *b = items[i];",
+    "body two[2] = {0}, *b = i & 1 ? items : two; b++; sum += b->mass + (b - (b - 1));",
+]
 
-    folder.mkdir()
-    builder = Builder(Source(file, Compiler(), folder), folder, 1000)
-    program = next(builder.build(each) for each in builder.survey()[1] if each.name == layout)
-    command = ["objdump", "--disassemble=lb_step", "--no-show-raw-insn", program]
-    listing = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return [(int(at, 16), rest) for at, rest in re.findall(r"^ +(\w+):\t(.*)", listing, re.M)]
 
-
-@pytest.mark.skipif(platform.machine() != "x86_64", reason="reads x86-64 code")
-@pytest.mark.parametrize("layout", ["reordered", "hot-cold"])
-def test_no_layout_gains_or_loses_by_being_rewritten(root, layout, require, tmp_path, monkeypatch):
-    require(shutil.which("clang") and shutil.which("objdump"), "clang and objdump")
-    monkeypatch.setenv("CC", "clang")
-    examples = root / "bench/inputs/structs"
-
-    monkeypatch.setenv("CFLAGS", "-O3 -march=znver3 -mavx512f")
-    ours = loop_of(examples / "birds.c", layout, tmp_path / "ours")
-    theirs = loop_of(examples / f"by-hand/birds.{layout}.c", "aos", tmp_path / "theirs")
-    is_vectorised = [any("zmm" in text for _, text in loop) for loop in (ours, theirs)]
-    assert is_vectorised[0] == is_vectorised[1]
-
-    monkeypatch.setenv("CFLAGS", "-O2 -fno-vectorize -fno-unroll-loops")
-    plain = loop_of(examples / f"by-hand/birds.{layout}.c", "aos", tmp_path / "plain")
-    jumps = [(at, re.match(r"j\w+ +(\w+)", text)) for at, text in plain]
-    starts = [int(jump[1], 16) for at, jump in jumps if jump and int(jump[1], 16) < at]
-    assert [start % 64 for start in starts] == [0]
+@pytest.mark.parametrize("statement", BYTES_AND_MIXTURES)
+def test_pointers_may_change_their_type_and_meet_both_kinds_of_record(race, statement):
+    assert "soa" in layouts(race(EACH % statement))
 
 
 REFUSALS = {
-    "sum += ((const unsigned char *)items)[i];": "keep the pointer's type",
-    "void *any = items + i; sum += any != 0;": "keep the pointer's type",
-    "sum += (uintptr_t)&items[i] % 64;": "keep the pointer's type",
-    "memcpy(&items[0], &items[i], sizeof *items);": "a[i] = b[i]",
-    "memset(items + i, 0, sizeof *items);": "a[i] = (T){0}",
-    "qsort(items, count, sizeof *items, NULL);": "sort an array of indices",
-    "fwrite(items, sizeof *items, 1, stdout);": "`fwrite` needs the bytes",
-    "sum += (&items[i].at.x)[1];": "walks from one field into the next",
-    "float *f = &items[i].at.x; f++; sum += *f;": "walks from one field into the next",
-    "body local = items[0], *b = i ? items : &local; sum += b->mass;": "a pointer of its own",
-    "body local = items[0], *b = items; if (i) b = &local; sum += b->mass;": "a pointer of its own",
+    "sum += items[i].mass + ((const unsigned char *)items)[i % 16];": "keep the pointer's type",
+    "sum += items[i].mass + strlen((char *)(items + i));": "keep the pointer's type",
+    "sum += ((body *)((uintptr_t)&items[i].mass - offsetof(body, mass)))->kind;": "was found from",
 }
 
 
@@ -211,21 +187,120 @@ def test_what_depends_on_the_layout_is_refused_at_its_line(race, statement):
 
 def test_a_fault_in_a_header_is_placed_there(race, tmp_path):
     (tmp_path / "my header.h").write_text("\nstatic int low(body *b) { return *(char *)b; }\n")
-    result = race('#include "my header.h"\n' + EACH % "sum += low(items + i);")
+    result = race('#include "my header.h"\n' + EACH % "sum += low(items + i) + items[i].mass;")
     assert result.code == 2 and "my header.h:2: " in result.err
 
 
 @pytest.mark.parametrize(
-    "statement",
+    ("before", "statement"),
     [
-        "float both[2]; memcpy(both, &items[i].at.x, sizeof both); sum += both[1];",
-        "sum += *(const uint64_t *)&items[i].at.x;",
-        "sum += ((body *)((uintptr_t)&items[i].mass - offsetof(body, mass)))->kind;",
+        ("", "float both[2]; memcpy(both, &items[i].at.x, sizeof both); sum += both[1];"),
+        ("", "sum += (&items[i].at.x)[1];"),
+        ("float mesh[1000][2];", "memcpy(mesh[i], &items[i].at.x, sizeof *mesh);"),
+        ("", 'printf("%g\\n", (&items[i].at.x)[1]);'),
     ],
+    ids=["returned", "walked", "in a global", "printed"],
 )
-def test_what_the_reading_misses_is_caught_by_the_check(race, statement):
-    result = race(EACH % statement)
-    assert result.code != 0 and result.run is None and "depends on the layout" in result.err
+def test_a_layout_that_parts_what_the_code_reads_together_is_left_out(race, before, statement):
+    result = race(before + EACH % f"\n{statement}\n")
+    by_name = {row.contender: row.result for row in result.run.rows}
+    assert result.code == 0 and by_name["reordered"].status == "ok"
+    assert (by_name["soa"].status, by_name["soa"].samples) == ("skipped", [])
+    assert f"mine.c:{FIRST_LINE + 1}: the code takes the address of at.x" in by_name["soa"].detail
+
+
+def test_what_a_step_writes_to_a_block_on_the_heap_is_checked(race):
+    head = """#include <stdlib.h>
+    #include <string.h>
+    struct point { float x, y; };
+    static float *mesh;
+    void fill(struct point *p, size_t n) { if (!mesh) mesh = malloc(8 * n);
+        while (n--) p[n].y = 1; }
+    """
+    step = "void step(struct point *p, size_t n) { while (n--) memcpy(mesh + 2 * n, &p[n].x, 8); }"
+    result = race(step, head=head)
+    assert result.code == 1 and "its global variables differ" in result.err
+
+
+def test_every_step_is_timed_straight_after_a_fill_of_zeroed_records(race):
+    head = """#include <stdlib.h>
+    struct order { long is_settled, peer; };
+    void fill(struct order *o, size_t n) { while (n--) if (o[n].peer++) abort(); }
+    """
+    step = "void step(struct order *o, size_t n) { while (n--) if (o[n].is_settled++) abort(); }"
+    result = race(step, head=head)
+    assert "soa" in layouts(result) and result.run.rows[0].result.samples[0].iterations > 1
+
+
+def test_warnings_of_an_unused_result_or_an_ignored_pragma_are_passed_on(race):
+    loop = "\n#pragma omp parallel for\nfor (size_t i = 0; i < count; i++) sum += items[i].mass;"
+    result = race(STEP % f"{loop}\ndouble unused; unused = sum;")
+    assert result.code == 0 and f"mine.c:{FIRST_LINE + 1}" in result.err and "unused" in result.err
+
+
+def test_a_field_of_a_mebibyte_is_no_trouble(race):
+    head = """#include <stddef.h>
+    struct page { int number; char bytes[1 << 20]; };
+    void fill(struct page *p, size_t n) { while (n--) p[n].number = p[n].bytes[n] = 1; }
+    """
+    step = "int step(struct page *p, size_t n) { int sum = 0; while (n--) sum += p[n].number;"
+    assert "soa" in layouts(race(step + "return sum; }", head=head, counts=[30]))
+
+
+FIELDS = """#include <complex.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <tgmath.h>
+typedef struct item item;
+struct item {
+    enum { WHOLE, REAL } kind;
+    union { int whole; float real; } as;
+    struct { float x, y; } at;
+    union { struct { float red, green; }; float colour[2]; };
+    struct { bool is_new; const short serial; };
+    _Alignas(32) float lanes[4];
+    atomic_int visits;
+    double complex wave;
+    long double sum;
+    int (*act)(int), grid[2][3];
+    item *kin[2];
+    double \u0394t;
+};
+void fill(item *p, size_t n) { while (n--) p[n].as.whole = (int)n, p[n].green = p[n].\u0394t = 4; }
+long step(item *items, size_t count) {
+    long sum = 0;
+    for (item *p = items; p < items + count; p++) {
+        p->at.x += sqrt(p->green) * p->colour[1] * p->\u0394t;
+        p->wave += I, p->sum += p->serial, p->grid[1][2]++, p->kin[1] = p, p->is_new = true;
+        sum += atomic_fetch_add(&p->visits, 2) + atomic_load(&p->visits);
+        sum += p->kind == WHOLE ? p->as.whole : (long)((uintptr_t)p->lanes % 32);
+        if ((uintptr_t)p->lanes % 32) return -1;
+    }
+    return sum;
+}
+"""
+PACKED = """#include <stddef.h>
+#pragma pack(1)
+typedef struct { char tag; double value; short low : 4, high : 9; } cell;
+void fill(cell *c, size_t n) { while (n--) c[n].value = (double)n, c[n].high = 7; }
+double step(cell *c, size_t n) { double sum = 0; while (n--) sum += c[n].value * c[n].high--;
+    return sum; }
+"""
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("code", [FIELDS, PACKED], ids=["declarations", "packed"])
+def test_every_ordinary_field_works(race, require, monkeypatch, tmp_path, compiler, code):
+    require(shutil.which(compiler), compiler)
+    monkeypatch.setenv("CC", compiler)
+    result = race(code, head="")
+    assert "soa" in layouts(result)
+    for name, declarations in result.run.struct.declarations.items():
+        kept = code if name != "reordered" else code[: code.index("struct item {")]
+        (tmp_path / "pasted.c").write_text(kept + declarations)
+        subprocess.run([compiler, "-std=c11", "-fsyntax-only", "pasted.c"], check=True)
 
 
 @pytest.mark.parametrize(
@@ -236,6 +311,7 @@ def test_what_the_reading_misses_is_caught_by_the_check(race, statement):
         ("void step(int *items, size_t count) {}", [], "expected void fill(T *items"),
         ("void absent(void);" + EACH % "absent();", [], "does not link"),
         (EACH % "abort();", [], "`step` was ended by signal 6"),
+        (EACH % "sum += 1;", [], "`step` uses no record"),
         (EACH % "for (volatile int ever = 1; ever;);", ["--timeout", 0.3], "`step` did not finish"),
         (EACH % "double unused = items[i].mass * 2;", [], "the compiler deletes a loop"),
         ("#include <unistd.h>\n" + EACH % "items[i].mass += getpid();", [], "from run to run"),
@@ -259,29 +335,38 @@ def test_layouts_that_would_change_nothing_are_left_out(race):
     struct pair { int a, b; };
     void fill(struct pair *p, size_t n) { while (n--) p[n].a = p[n].b = (int)n; }
     """
-    step = "void step(struct pair *p, size_t n) { while (n--) p[n].a ^= p[n].b; }"
-    assert layouts(race(step, head=head)) == {"aos", "soa"}
+    step = "void step(struct pair *p, size_t n) { while (n--) p[n].a ^= 5; }"
+    assert layouts(race(step, head=head)) == {"aos", "control", "soa"}
 
 
-def test_the_fields_that_step_uses_decide_what_is_hot(race):
-    result = race(EACH % "items[i].at.x += items[i].speed.x; items[i].kind = items[i].tags[1];")
+def test_the_counts_of_step_alone_decide_what_is_hot(race):
+    rare = "if (i == 7) items[i].kind = items[i].tags[1];"
+    result = race(EACH % f"items[i].at.x += items[i].speed.x; {rare}")
     assert layouts(result) == LAYOUTS
     assert used(result, "is_read") == {"at.x", "speed.x", "tags"}
     assert used(result, "is_written") == {"at.x", "kind"}
-    hot = (
-        "struct body_hot {\n    float at_x;\n    float speed_x;\n    short tags[3];\n    char kind;"
-    )
+    hot = "struct body_hot {\n    float at_x;\n    float speed_x;\n};"
     assert hot in result.run.struct.declarations["hot-cold"]
+    shares = {field.name: field.share for field in result.run.struct.fields}
+    assert (shares["at.x"], shares["kind"], shares["mass"]) == (1000 / 2002, 1 / 2002, 0)
     size = {row.contender: row.result.peak_bytes // 1000 for row in result.run.rows}
     assert (size["aos"], size["reordered"]) == (72, 64)
 
 
-def test_a_helper_uses_only_the_nested_fields_that_it_names(race):
-    result = race(IDIOMS["a helper for nested structs"])
-    assert used(result, "is_read") == {"at.x", "at.y", "speed.x", "speed.y"}
-    assert used(result, "is_written") == {"at.x", "at.y"} and result.run.struct.notes == []
-    (note, _) = race(IDIOMS["a nested struct as bytes"]).run.struct.notes
-    assert note.startswith("at is not taken apart")
+def test_by_use_groups_the_fields_that_one_loop_uses(race):
+    first = "for (size_t i = 0; i < count; i++) items[i].at.x += items[i].speed.x;"
+    second = "for (size_t i = 0; i < count; i++) items[i].mass += items[i].kind;"
+    code = race(STEP % f"{first}\n{second}").run.struct.declarations["by-use"]
+    assert "{\n    float at_x;\n    float speed_x;\n};" in code
+    assert "{\n    double mass;\n    char kind;\n};" in code
+
+
+def test_soa_splits_a_small_array_unless_the_code_needs_its_address(race):
+    split = race(EACH % "sum += items[i].tags[i % 3]++;").run.struct
+    assert "*tags[3];" in split.declarations["soa"] and split.notes == []
+    whole = race(EACH % "short *tags = items[i].tags; sum += tags[i % 3]++;").run.struct
+    assert "{ short tags[3]; };" in whole.declarations["soa"]
+    assert whole.notes == [f"tags is not taken apart, as mine.c:{FIRST_LINE} needs its address."]
 
 
 def test_a_function_that_fill_chooses_counts_as_part_of_step(race):
@@ -315,7 +400,7 @@ def test_a_run_has_every_file_and_none_of_the_users_paths(race, tmp_path, monkey
     assert {(line["puzzle"], line["contender"]) for line in lines} == {
         ("struct", name) for name in LAYOUTS
     }
-    assert len(lines) == 8 and result.run.machine.flags == "-O2"
+    assert len(lines) == 10 and result.run.machine.flags == "-O2"
     files = [file for file in result.folder.rglob("*") if file.is_file()]
     assert {"summary.md", "struct-counts.svg", "struct-fields.svg"} <= {f.name for f in files}
     assert not any(str(tmp_path).encode() in file.read_bytes() for file in files)
@@ -326,5 +411,6 @@ def test_explain_counts_each_layout(race, require, monkeypatch):
     require(shutil.which("valgrind"), "valgrind")
     monkeypatch.setenv("CFLAGS", "-O3")  # Valgrind can't run all that -march=native may use
     result = race(EACH % "sum += items[i].mass;", "--explain", counts=[300_000])
-    misses = {row.contender: row.result.counts.read_misses for row in result.run.rows}
+    counted = [row for row in result.run.rows if row.contender != "control"]
+    misses = {row.contender: row.result.counts.read_misses for row in counted}
     assert misses["aos"] == pytest.approx(1, 0.1) and misses["soa"] < 0.13

@@ -10,6 +10,8 @@ from runner.analyse.stats import Ratio
 from runner.analyse.timed import Relation, TimedRow
 from runner.model import Harness, Role, Row, Run, Status, Topic, Workload
 
+FOR_COMPARISON = (Role.AUTO, Role.LIMIT, Role.CONTROL)
+
 
 class Ranking:
     """A ranking holds the rows of one workload under one harness."""
@@ -109,7 +111,7 @@ class Ranking:
 
     def _has_ratios(self, timed: TimedRow) -> bool:
         """A ratio means something only for a row that does the same work as the ranked ones."""
-        is_comparable = timed in self.solvers or timed.row.role in (Role.AUTO, Role.LIMIT)
+        is_comparable = timed in self.solvers or timed.row.role in FOR_COMPARISON
         return is_comparable and bool(self.ranked)
 
     def per_unit(self, timed: TimedRow, value: float | None) -> float | None:

@@ -78,7 +78,9 @@ class Cachegrind(Generic[AnyContender]):
         for contender, events in self._run_all(_once_each(contenders), at_once=1).items():
             contender.row.result.counts = _counts_in(events, units=1)
 
-    def count_solves(self, contenders: Sequence[AnyContender], work: int) -> None:
+    def count_solves(
+        self, contenders: Sequence[AnyContender], work: int, can_repeat: bool = True
+    ) -> None:
         """Counts what one solve adds to a run that solves nothing, for each unit of its work."""
         self.run.simulations.append(self.simulation)
         cores = self.run.machine.cores
@@ -89,7 +91,7 @@ class Cachegrind(Generic[AnyContender]):
         for contender in idle:
             instructions = busy[contender]["Ir"] - idle[contender]["Ir"]
             wanted = STEADY_INSTRUCTIONS / max(FEWEST_INSTRUCTIONS, instructions)
-            if wanted > 2:
+            if wanted > 2 and can_repeat:
                 # A power of two is the same in every run, although start-up varies a little.
                 repeats[contender] = 1 << round(math.log2(wanted))
         repeated = self._run_all(repeats, cores)

@@ -84,7 +84,7 @@ def ask(command: Sequence[str | Path]) -> str:
 
 
 def run_together(calls: Sequence[Call], timeout: float) -> list[Finished]:
-    _raise_if_interrupted()
+    raise_if_interrupted()
     deadline = time.monotonic() + timeout
     with contextlib.ExitStack() as stack:
         try:
@@ -104,7 +104,7 @@ def _drain(started: list["_Child"], deadline: float) -> bool:
             for stream in child.kept:
                 pipes.register(stream, selectors.EVENT_READ, child)
         while pipes.get_map() and time.monotonic() < deadline:
-            _raise_if_interrupted()
+            raise_if_interrupted()
             ready = pipes.select(POLL_SECONDS)
             for pipe, _ in ready:
                 if not pipe.data.read(pipe.fileobj):
@@ -117,7 +117,8 @@ def _drain(started: list["_Child"], deadline: float) -> bool:
         return not pipes.get_map()
 
 
-def _raise_if_interrupted() -> None:
+def raise_if_interrupted() -> None:
+    """Any long work between two children should call this now and then."""
     if _supervisor and _supervisor.signals:
         raise KeyboardInterrupt(_supervisor.signals[0])
 

@@ -22,12 +22,16 @@ class WholeProcess(Contender):
         if done.code != 0 or done.flooded:
             raise self.stopped(done, timeout)
 
-    def sample(self, fill_seconds: float, timeout: float) -> Sample:
+    @property
+    def can_use_hyperfine(self) -> bool:
         """hyperfine times it, except where we need what only our own timer can tell.
 
         That is its memory, which its first sample gives, and its waiting, which the gate needs.
         """
-        if self.row.result.samples and not self.context.options.is_gated:
+        return bool(self.row.result.samples) and not self.context.options.is_gated
+
+    def sample(self, fill_seconds: float, timeout: float) -> Sample:
+        if self.can_use_hyperfine:
             return self._sample_with_hyperfine(timeout)
         return super().sample(fill_seconds, timeout)
 

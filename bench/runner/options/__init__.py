@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from runner.options.programs import Command, Program, Solver
+from runner.options.structs import StepFile, WholeProgram
 from runner.options.tiers import Tier
 
 
@@ -43,9 +44,7 @@ class Options:
     commands: list[Command]
     same_output: bool
 
-    # These are for a struct.
-    struct: Path | None
-    counts: list[int]
+    struct: StepFile | WholeProgram | None
 
     @property
     def programs(self) -> list[Program]:

@@ -7,6 +7,7 @@ from runner.options.flags import COMMAND, FROM_THE_LAUNCHER, TIERS
 # A run can use only one value of each of these.
 SINGLE = [
     "--baseline",
+    "--build",
     "--filter",
     "--out",
     "--rounds",
@@ -20,10 +21,11 @@ FOR_ANY_RACE = {*TIERS, "--rounds", "--timeout", "--explain", "--out", "--seed"}
 FOR_A_PROGRAM = {"--was", "--in", "--name", "--own-input", "--part"}
 FOR_COMMANDS = {"--prepare", "--same-output", "--threshold", "--together"}
 
-# Each of these flags sets what the run does, and leaves a use for only some other flags.
+# The first of these flags that is given sets what the run does, and leaves a use for only some.
 USEFUL_WITH = {
     "--check": {*FOR_A_PROGRAM, "--vs", "--plugin", "--seed", "--timeout", "--filter"},
     "--report": {"--out"},
+    "--build": {*FOR_ANY_RACE, "--struct", "--in", COMMAND},
     "--struct": {*FOR_ANY_RACE, "--count"},
     COMMAND: {*FOR_ANY_RACE, *FOR_A_PROGRAM, *FOR_COMMANDS},
 }
@@ -35,9 +37,11 @@ def refuse_flags_without_effect(given: list[str]) -> None:
         if given.count(flag) > 1:
             raise Refusal(f"{flag} is given twice, and a run can use only one; leave one out")
 
-    for mode, useful in USEFUL_WITH.items():
-        useless = sorted(set(given) - useful - {mode, *FROM_THE_LAUNCHER})
-        if mode in given and useless:
+    if "--build" in given and "--struct" not in given:
+        raise Refusal("--build is for --struct; name the struct whose layouts are to be raced")
+    if modes := [mode for mode in USEFUL_WITH if mode in given]:
+        mode = modes[0]
+        if useless := sorted(set(given) - USEFUL_WITH[mode] - {mode, *FROM_THE_LAUNCHER}):
             what = "a command" if useless[0] == COMMAND else useless[0]
             beside = "commands" if mode == COMMAND else mode
             raise Refusal(f"{what} has no effect with {beside}")

@@ -120,7 +120,7 @@ def _declare_programs(parser: argparse.ArgumentParser) -> None:
     _add_setting(
         parser,
         "--in DIR",
-        "the folder in which the command or solver before it runs",
+        "the folder of the command or solver before it, or of a --struct's program",
         values.folder,
     )
     _add_setting(parser, "--name NAME", "the name of the command before it")
@@ -148,12 +148,13 @@ def _declare_programs(parser: argparse.ArgumentParser) -> None:
 def _declare_struct(parser: argparse.ArgumentParser) -> None:
     _add(
         parser,
-        "--struct FILE.c",
-        "race the layouts of that file's struct, and no puzzle",
-        type=values.struct_file,
+        "--struct NAME|FILE.c",
+        "race the layouts of that struct in the program that --build makes and COMMAND runs; "
+        "or of the struct that the file's `fill` and `step` take",
     )
+    _add(parser, "--build COMMAND", "builds the program for --struct, in a copy of its folder")
     _add_repeated(
-        parser, "--count N", "the number of records; repeat it for a sweep", type=values.count
+        parser, "--count N", "the records for `step`; repeat it for a sweep", type=values.count
     )
 
 

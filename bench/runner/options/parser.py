@@ -7,10 +7,11 @@ import re
 
 from runner.errors import Refusal
 from runner.model import Topic
-from runner.options import Options, conflicts, files, flags, lineup, tiers
+from runner.options import Options, conflicts, files, flags, lineup, structs, tiers
 from runner.options.files import Argument
 from runner.options.flags import Setting
 from runner.options.programs import Command, Program, Solver
+from runner.options.structs import StepFile, WholeProgram
 
 # The field of a program that each of these flags sets.
 FIELDS = {
@@ -30,9 +31,10 @@ def parse(words: list[str], puzzles: list[Topic]) -> Options:
         if argument.word in unknown:
             raise _unknown_option(argument, parser)
 
-    programs = _programs(parsed.settings)
     given = [argument.flag for argument in arguments if argument.word.startswith("--")]
     conflicts.refuse_flags_without_effect(given)
+    struct = _struct(parsed)
+    programs = [] if struct else _programs(parsed.settings)
     commands = [program for program in programs if isinstance(program, Command)]
     solvers = [program for program in programs if isinstance(program, Solver)]
     units = {puzzle.name: puzzle.unit for puzzle in puzzles}
@@ -59,8 +61,7 @@ def parse(words: list[str], puzzles: list[Topic]) -> Options:
         solvers=lineup.solvers(solvers, units),
         commands=lineup.commands(commands, parsed.prepare),
         same_output=parsed.same_output,
-        struct=parsed.struct,
-        counts=parsed.count,
+        struct=struct,
     )
     conflicts.refuse_a_gate_without_effect(options, given)
     return options
@@ -80,9 +81,13 @@ def _with_commands_marked(arguments: list[Argument]) -> list[Argument]:
         is_value = bool(marked) and flags.takes_value(marked[-1].word)
         if word.startswith("-") or is_value or last_flag == "--report":
             marked.append(argument)
-        elif "--struct" in given:
-            cause = f"--struct takes one file, so {word!r} is one too many; #include it"
-            raise argument.refusal(cause)
+        elif "--struct" in given and "--build" not in given:
+            advice = (
+                "#include it" if word.endswith(".c") else "to race a whole program, add --build"
+            )
+            raise argument.refusal(
+                f"--struct takes one file, so {word!r} is one too many; {advice}"
+            )
         elif "--vs" in given:
             raise argument.refusal(f"unknown argument {word!r}; quote a command that has spaces")
         else:
@@ -117,6 +122,16 @@ def _inputs(parsed: argparse.Namespace, puzzles: list[Topic]) -> dict[str, str]:
     if list(inputs.values()).count("-") > 1:
         raise Refusal("only one input can be standard input")
     return inputs
+
+
+def _struct(parsed: argparse.Namespace) -> StepFile | WholeProgram | None:
+    if parsed.struct is None:
+        return None
+    if parsed.build is None:
+        return structs.step_file(parsed.struct, parsed.count)
+    commands = [setting.value for setting in parsed.settings if setting.flag == flags.COMMAND]
+    folders = [setting.value for setting in parsed.settings if setting.flag == "--in"]
+    return structs.whole_program(parsed.struct, parsed.build, commands, folders)
 
 
 def _programs(settings: list[Setting]) -> list[Program]:

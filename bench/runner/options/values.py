@@ -27,12 +27,6 @@ def folder(text: str) -> Path:
     return path.absolute()
 
 
-def struct_file(text: str) -> Path:
-    if not os.path.exists(text) or os.path.isdir(text):  # noqa: PTH110, PTH112
-        raise Refusal(f"--struct {text}: no such file")
-    return Path(text)
-
-
 def count(text: str) -> int:
     if len(text) <= LONGEST_COUNT and COUNT.fullmatch(text):
         number = Fraction(re.sub("[,_]", "", text))

@@ -18,6 +18,12 @@ from runner.report.plots import curves, dots
 class Section:
     # What a user can do if the gate does not trust a row.
     advice_if_not_trusted = ""
+    # This stands below the tables in the terminal.
+    key = (
+        "time: the median. speed-up: over the slowest ranked row. against best: time over the "
+        "best's, with its 95% interval. ≈: too few rounds for an interval. ?: undecided. #: one "
+        "more than the number of rows shown to be faster; rows with none are not ranked."
+    )
 
     def __init__(self, analysis: Analysis, name: str = "") -> None:
         self.analysis = analysis
@@ -98,10 +104,6 @@ class Section:
         if ranking := counts.counted_ranking(self.analysis.rankings_of(topic)):
             yield counts.table(ranking, self.palette)
             yield counts.method(self.run, ranking)
-
-    def last_in_terminal(self) -> Block:
-        """Gives what stands below the verdict, and so stays on the screen."""
-        return None
 
     def in_summary(self, topic: Topic) -> Iterator[Block]:
         for ranking in self.summary_rankings(topic):

@@ -12,7 +12,15 @@ from runner.report.document import EMPTY, RANK, Cell, Emphasis, Line, Table, mea
 # These fields of a Sample are shown for each unit of work.
 COUNTERS = {"cycles": "cycles", "cache_misses": "cache misses", "branch_misses": "branch misses"}
 # Rows that are not ranked follow the others, in this order.
-ASIDE_ROLES = [Role.BACKEND, Role.OUTSIDE, Role.AUTO, Role.TWIN, Role.LIMIT, Role.PARSER]
+ASIDE_ROLES = [
+    Role.BACKEND,
+    Role.OUTSIDE,
+    Role.AUTO,
+    Role.CONTROL,
+    Role.TWIN,
+    Role.LIMIT,
+    Role.PARSER,
+]
 SHORT_COLUMNS = [RANK, "contender", "time", "CPU time", "against best", "peak memory"]
 
 

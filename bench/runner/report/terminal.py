@@ -28,11 +28,6 @@ COLUMNS = [
     "answers",
     "threads",
 ]
-KEY = (
-    "time: the median. speed-up: over the slowest ranked row. against best: time over the best's, "
-    "with its 95% interval. ≈: too few rounds for an interval. ?: undecided. #: one more than the "
-    "number of rows shown to be faster; rows with none are not ranked."
-)
 
 
 def render(section: Section) -> str:
@@ -48,14 +43,13 @@ def _blocks(section: Section) -> Iterator[Block]:
         yield from section.in_terminal(topic)
     yield section.run.counts_missing
     if analysis.topics:
-        yield KEY
+        yield section.key
     yield gate.table(analysis, section.palette)
 
     for topic in analysis.topics:
         yield from _titled(text.heading(topic), section.findings(topic))
     yield from _titled("Against the baseline", gate.findings(analysis))
     yield from _titled("Warnings", section.warnings())
-    yield section.last_in_terminal()
 
 
 def _titled(title: str, sentences: list[str]) -> list[Block]:

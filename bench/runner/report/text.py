@@ -133,7 +133,7 @@ def heading(topic: Topic) -> str:
 
 def title(ranking: Ranking) -> str:
     workload = ranking.workload
-    if workload.name == workload.topic:  # it is the only one, and has no size
+    if workload.is_the_only_one:
         return "timed from start to exit"
     size = counted(workload.size, ranking.topic.unit)
     return f"{workload.name}: {size}, {HARNESS_NAMES[ranking.harness]}"

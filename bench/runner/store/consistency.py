@@ -23,7 +23,8 @@ def check(run: Run) -> None:
     if run.struct:
         _check_struct(run.struct)
         for i, workload in enumerate(run.workloads):
-            require(workload.size > 0, "a count of records", 0, f"workloads[{i}].size")
+            has_size = workload.size > 0 or workload.is_the_only_one
+            require(has_size, "a count of records", 0, f"workloads[{i}].size")
 
 
 def _check_struct(struct: Struct) -> None:

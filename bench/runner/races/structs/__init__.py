@@ -1,28 +1,32 @@
 """This race asks whether a user's struct would be faster in another layout.
 
-source.py reads the file, layouts.py decides where each field goes, and rewrite.py makes the code
-follow. build.py compiles it with driver.c, check.py shows that the layouts agree, and rows.py
-makes contenders of them.
+What is raced is a Subject (subject.py): the user's whole program (whole/), or a file with a `fill`
+and a `step`, for which we supply the `main` (step/). lay_out.py has bench/relayout make each layout
+of it, and checks them. describe.py records what was learnt on the way. verdict.py decides what to
+advise, and section.py reports that with words.py and plots.py.
 """
 
-import functools
 from dataclasses import replace
 
+from relayout.errors import CannotLayOut
 from runner.analyse.rankings import rankings_of
+from runner.errors import Refusal
 from runner.measure import cachegrind
-from runner.measure.cachegrind import Cachegrind
 from runner.measure.contender import Contender, Context
 from runner.measure.needs import Need
 from runner.measure.recorder import Recorder
 from runner.model import Run
 from runner.options import Options
+from runner.options.structs import StepFile, WholeProgram
 from runner.races.race import Race
-from runner.races.structs import question
-from runner.races.structs.program import LayoutContender
+from runner.races.structs import describe, question
+from runner.races.structs.lay_out import lay_out
 from runner.races.structs.section import StructSection
+from runner.races.structs.step import StepSubject
+from runner.races.structs.subject import Subject
+from runner.races.structs.whole import WholeProgramSubject
 
-ROUNDS_SHARE = 0.55  # of the tier's time; building and checking the layouts take the rest
-MOST_COUNTED_BYTES = 32 << 20  # by Cachegrind
+ROUNDS_SHARE = 0.55  # of the tier's time; counting and checking the layouts take the rest
 
 
 class StructRace(Race):
@@ -39,13 +43,23 @@ class StructRace(Race):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self.tier = replace(options.tier, seconds=ROUNDS_SHARE * options.tier.seconds)
-        self.contenders: list[LayoutContender] = []
+        if isinstance(options.struct, WholeProgram):
+            self.explains = options.explain  # it may be far too slow under Cachegrind
 
     def plan(self, run: Run, context: Context) -> list[Contender]:
-        from runner.races.structs import rows  # only this needs libclang
+        try:
+            self.subject = self._subject(run, context)
+            laid_out = lay_out(self.subject, context.scratch)
+        except CannotLayOut as error:
+            raise Refusal(str(error), placed=error.is_placed) from None
+        describe.add_to(run, laid_out, self.subject)
+        return self.subject.contenders(laid_out.entrants)
 
-        self.contenders = rows.contenders(run, context, self.tier)
-        return list(self.contenders)
+    def _subject(self, run: Run, context: Context) -> Subject:
+        if isinstance(self.options.struct, StepFile):
+            return StepSubject(self.options.struct, context, self.tier, run.machine)
+        assert self.options.struct
+        return WholeProgramSubject(self.options.struct, context)
 
     def take_first_runs(self, recorder: Recorder) -> None:
         """The layouts had theirs when they were checked."""
@@ -55,13 +69,5 @@ class StructRace(Race):
         return list(question.needs(sweep, self.tier, laps_left)) if sweep else []
 
     def explain(self, recorder: Recorder) -> None:
-        run = recorder.run
-        running = [contender for contender in self.contenders if contender.is_running]
-        if not cachegrind.is_ready(run) or not running or not run.struct:
-            return
-        largest = running[-1].workload
-        most = MOST_COUNTED_BYTES // run.struct.size + 1
-        simulation = cachegrind.scaled_down(largest, most, dimensions=1)
-        call_of = functools.partial(LayoutContender.counted_call, count=simulation.size)
-        counted = [contender for contender in running if contender.workload is largest]
-        Cachegrind(run, simulation, call_of).count_solves(counted, work=simulation.size)
+        if cachegrind.is_ready(recorder.run):
+            self.subject.count_with_cachegrind(recorder.run)

@@ -100,7 +100,7 @@ def headline(rankings: Sequence[Ranking], palette: Palette) -> Plot:
 def _add_ranking(sheet: Sheet, of: Ranking, palette: Palette, finding: str = "") -> None:
     key = f"Time, its ratio to the best, and peak memory. {text.MARKS}"
     sheet.title(text.full_title(of), finding, key)
-    shown = of.ranked + of.threaded + of.with_role(Role.LIMIT)
+    shown = of.ranked + of.threaded + of.with_role(Role.LIMIT, Role.CONTROL)
     draw(sheet, [_time_dot(timed, of, palette) for timed in shown], text.duration, TIME_AXIS)
     if left_out := [f"{row.contender} ({text.status_name(row)})" for row in of.without_a_time]:
         sheet.note(f"Not ranked: {', '.join(left_out)}")
@@ -112,7 +112,7 @@ def _time_dot(timed: TimedRow, of: Ranking, palette: Palette) -> Dot:
     if timed.row.role == Role.LIMIT:
         note = "a limit, and not a solver"
     else:
-        note = timed.row.summary if timed in of.ranked else "not ranked with one-thread rows"
+        note = "not ranked with one-thread rows" if timed in of.threaded else timed.row.summary
         figures.append(sentences.against_best(timed, of))
         if timed.peak_bytes:
             figures.append(text.memory(timed.peak_bytes))

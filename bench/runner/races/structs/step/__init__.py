@@ -1,0 +1,260 @@
+"""The subject here is a file with a `fill` and a `step`, which is raced at many counts of records.
+
+main_file.py writes the part of `main` that knows the struct, and driver.c is the rest of it.
+"""
+
+import functools
+import hashlib
+import math
+import os
+import time
+from dataclasses import dataclass
+
+from relayout.compilers import Compilers
+from relayout.count import Counts, Tally
+from relayout.read import NotFound
+from runner.errors import EXIT_FAILURE, Failure, Refusal
+from runner.measure import cachegrind, children
+from runner.measure.cachegrind import Cachegrind
+from runner.measure.calls import Finished
+from runner.measure.contender import Contender, Context
+from runner.model import Harness, Machine, Role, Run, Topic, Workload
+from runner.options.structs import StepFile
+from runner.options.tiers import Tier
+from runner.races.structs.step import counts, driver, main_file
+from runner.races.structs.step.compiler import OUR_FLAGS, UsersCompiler
+from runner.races.structs.step.driver import Outcome, Part, StepContender
+from runner.races.structs.subject import (
+    AS_WRITTEN,
+    COUNTING_SLOWDOWN,
+    TOPIC,
+    Counted,
+    Difference,
+    Entrant,
+    Subject,
+    show_progress,
+)
+
+MOST_REPEATS = 1000
+FILLING_SECONDS = 0.1  # the fills of one sample may take this long in all
+SAMPLE_SHARE = 1 / 25  # of the tier's time. The sweep ends where one sample would take more.
+COUNTED_SECONDS = 0.3  # the counting build runs at each count that takes less than this
+MOST_SIMULATED_BYTES = 32 << 20
+# A step that takes less than this, and no longer for many more records, does not visit them.
+EMPTY_STEP_SECONDS = 1e-6
+FEW_RECORDS = 4
+MANY_RECORDS = 256
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A trial is one run of one build at one count."""
+
+    outcome: Outcome
+    seconds: float  # from start to exit
+
+
+class StepSubject(Subject):
+    own_file = main_file.NAME
+    own_flags = OUR_FLAGS
+    exact_flags = (*Subject.exact_flags, "-fno-openmp")
+
+    def __init__(self, asked: StepFile, context: Context, tier: Tier, machine: Machine) -> None:
+        self.asked = asked
+        self.context = context
+        self.tier = tier
+        self.root = asked.path.absolute().parent
+        self.folder = context.scratch / "step"
+        self.folder.mkdir()
+        self.notes = []
+
+        show_progress(f"Reading {asked.path}")
+        self.compiler = UsersCompiler(asked.path, self.folder)
+        self.interface = main_file.write(self.compiler.read(self.root), self.folder)
+        self.struct_name = self.interface.struct_name
+        self.most = counts.most_records(self.interface.record_size, machine, context.build)
+        self.counts = counts.to_race(asked.counts, self.interface.record_size, self.most, machine)
+        self.repeats: dict[int, int] = {}  # by count, and the same for every layout
+        self.compared = set(Part)
+        self.trials: dict[tuple[str, int], Trial] = {}  # by build and count
+        self.racing: list[StepContender] = []
+
+    def build(self, name: str, compilers: Compilers) -> Finished:
+        return self.compiler.build(self.folder / name, compilers)
+
+    def why_it_does_not_build(self, done: Finished) -> Refusal:
+        advice = "#include the sources that it needs, or set LDLIBS"
+        return self.compiler.refusal(f"{self.asked.path} does not link; {advice}", done)
+
+    def why_it_lacks_the_struct(self, not_found: NotFound, compiled: int) -> Refusal:
+        return Refusal(f"{self.asked.path}: its struct has no fields that this file can see")
+
+    def why_nothing_was_accessed(self) -> Refusal:
+        return Refusal(f"{self.interface.step}: `step` uses no record", placed=True)
+
+    def learn_what_is_right(self, compiler: str) -> None:
+        try:
+            self._choose_repeats()
+            self._find_what_varies()
+        except Failure as failure:
+            message = f"{self.asked.path}: {failure.detail}\n{failure.output}".rstrip()
+            raise Refusal(message, EXIT_FAILURE) from None
+        self._require_work()
+
+    def _choose_repeats(self) -> None:
+        """Each count gets enough to fill a sample, until the next count would take too long."""
+        last_seconds = math.inf
+        for count in self.counts:
+            trial = self._run(AS_WRITTEN, count, repeats=1)
+            for_the_clock = self.tier.sample_seconds / trial.outcome.sample.seconds
+            for_the_fills = FILLING_SECONDS / trial.outcome.seconds_with_fill
+            self.repeats[count] = math.ceil(min(MOST_REPEATS, for_the_clock, for_the_fills))
+
+            growth = max(3, trial.seconds / last_seconds)
+            last_seconds = trial.seconds
+            is_next_too_slow = growth * trial.seconds > SAMPLE_SHARE * self.tier.seconds
+            if is_next_too_slow and not self.asked.counts and count < self.counts[-1]:
+                self.notes.append(
+                    f"The sweep ends at {count:,} records, as more would take too long."
+                )
+                break
+        self.counts = list(self.repeats)
+
+    def _find_what_varies(self) -> None:
+        count = self.counts[0]
+        first = self._trial(AS_WRITTEN, count).outcome
+        second = self._run(AS_WRITTEN, count, self.repeats[count]).outcome
+        for part in Part:
+            if first.digests[part] == second.digests[part]:
+                continue
+            if part is Part.RECORDS:
+                cause = (
+                    "its results differ from run to run; seed any random numbers with a constant"
+                )
+                raise Refusal(f"{self.asked.path}: {cause}", EXIT_FAILURE)
+            self.compared.remove(part)
+            self.notes.append(
+                f"{part.value.capitalize()} vary from run to run, and were not compared."
+            )
+
+    def _require_work(self) -> None:
+        def seconds(count: int) -> float:
+            trials = [self._run(AS_WRITTEN, count, MOST_REPEATS) for _ in range(3)]
+            return min(trial.outcome.sample.seconds for trial in trials)
+
+        largest = self.counts[-1]
+        if self._trial(AS_WRITTEN, largest).outcome.sample.seconds > EMPTY_STEP_SECONDS:
+            return
+        many = min(max(MANY_RECORDS, largest), self.most)
+        try:
+            is_empty = seconds(many) < 2 * seconds(FEW_RECORDS) + driver.CLOCK_SECONDS
+        except Failure:
+            return  # the file was written for the user's own counts alone
+        if is_empty:
+            cause = f"`step` takes as long for {FEW_RECORDS} records as for {many:,}"
+            advice = "the compiler deletes a loop whose result is not stored or returned"
+            raise Refusal(f"{self.interface.step}: {cause}; {advice}", placed=True)
+
+    def count(self, name: str, tally: Tally) -> Counted:
+        """The heat is that of `step` alone: a run at the last count, less one with no step."""
+        quick = [n for n in self.counts if self._trial(AS_WRITTEN, n).seconds < COUNTED_SECONDS]
+        counts = quick or self.counts[:1]
+        runs = [(counts[-1], False)] + [(count, True) for count in counts]
+        each_run = []
+        for count, takes_steps in runs:
+            tally.reset()
+            call = driver.call(
+                self.folder / name, count, 1, takes_steps, os.environ | tally.environment
+            )
+            limit = COUNTING_SLOWDOWN * self._trial(AS_WRITTEN, count).seconds
+            done = children.run(call, max(self.context.options.timeout, limit))
+            observed = tally.read()
+            each_run.append(observed.counts)
+            if done.code != 0:
+                difference = Difference(driver.how_it_failed(done), ran_to_its_end=False)
+                return Counted(observed, Counts(), Counts(), difference)
+        return Counted(observed, sum(each_run, Counts()), each_run[-1] - each_run[0], None)
+
+    def difference(self, name: str, reference: str, is_exact: bool = False) -> Difference | None:
+        for count in self.counts:
+            self.trials.pop((name, count), None)  # it may have been built anew
+        differences = []
+        for count in self.counts:
+            try:
+                right = self._trial(reference, count).outcome
+                outcome = self._trial(name, count).outcome
+            except Failure as failure:
+                return Difference(failure.detail, ran_to_its_end=False)
+            if part := outcome.first_difference(right, self.compared):
+                differences.append(f"{part.value} differ on {count:,} records")
+        return Difference(differences[0], ran_to_its_end=True) if differences else None
+
+    def topic(self, title: str) -> Topic:
+        return Topic(TOPIC, title, unit="record", work_unit="record")
+
+    def contenders(self, entrants: list[Entrant]) -> list[Contender]:
+        for count in self.counts:
+            workload = self._workload(count)
+            self.racing += [self._contender(entrant, workload) for entrant in entrants]
+        return list(self.racing)
+
+    def _workload(self, count: int) -> Workload:
+        return Workload(
+            topic=TOPIC,
+            name=f"records-{count}",
+            summary=f"{self.repeats[count]:,} steps, each after a fresh fill",
+            shape="records",
+            size=count,
+            work=count,
+            input_sha256=hashlib.sha256(self.interface.text.encode()).hexdigest(),
+            answers=[],
+            headline=count == self.counts[-1],
+        )
+
+    def _contender(self, entrant: Entrant, workload: Workload) -> StepContender:
+        count = workload.size
+        contender = StepContender(
+            context=self.context,
+            row=entrant.row_on(workload, Harness.IN_PROCESS),
+            workload=workload,
+            program=self.folder / entrant.name,
+            repeats=self.repeats[count],
+            right=self._trial(entrant.reference, count).outcome,
+            compared=self.compared,
+        )
+        if not entrant.why_it_is_left_out:
+            trial = self._trial(entrant.name, count)
+            contender.solve_seconds = trial.outcome.sample.seconds
+            contender.cost = trial.seconds
+            contender.warm_bytes = count * entrant.record_size
+            contender.row.result.peak_bytes = count * entrant.record_size
+        return contender
+
+    def count_with_cachegrind(self, run: Run) -> None:
+        layouts = [each for each in self.racing if each.row.role == Role.BACKEND]
+        counted = [each for each in layouts if each.workload.headline and each.is_running]
+        if counted:
+            most = MOST_SIMULATED_BYTES // self.interface.record_size + 1
+            simulation = cachegrind.scaled_down(counted[0].workload, most, dimensions=1)
+            call_of = functools.partial(StepContender.counted_call, count=simulation.size)
+            counter = Cachegrind(run, simulation, call_of)
+            counter.count_solves(counted, work=simulation.size, can_repeat=False)
+
+    def _trial(self, name: str, count: int) -> Trial:
+        """Runs a build as the race will, unless it has already run so."""
+        if (name, count) not in self.trials:
+            self.trials[name, count] = self._run(name, count, self.repeats[count])
+        return self.trials[name, count]
+
+    def _run(self, name: str, count: int, repeats: int) -> Trial:
+        show_progress(f"Checking {name} on {count:,} records")
+        limit = self.context.options.timeout
+        if not self.asked.counts:
+            limit = min(limit, self.tier.seconds)
+        started = time.monotonic()
+        done = children.run(driver.call(self.folder / name, count, repeats), limit)
+        try:
+            return Trial(driver.read(done, repeats), time.monotonic() - started)
+        except Failure as failure:
+            failure.detail += f" on {count:,} records"
+            raise

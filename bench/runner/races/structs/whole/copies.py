@@ -1,0 +1,180 @@
+"""Each build gets a copy of the user's folder, so the folder itself is only ever read.
+
+The copy that is in use is always at one path, and the others wait beside it. So a path that a build
+writes into its program, or that the program prints, is the same in every layout.
+"""
+
+import os
+import re
+import shutil
+import stat
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from runner.errors import EXIT_TOO_BIG, Refusal
+from runner.measure import children
+
+MOST_BYTES = 1 << 30
+MOST_FILES = 100_000
+HISTORY = {".git", ".hg", ".svn"}
+# CMake writes whole paths into these, so with them a copy would build in the user's folder.
+CMAKE_MARK = "CMakeFiles"
+CMAKE_FILES = {CMAKE_MARK, "CMakeCache.txt", "Makefile", "build.ninja"}
+
+Stamp = tuple[int, int]  # a file's size, and when it was last written
+Stamps = dict[Path, Stamp]  # by the file's path within the folder
+
+
+class Copies:
+    def __init__(self, original: Path, home: Path, leave_out: Sequence[Path | None]) -> None:
+        self.original = original.resolve()
+        self._spellings = {str(self.original), str(original.absolute())}
+        self._home = home.resolve()
+        self.folder = self._home / "in-use" / (self.original.name or "root")
+        self.folder.parent.mkdir(parents=True)
+        self.has_left_out_cmake_files = False
+        self._leave_out = {path.resolve() for path in leave_out if path}
+        self._contents = self._list_within_limits()
+        self._in_use = ""
+        self._built: dict[str, Stamps] = {}
+        self._built_folders: dict[str, set[str]] = {}
+        self._copied: Stamps = {}  # of the copy that is being built
+
+    def as_the_copys(self, command: str) -> str:
+        """A command may name the user's folder by its whole path. It must get the copy."""
+        folders = "|".join(re.escape(spelling) for spelling in self._spellings)
+        return re.sub(rf"(?<![\w./])({folders})(?![\w.-])", lambda _: str(self.folder), command)
+
+    def as_the_users(self, output: str) -> str:
+        return output.replace(str(self.folder), str(self.original))
+
+    def make(self, name: str) -> None:
+        """Makes a fresh copy under that name, and puts it in use."""
+        self._put_away()
+        self.discard(name)
+        self.folder.mkdir()
+        self._in_use = name
+        for path in self._contents:
+            children.raise_if_interrupted()
+            self._copy(path)
+        for path in self._contents:
+            # The folder may already be built. With its sources newer, the build compiles them all.
+            if path.suffix == ".c" and not (self.folder / path).is_symlink():
+                os.utime(self.folder / path)
+        self._copied = self._stamps()
+
+    def note_what_was_built(self) -> None:
+        """Keeps a spare of each file that the build wrote, in case a run changes it."""
+        built = self._stamps()
+        self._built[self._in_use] = built
+        self._built_folders[self._in_use] = _folders_in(self.folder)
+        for path, stamp in built.items():
+            if self._copied.get(path) != stamp:
+                spare = self._spares(self._in_use) / path
+                spare.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(self.folder / path, spare)
+
+    def use(self, name: str) -> None:
+        """Puts that copy in use, as its build left it."""
+        if name != self._in_use:
+            self._put_away()
+            self._waiting(name).rename(self.folder)
+            self._in_use = name
+        self._undo_the_last_run()
+
+    def discard(self, name: str) -> None:
+        if name == self._in_use:
+            self._put_away()
+        for folder in self._waiting(name), self._spares(name):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def written_files(self) -> dict[str, Path]:
+        """Gives the files that a run has written or deleted in the copy in use, by their names."""
+        built = self._built[self._in_use]
+        now = self._stamps()
+        changed = [path for path in built.keys() | now.keys() if built.get(path) != now.get(path)]
+        return {str(path): self.folder / path for path in sorted(changed)}
+
+    def _undo_the_last_run(self) -> None:
+        built = self._built[self._in_use]
+        for name, file in self.written_files().items():
+            file.unlink(missing_ok=True)
+            if Path(name) in built:
+                spare = self._spares(self._in_use) / name
+                file.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(spare if spare.exists() else self.original / name, file)
+                built[Path(name)] = _stamp_of(file)
+        for folder in _folders_in(self.folder) - self._built_folders[self._in_use]:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def _waiting(self, name: str) -> Path:
+        return self._home / f"copy-{name}"
+
+    def _spares(self, name: str) -> Path:
+        return self._home / f"spares-{name}"
+
+    def _put_away(self) -> None:
+        if self._in_use:
+            self.folder.rename(self._waiting(self._in_use))
+            self._in_use = ""
+
+    def _stamps(self) -> Stamps:
+        stamps = {}
+        for parent, _, names in os.walk(self.folder):
+            for name in names:
+                file = Path(parent, name)
+                if stat.S_ISREG(file.lstat().st_mode):
+                    stamps[file.relative_to(self.folder)] = _stamp_of(file)
+        return stamps
+
+    def _copy(self, path: Path) -> None:
+        source = self.original / path
+        copy = self.folder / path
+        if source.is_symlink():
+            # A link into the user's folder must lead into the copy.
+            target = Path(os.path.realpath(source))
+            if target.is_relative_to(self.original):
+                target = self.folder / target.relative_to(self.original)
+            copy.symlink_to(target)
+        elif source.is_dir():
+            copy.mkdir()
+        else:
+            shutil.copy2(source, copy)
+            copy.chmod(copy.stat().st_mode | stat.S_IWUSR)
+
+    def _list_within_limits(self) -> list[Path]:
+        contents = []
+        size = 0
+        for path in self._walk(self.original):
+            contents.append(path.relative_to(self.original))
+            size += path.lstat().st_size
+            if size > MOST_BYTES or len(contents) > MOST_FILES:
+                limit = f"{MOST_BYTES >> 30} GiB or {MOST_FILES:,} files"
+                cause = f"{self.original} is copied for each layout, and holds over {limit}"
+                advice = "name the program's own folder with --in, and keep large inputs outside it"
+                raise Refusal(f"{cause}; {advice}", EXIT_TOO_BIG)
+        return contents
+
+    def _walk(self, folder: Path) -> Iterator[Path]:
+        """Gives each folder before what it holds."""
+        left_out = set(HISTORY)
+        if (folder / CMAKE_MARK).is_dir():
+            left_out |= CMAKE_FILES
+            self.has_left_out_cmake_files = True
+        for path in sorted(folder.iterdir()):
+            if path.name in left_out or path in self._leave_out:
+                continue
+            if path.is_symlink() or path.is_file():
+                yield path
+            elif path.is_dir():
+                yield path
+                yield from self._walk(path)
+
+
+def _stamp_of(file: Path) -> Stamp:
+    status = file.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _folders_in(folder: Path) -> set[str]:
+    return {parent for parent, _, _ in os.walk(folder)}
