@@ -41,6 +41,8 @@ lb_size lb_fread(void *, lb_size, lb_size, void *);
 lb_size lb_fwrite(const void *, lb_size, lb_size, void *);
 long lb_read(int, void *, lb_size);
 long lb_write(int, const void *, lb_size);
+extern __thread struct lb_counts {{ lb_size moved, plain, sorted; }} *lb_slice
+    __attribute__((__tls_model__("initial-exec")));
 void *lb_count_pointer(int, const void *);
 void *lb_count_escape(int, const void *);
 void lb_count_plain_access(int, const void *);
@@ -75,7 +77,8 @@ static __attribute__((__unused__)) lb_type *lb_counted(int site, const void *p, 
         return (lb_type *)p + index;
     }}}}
     if ((long)((lb_size)p - {ORIGIN}ul) % {{stride}} != 0) lb_stray_token(site);
-    lb_count_moved_access(site);
+    if (lb_slice) lb_slice[site].moved++;
+    else lb_count_moved_access(site);
     return &lb_group_0(p)[index].m0;
 }}}}
 """

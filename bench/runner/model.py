@@ -297,7 +297,7 @@ class Field:
 
 @dataclass
 class Loop:
-    """This is one of the loops that make most of the accesses to a user's struct."""
+    """This is a loop that makes many of the accesses to a struct, or a helper of several loops."""
 
     function: str
     place: str  # "FILE:LINE"

@@ -13,9 +13,9 @@ typedef struct {
     vector position, velocity;
 } bird;
 
-static void glide(vector *position, const vector *velocity) {
-    position->x += velocity->x;
-    position->y += velocity->y;
+static void glide(bird *b) {
+    b->position.x += b->velocity.x;
+    b->position.y += b->velocity.y;
 }
 
 void fill(bird *flock, size_t count) {
@@ -23,5 +23,5 @@ void fill(bird *flock, size_t count) {
 }
 
 void step(bird *flock, size_t count) {
-    for (bird *b = flock; b < flock + count; b++) glide(&b->position, &b->velocity);
+    for (bird *b = flock; b < flock + count; b++) glide(b);
 }

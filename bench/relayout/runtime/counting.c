@@ -41,7 +41,7 @@ typedef struct tally {
 } tally;
 
 static tally *shared;
-static __thread counts *slice;
+__thread counts *lb_slice; /* the glue adds to it directly, once it is set */
 static __thread int wanting_site;
 
 static void note_trouble(trouble kind, uint64_t site) {
@@ -77,12 +77,12 @@ __attribute__((constructor(101))) static void open_tally(void) {
 }
 
 static counts *counts_of(int site) {
-    if (!slice) {
+    if (!lb_slice) {
         uint64_t thread = __atomic_fetch_add(&shared->threads, 1, __ATOMIC_RELAXED);
         counts *slices = (counts *)&shared->is_barred[shared->site_count];
-        slice = slices + thread % SLICES * shared->site_count;
+        lb_slice = slices + thread % SLICES * shared->site_count;
     }
-    return &slice[site];
+    return &lb_slice[site];
 }
 
 /* For a site that is handed a pointer, which may or may not be to records. */

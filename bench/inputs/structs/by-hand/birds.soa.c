@@ -1,31 +1,33 @@
-/* Only the arrays that the loop uses. The record is a stand-in. */
-#include <stdlib.h>
+/* birds.c converted by hand to soa. advice.h holds the declarations that --struct prints. */
+#include <stdbool.h>
+#include <stddef.h>
 
-struct nothing {
-    char unused;
+#include "advice.h"
+
+/* `fill` and `step` must take some struct. */
+struct unused {
+    char a, b;
 };
 
-static struct flock { float *x, *y, *vx, *vy; } birds;
+static struct bird_arrays items;
 
-static float *floats(size_t count) {
-    return aligned_alloc(64, count * sizeof(float));
-}
-
-void fill(struct nothing *items, size_t count) {
-    (void)items;
-    birds = (struct flock){floats(count), floats(count), floats(count), floats(count)};
+void fill(struct unused *unused, size_t count) {
+    (void)unused;
+    if (!items.block) items = bird_arrays_new(count);
     for (size_t i = 0; i < count; i++) {
-        birds.x[i] = birds.y[i] = 0;
-        birds.vx[i] = 1, birds.vy[i] = (float)(i % 3);
+        items.position_x[i].position_x = 0;
+        items.position_y[i].position_y = 0;
+        items.velocity_x[i].velocity_x = 1;
+        items.velocity_y[i].velocity_y = (float)(i % 3);
     }
 }
 
-static void glide(float *restrict x, float *restrict y, const float *restrict vx,
-                  const float *restrict vy, size_t count) {
-    for (size_t i = 0; i < count; i++) x[i] += vx[i], y[i] += vy[i];
+static void glide(size_t b) {
+    items.position_x[b].position_x += items.velocity_x[b].velocity_x;
+    items.position_y[b].position_y += items.velocity_y[b].velocity_y;
 }
 
-void step(struct nothing *items, size_t count) {
-    (void)items;
-    glide(birds.x, birds.y, birds.vx, birds.vy, count);
+void step(struct unused *unused, size_t count) {
+    (void)unused;
+    for (size_t b = 0; b < count; b++) glide(b);
 }

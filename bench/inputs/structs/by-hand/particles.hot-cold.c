@@ -1,14 +1,27 @@
-/* Only the hot half. */
+/* particles.c converted by hand to hot-cold. advice.h holds the declarations that --struct prints.
+ */
 #include <stddef.h>
+#include <stdint.h>
 
-struct hot {
-    float heat, cooling;
+#include "advice.h"
+
+/* `fill` and `step` must take some struct. */
+struct unused {
+    char a, b;
 };
 
-void fill(struct hot *items, size_t count) {
-    for (size_t i = 0; i < count; i++) items[i] = (struct hot){5000, (float)(1 + i % 4)};
+static struct particle_arrays items;
+
+void fill(struct unused *unused, size_t count) {
+    (void)unused;
+    if (!items.block) items = particle_arrays_new(count);
+    for (size_t i = 0; i < count; i++) {
+        items.hot[i].heat = 5000;
+        items.hot[i].cooling = (float)(1 + i % 4);
+    }
 }
 
-void step(struct hot *items, size_t count) {
-    for (size_t i = 0; i < count; i++) items[i].heat -= items[i].cooling;
+void step(struct unused *unused, size_t count) {
+    (void)unused;
+    for (size_t i = 0; i < count; i++) items.hot[i].heat -= items.hot[i].cooling;
 }

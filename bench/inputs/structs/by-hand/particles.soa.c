@@ -1,24 +1,26 @@
-/* Only the arrays that the loop uses. The record is a stand-in. */
-#include <stdlib.h>
+/* particles.c converted by hand to soa. advice.h holds the declarations that --struct prints. */
+#include <stddef.h>
+#include <stdint.h>
 
-struct nothing {
-    char unused;
+#include "advice.h"
+
+/* `fill` and `step` must take some struct. */
+struct unused {
+    char a, b;
 };
 
-static float *heats, *coolings;
+static struct particle_arrays items;
 
-void fill(struct nothing *items, size_t count) {
-    (void)items;
-    heats = aligned_alloc(64, count * sizeof *heats);
-    coolings = aligned_alloc(64, count * sizeof *coolings);
-    for (size_t i = 0; i < count; i++) heats[i] = 5000, coolings[i] = (float)(1 + i % 4);
+void fill(struct unused *unused, size_t count) {
+    (void)unused;
+    if (!items.block) items = particle_arrays_new(count);
+    for (size_t i = 0; i < count; i++) {
+        items.heat[i].heat = 5000;
+        items.cooling[i].cooling = (float)(1 + i % 4);
+    }
 }
 
-static void cool(float *restrict heat, const float *restrict cooling, size_t count) {
-    for (size_t i = 0; i < count; i++) heat[i] -= cooling[i];
-}
-
-void step(struct nothing *items, size_t count) {
-    (void)items;
-    cool(heats, coolings, count);
+void step(struct unused *unused, size_t count) {
+    (void)unused;
+    for (size_t i = 0; i < count; i++) items.heat[i].heat -= items.cooling[i].cooling;
 }

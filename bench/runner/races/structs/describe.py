@@ -88,12 +88,10 @@ def _loops(laid_out: LaidOut, compilation: Compilation) -> list[Loop]:
     heat = laid_out.heat
     loops = []
     for scope in heat.hot_scopes:
-        if not scope.is_loop:
-            continue
         share = heat.by_scope[scope].total() / heat.moved
         loop = Loop(scope.function, str(scope.place), share, is_vectorised={})
         for name, remarks in laid_out.vectorised.items():
-            if name != layouts.CONTROL and not is_silent:
+            if name != layouts.CONTROL and scope.is_loop and not is_silent:
                 loop.is_vectorised[name] = is_vectorised(scope, remarks, laid_out.program)
         loops.append(loop)
     return loops

@@ -163,9 +163,12 @@ def loops(struct: Struct, run: Run) -> Table:
 
     flags = f"with {run.machine.flags}" if run.machine.flags else "with no flags for speed"
     built = f"The program was built by {run.machine.compiler}, {flags}."
-    if not any(loop.is_vectorised for loop in struct.loops):
-        return Table("The hottest loops", lines, [f"{built} It does not say what it vectorised."])
-    return Table("The hottest loops, and whether the compiler vectorised them", lines, [built])
+    notes = [built]
+    if not all(loop.is_vectorised for loop in struct.loops):
+        notes.append(
+            "There is no answer for a helper that several loops call, or from Clang with -flto."
+        )
+    return Table("The hottest loops, and whether the compiler vectorised them", lines, notes)
 
 
 def gains(ranking: Ranking) -> Table:
