@@ -22,10 +22,11 @@ def reports(tmp_path_factory):
     return folder
 
 
-def visit(browser, path, width=DESKTOP, scheme="light"):
+def visit(browser, path, width=DESKTOP, scheme="light", forced_colours="none"):
     screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": width == PHONE}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-    features = [{"name": "prefers-color-scheme", "value": scheme}]
+    media = {"prefers-color-scheme": scheme, "forced-colors": forced_colours}
+    features = [{"name": name, "value": value} for name, value in media.items()]
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
     browser.get(path.as_uri())
 
@@ -95,6 +96,29 @@ def test_page_and_plots_follow_the_colour_scheme(browser, reports, scheme, colou
     assert [style("body", "backgroundColor"), style("body", "color")] == colours
     visit(browser, reports / "full" / "plots" / "headline.svg", scheme=scheme)
     assert [style("path", "fill"), style("svg > g > g > text", "fill")] == colours
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_browser_without_light_dark_shows_the_same_page(browser, reports, tmp_path, scheme):
+    page = reports / "full" / "report.html"
+    without = tmp_path / "report.html"
+    without.write_text(page.read_text().replace("light-dark(", "unknown-function("))
+    colours = """[...document.querySelectorAll('body, h2, tr, button')]
+        .map((part) => getComputedStyle(part))
+        .map((style) => [style.color, style.backgroundColor, style.borderBottomColor])"""
+    visit(browser, page, scheme=scheme)
+    usual = value_of(browser, colours)
+    visit(browser, without, scheme=scheme)
+    assert value_of(browser, colours) == usual
+
+
+def test_swatches_keep_their_colours_under_forced_colours(browser, reports):
+    colours = "[...document.querySelectorAll('td i')].map(i => getComputedStyle(i).backgroundColor)"
+    visit(browser, reports / "full" / "report.html")
+    usual = value_of(browser, colours)
+    visit(browser, reports / "full" / "report.html", forced_colours="active")
+    assert len(set(usual)) > 1
+    assert value_of(browser, colours) == usual
 
 
 def test_no_text_is_cut_off_at_the_edge_of_a_plot(browser, reports):

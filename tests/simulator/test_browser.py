@@ -207,6 +207,42 @@ def test_the_theme_follows_the_system_until_switched(show):
     assert page.painted("white-tile")["pixels"] > 0
 
 
+def background(element):
+    return element.value_of_css_property("background-color")
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_forced_colours_hide_nothing_that_a_colour_says(show, example, dark):
+    def look():
+        page.press("3h")
+        floor = [page.painted(name) for name in ["black-tile", "white-tile", "mark", "to-black"]]
+        return floor, [background(part) for part in page.all("#neighbours li, #flips i")]
+
+    page = show(example, dark=dark)
+    usual = look()
+    page = show(example, dark=dark, forced_colours=True)
+    assert look() == usual
+    assert background(page["show-why"]) != background(page["show-days"])
+
+    page.press("1", RIGHT * 2)
+    walked, current, to_come = page.all("#directions li")[:3]
+    assert background(current) != background(to_come)
+    assert walked.value_of_css_property("text-decoration-line") == "line-through"
+
+
+@pytest.mark.parametrize("dark", [False, True])
+def test_a_browser_without_light_dark_shows_the_same_page(show, example, dark):
+    def look():
+        page.press("2")
+        return page.painted(), page.painted("white-tile"), background(page.all("body")[0])
+
+    page = show(example, dark=dark)
+    usual = look()
+    page.file.write_text(page.file.read_text().replace("light-dark(", "unknown-function("))
+    page.reload()
+    assert look() == usual
+
+
 def test_a_phone_shows_every_control_and_takes_taps_and_pinches(show):
     page = show(PAIR, size=(360, 640), phone=True, name="long-name-" * 12)
     assert page["speed"].location["y"] == page["scrub"].location["y"]

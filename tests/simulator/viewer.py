@@ -25,6 +25,7 @@ return found;
 
 RESOLVE_COLOUR = """
 const probe = document.body.appendChild(document.createElement("i"));
+probe.style.forcedColorAdjust = "none";
 probe.style.color = `var(--${arguments[0]})`;
 const colour = getComputedStyle(probe).color;
 probe.remove();
@@ -35,11 +36,22 @@ NEXT_FRAMES = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
 
 
 class Viewer:
-    def __init__(self, browser, page, size=(1000, 640), phone=False, dark=False, motion=False):
+    def __init__(
+        self,
+        browser,
+        page,
+        size=(1000, 640),
+        phone=False,
+        dark=False,
+        motion=False,
+        forced_colours=False,
+    ):
         self.browser = browser
+        self.file = page
         media = {
             "prefers-color-scheme": "dark" if dark else "light",
             "prefers-reduced-motion": "no-preference" if motion else "reduce",
+            "forced-colors": "active" if forced_colours else "none",
         }
         self.devtools(
             "Emulation.setEmulatedMedia",
@@ -58,6 +70,10 @@ class Viewer:
 
     def __getitem__(self, name):
         return self.browser.find_element(By.ID, name)
+
+    def reload(self):
+        self.browser.refresh()
+        self.drawn()
 
     def devtools(self, command, **parameters):
         return self.browser.execute_cdp_cmd(command, parameters)

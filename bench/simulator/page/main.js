@@ -173,7 +173,7 @@ function showStage(name) {
 }
 
 function setDark(dark) {
-  document.documentElement.style.colorScheme = dark ? "dark" : "light";
+  document.documentElement.classList.toggle("dark", dark);
   redraw();
 }
 
@@ -206,7 +206,7 @@ const clicks = {
   cluster: visitNextCluster,
   unpin: () => inspect(inspector.tile, false),
   highlight: refresh,
-  theme: () => setDark(document.documentElement.style.colorScheme !== "dark"),
+  theme: () => setDark(!document.documentElement.classList.contains("dark")),
 };
 for (const [id, action] of Object.entries(clicks)) {
   byId(id).addEventListener("click", () => {

@@ -147,9 +147,8 @@ export class Painter {
   }
 
   #colour(name) {
-    // A pen can't read a CSS variable, so the browser is asked what it is in the present theme.
-    this.#pen.canvas.style.color = `var(--${name})`;
-    return getComputedStyle(this.#pen.canvas).color;
+    // Forced colours replace an element's `color`, but leave its variables alone.
+    return getComputedStyle(this.#pen.canvas).getPropertyValue(`--${name}`);
   }
 
   #use(name, lineWidth = 1) {
