@@ -41,6 +41,8 @@ def show(browser, simulate):
         return Viewer(browser, simulate(text, *options, name=name), **device)
 
     yield open_page
+    # Other folders' tests share the browser, and expect its usual size of text.
+    browser.execute_cdp_cmd("Page.setFontSizes", {"fontSizes": {"standard": 16}})
     assert browser.get_log("browser") == []
 
 

@@ -349,6 +349,20 @@ def test_no_button_clips_its_label(show, size):
         assert button.get_property("scrollWidth") <= button.get_property("clientWidth")
 
 
+@pytest.mark.parametrize("text_scale", [1.5, 2])
+@pytest.mark.parametrize("size", [(320, 568), (390, 664), (640, 320)])
+def test_large_text_on_a_phone_leaves_room_for_the_floor(show, example, size, text_scale):
+    page = show(with_distant_copy(example), size=size, phone=True, text_scale=text_scale)
+    assert page.all("body")[0].value_of_css_property("font-size") == f"{16 * text_scale:.0f}px"
+    page.press("3c")
+    assert min(page["floor"].size.values()) >= 180
+    assert page.painted()["height"] > 30
+    assert lies_within(page["camera"].rect, page["floor"].rect)
+    assert page.all("html")[0].get_property("scrollWidth") == size[0]
+    for part in page.all("aside, button"):
+        assert part.get_property("scrollWidth") <= part.get_property("clientWidth")
+
+
 def test_a_visited_cluster_is_named_and_followed_as_it_grows(show, example):
     page = show(with_distant_copy(example))
     page.press("2")

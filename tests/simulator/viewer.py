@@ -45,6 +45,7 @@ class Viewer:
         dark=False,
         motion=False,
         forced_colours=False,
+        text_scale=1,
     ):
         self.browser = browser
         self.file = page
@@ -65,6 +66,7 @@ class Viewer:
             mobile=phone,
         )
         self.devtools("Emulation.setTouchEmulationEnabled", enabled=phone)
+        self.devtools("Page.setFontSizes", fontSizes={"standard": round(16 * text_scale)})
         browser.get(page.as_uri())
         self.drawn()
 
