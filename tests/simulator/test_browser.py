@@ -391,6 +391,43 @@ def test_a_visited_cluster_that_dies_is_not_swapped_for_another(show):
     assert page["which-cluster"].text == "Cluster 2 of 2"
 
 
+def test_a_dead_cluster_stays_dead_when_a_neighbour_grows_over_its_place(show, example):
+    page = show(example + "e" * 70 + "\n", "--days", 150)
+    page.press("2cc")
+    assert page["which-cluster"].text == "Cluster 2 of 2"
+    for keys in [END, "p" * 5, HOME + RIGHT, "n" * 15]:
+        page.press(keys)
+        assert page["which-cluster"].text == "This cluster has died"
+    assert page.painted()["pixels"] > 0
+    page.press(HOME)
+    assert page["which-cluster"].text == "Cluster 2 of 2"
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_clusters_that_merge_are_told_apart_again_on_the_way_back(show, example, number):
+    page = show(example + "".join(f"{'e' * 100}{path}\n" for path in example.split()))
+    page.press("2", "c" * number, END)
+    assert not page["which-cluster"].is_displayed()
+    page.press(HOME)
+    assert page["which-cluster"].text == f"Cluster {number} of 2"
+
+
+def test_no_cluster_dies_in_the_paths(show):
+    far = "e" * 3000 + "\n"
+    page = show(ONE_TILE + far + far)
+    page.press("nncc")
+    seen = []
+    for key in "pnnp":
+        page.press(key)
+        seen.append(page["which-cluster"].text)
+    assert seen == [
+        "This cluster is not laid yet",
+        "Cluster 2 of 2",
+        "This cluster is white again",
+        "Cluster 2 of 2",
+    ]
+
+
 def test_fit_forgets_a_stray_tile_on_the_day_that_it_dies(show):
     page = show(PAIR + "e" * 3000 + "\n")
     page.press("2", RIGHT)

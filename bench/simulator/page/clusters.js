@@ -3,6 +3,8 @@ import { byId, setText } from "./dom.js";
 import { Box, beside, DIRECTIONS, tileName } from "./hex.js";
 
 const CLUSTER_CELL = 32; // the side of a coarse cell, in tiles
+// More than a cluster can move in a day, and much less than lies between two clusters.
+const SAME_PLACE_RADII = 16;
 
 /** Ranks boxes from west to east, on a slant so that those in a column keep their order. */
 function rank({ centre }) {
@@ -28,11 +30,11 @@ function coarseCells(tiles) {
   return cells;
 }
 
-/** Returns a box for each group of coarse cells that touch one another. */
+/** Makes a cluster of each group of coarse cells that touch. Its `parts` are the cells' boxes. */
 function findClusters(tiles) {
   const unclaimed = coarseCells(tiles);
   const around = [...DIRECTIONS, { q: 1, r: 1 }, { q: -1, r: -1 }];
-  const boxes = [];
+  const found = [];
   for (const [name, first] of unclaimed) {
     unclaimed.delete(name);
     const box = new Box();
@@ -47,62 +49,130 @@ function findClusters(tiles) {
         unclaimed.delete(next);
       }
     }
-    boxes.push(box);
+    found.push({ box, parts: members.map((member) => member.box) });
   }
-  return boxes.sort((a, b) => rank(a) - rank(b));
+  found.sort((a, b) => rank(a.box) - rank(b.box));
+  return found.map((cluster, index) => ({ ...cluster, number: index + 1 }));
+}
+
+const knownClusters = new WeakMap();
+
+function clustersOf(tiles) {
+  if (!knownClusters.has(tiles)) knownClusters.set(tiles, findClusters(tiles));
+  return knownClusters.get(tiles);
+}
+
+/** The cluster of `tiles` that lies where `known` does, or null. Of several, it is the largest. */
+function inPlaceOf(known, tiles) {
+  const isNear = (a, b) => a.gapTo(b) < SAME_PLACE_RADII;
+  const touchesKnown = (part) => known.parts.some((knownPart) => isNear(part, knownPart));
+  const nearby = clustersOf(tiles).filter(({ box }) => isNear(box, known.box));
+  // One cluster's box can cover another, so it is the parts that decide.
+  const heirs = nearby.filter(({ parts }) => parts.some(touchesKnown));
+  heirs.sort((a, b) => b.box.diagonal - a.box.diagonal);
+  return heirs[0] ?? null;
+}
+
+/** Follows a cluster through the paths. It stays in its place, but can come and go. */
+export class PathsTracker {
+  #stage;
+  #chosen;
+  #chosenAt;
+
+  constructor(stage, cluster) {
+    this.#stage = stage;
+    this.#chosen = cluster;
+    this.#chosenAt = stage.position;
+  }
+
+  find() {
+    return inPlaceOf(this.#chosen, this.#stage.tiles());
+  }
+
+  whyMissing() {
+    if (this.#stage.position < this.#chosenAt) return "This cluster is not laid yet";
+    return "This cluster is white again";
+  }
+}
+
+/** Follows a cluster through every day, since a neighbour may grow over the place where it died. */
+export class DaysTracker {
+  #stage;
+  #chosenAt;
+  #byDay = new Map(); // null for the days after its death
+
+  constructor(stage, cluster) {
+    this.#stage = stage;
+    this.#chosenAt = stage.position;
+    this.#byDay.set(stage.position, cluster);
+  }
+
+  find() {
+    const { position, frames } = this.#stage;
+    const step = Math.sign(position - this.#chosenAt);
+    let day = position;
+    while (!this.#byDay.has(day)) day -= step;
+    let cluster = this.#byDay.get(day);
+    while (cluster && day !== position) {
+      day += step;
+      cluster = inPlaceOf(cluster, frames.tiles(day));
+      this.#byDay.set(day, cluster);
+    }
+    return cluster;
+  }
+
+  whyMissing() {
+    return "This cluster has died";
+  }
 }
 
 export class Clusters {
-  boxes = [];
+  all = [];
   /** The box to show for the visited cluster, or null. */
   view = null;
-  #visited = null; // its box, or null if it has died
-  #tiles = null;
+  #stage = null;
+  #tracker = null;
+  #visited = null; // null while it is missing from the floor
 
-  update(tiles) {
-    if (tiles === this.#tiles) return;
-    this.#tiles = tiles;
-    this.boxes = findClusters(tiles);
+  update(stage) {
+    this.#stage = stage;
+    this.all = clustersOf(stage.tiles());
     if (!this.view) return;
 
-    this.#visited = this.#nearestToView();
+    this.#visited = this.#tracker.find();
     if (!this.#visited) return;
     // The view only widens, so that it doesn't shake, until it is far too wide.
-    this.view.merge(this.#visited);
-    const widestView = 2 * this.#visited.diagonal + CLUSTER_CELL / 2;
-    if (this.view.diagonal > widestView) this.view = new Box().merge(this.#visited);
+    const { box } = this.#visited;
+    this.view.merge(box);
+    const widestView = 2 * box.diagonal + CLUSTER_CELL / 2;
+    if (this.view.diagonal > widestView) this.view = new Box().merge(box);
   }
 
-  visitNext() {
+  /** The cluster after the visited one, or else the first. */
+  next() {
     let currentRank = -Infinity;
-    if (this.view) currentRank = rank(this.#visited ?? this.view);
-    const next = this.boxes.find((box) => rank(box) > currentRank);
-    this.#visited = next ?? this.boxes[0];
-    this.view = new Box().merge(this.#visited);
+    if (this.view) currentRank = rank(this.#visited?.box ?? this.view);
+    return this.all.find(({ box }) => rank(box) > currentRank) ?? this.all[0];
+  }
+
+  visit(cluster) {
+    this.#visited = cluster;
+    this.#tracker = this.#stage.track(cluster);
+    this.view = new Box().merge(cluster.box);
   }
 
   describe() {
-    const count = this.boxes.length;
-    const index = this.boxes.indexOf(this.#visited);
+    const count = this.all.length;
     let hasOthers = count > 1;
     if (!this.view) {
       setText("which-cluster", `${count} clusters`);
-    } else if (index >= 0) {
-      setText("which-cluster", `Cluster ${index + 1} of ${count}`);
+    } else if (this.#visited) {
+      setText("which-cluster", `Cluster ${this.#visited.number} of ${count}`);
     } else {
-      setText("which-cluster", "This cluster has died");
+      setText("which-cluster", this.#tracker.whyMissing());
       hasOthers = count > 0;
     }
     byId("cluster").hidden = !hasOthers;
     byId("which-cluster").hidden = !hasOthers;
-  }
-
-  /** Clusters grow and merge, so today's is the nearest that is still in or beside the view. */
-  #nearestToView() {
-    const distance = (box) => box.distanceTo(this.view.centre);
-    const reach = this.view.diagonal / 2 + CLUSTER_CELL;
-    const near = this.boxes.filter((box) => distance(box) < reach);
-    near.sort((a, b) => distance(a) - distance(b));
-    return near[0] ?? null;
   }
 }

@@ -1,4 +1,5 @@
 // Stage 2. Its position is the day.
+import { DaysTracker } from "./clusters.js";
 import { byId, setText } from "./dom.js";
 import { Box } from "./hex.js";
 
@@ -53,6 +54,10 @@ export class DaysStage {
     const last = Math.min(this.position + STEADY_DAYS, this.last + 1);
     for (let day = this.position; day <= last; day++) box.merge(this.frames.tiles(day).box());
     return box;
+  }
+
+  track(cluster) {
+    return new DaysTracker(this, cluster);
   }
 
   status() {

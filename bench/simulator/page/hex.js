@@ -48,10 +48,10 @@ export class Box {
     return Math.hypot(this.right - this.left, this.bottom - this.top);
   }
 
-  /** The distance is 0 for a point inside. */
-  distanceTo({ x, y }) {
-    const across = Math.max(this.left - x, 0, x - this.right);
-    const down = Math.max(this.top - y, 0, y - this.bottom);
+  /** The gap is 0 between boxes that overlap. */
+  gapTo(other) {
+    const across = Math.max(this.left - other.right, 0, other.left - this.right);
+    const down = Math.max(this.top - other.bottom, 0, other.top - this.bottom);
     return Math.hypot(across, down);
   }
 

@@ -58,7 +58,7 @@ function play(seconds) {
 function draw() {
   painter.clear();
   painter.hexagons(stage.tiles(), "black-tile");
-  painter.beacons(clusters.boxes);
+  painter.beacons(clusters.all);
   stage.paint(painter, reducedMotion.matches ? 0 : progress);
   if (inspecting) inspector.paint(painter);
 }
@@ -70,7 +70,7 @@ function refresh() {
   byId("scrub").setAttribute("aria-valuetext", `${status.unit} ${status.position}`);
   byId("empty").hidden = status.count > 0;
 
-  clusters.update(stage.tiles());
+  clusters.update(stage);
   clusters.describe();
   const showsPin = inspecting && inspector.pinned;
   camera.pinned = showsPin ? inspector.tile : null;
@@ -115,8 +115,8 @@ function fit() {
 }
 
 /** The inspected tile comes along, as it could never be walked that far. */
-function visitNextCluster() {
-  clusters.visitNext();
+function visitCluster(cluster) {
+  clusters.visit(cluster);
   inspector.tile = tileAt(clusters.view.centre);
   camera.subject = () => clusters.view;
 }
@@ -203,7 +203,7 @@ const clicks = {
   "zoom-in": () => camera.zoom(ZOOM_STEP),
   "zoom-out": () => camera.zoom(1 / ZOOM_STEP),
   fit,
-  cluster: visitNextCluster,
+  cluster: () => visitCluster(clusters.next()),
   unpin: () => inspect(inspector.tile, false),
   highlight: refresh,
   theme: () => setDark(!document.documentElement.classList.contains("dark")),

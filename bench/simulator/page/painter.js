@@ -116,7 +116,7 @@ export class Painter {
     if (camera.scale >= HEXAGON_SCALE) return;
     const lineWidth = 1.5;
     this.#use("to-white", lineWidth);
-    for (const box of clusters) {
+    for (const { box } of clusters) {
       if (box.diagonal * camera.scale > NOTICEABLE_PIXELS) continue;
       const x = camera.screenX(box.centre.x);
       const y = camera.screenY(box.centre.y);

@@ -1,5 +1,6 @@
 // Stage 1. Its position counts the characters of `steps` played so far: a digit is a step, and
 // the full stop that ends each line is the flip.
+import { PathsTracker } from "./clusters.js";
 import { byId, element, setText } from "./dom.js";
 import { Box, beside, DIRECTIONS, Tiles, tileName } from "./hex.js";
 
@@ -83,6 +84,10 @@ export class PathsStage {
 
   box() {
     return this.#box;
+  }
+
+  track(cluster) {
+    return new PathsTracker(this, cluster);
   }
 
   status() {
