@@ -275,6 +275,31 @@ def test_distant_clusters_are_marked_and_can_be_visited(show):
     page.wait_until(lambda: page["verdict"].text.startswith("Tile (30000, 0) is black"))
 
 
+@pytest.mark.parametrize("phone", [False, True])
+@pytest.mark.parametrize("stage", ["1" + END + LEFT, "2", "3"], ids=["paths", "days", "why"])
+def test_a_tap_on_a_ring_visits_its_cluster(show, stage, phone):
+    def tap(x, y):
+        if phone:
+            page.touch([(x, y)])
+        else:
+            page.mouse(x, y).click().perform()
+
+    page = show(with_distant_copy("ew\ne\nw\n"), phone=phone)
+    page.press(stage)
+    rings = page.painted("to-white")
+    y = rings["centre"][1]
+    for x, name in [(rings["right"], "Cluster 2 of 2"), (rings["left"], "Cluster 1 of 2")]:
+        tap(x, y)
+        assert page.painted()["height"] > 40
+        assert page["which-cluster"].text == name
+        assert not page["unpin"].is_displayed()
+        page.press("f")
+        page.drawn()
+    tap(*rings["centre"])
+    page.drawn()
+    assert page["which-cluster"].text == "2 clusters"
+
+
 def test_a_click_pins_a_tile_while_the_pointer_and_the_days_move_on(show):
     page = show(PAIR)
     page.press("2")

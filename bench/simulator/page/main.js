@@ -128,6 +128,8 @@ function inspect(tile, pinned) {
 }
 
 function hoverOver(tile) {
+  const overRing = painter.beaconAt(clusters.all, tile) !== null;
+  byId("floor").classList.toggle("over-ring", overRing);
   if (inspecting && !inspector.pinned) inspect(tile, false);
 }
 
@@ -136,6 +138,16 @@ function togglePin(tile) {
   const wasPinned = camera.pinned && tileName(camera.pinned) === tileName(tile);
   if (!inspecting) showStage("why");
   inspect(tile, !wasPinned);
+}
+
+function tapOn(tile) {
+  const cluster = painter.beaconAt(clusters.all, tile);
+  if (cluster) {
+    visitCluster(cluster);
+    refresh();
+  } else {
+    togglePin(tile);
+  }
 }
 
 function moveTile(direction) {
@@ -221,7 +233,7 @@ byId("speed").addEventListener("change", (event) => {
 attachGestures(byId("floor"), camera, {
   moved: redraw,
   hover: hoverOver,
-  tap: togglePin,
+  tap: tapOn,
 });
 attachKeys({
   pan(right, down) {

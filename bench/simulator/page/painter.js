@@ -22,6 +22,7 @@ const INSET_RADII = 1 / 14; // a hexagon is drawn smaller by this or by a pixel,
 const WIDEST_GROUT_RADII = 0.12;
 const NOTICEABLE_PIXELS = 18; // a cluster that is larger than this needs no beacon
 const BEACON_PIXELS = 12;
+const BEACON_REACH_PIXELS = 22; // a tap this near to the middle of a ring is meant for it
 const SHORTEST_STROKE_PIXELS = 2; // a long trail is drawn faster without the shorter ones
 
 function traceHexagon(pen, x, y, radius) {
@@ -110,18 +111,26 @@ export class Painter {
     this.#circle(x, y, this.#pixels(REFERENCE_RING)).stroke();
   }
 
-  /** Rings the clusters that are too small on screen to be noticed. */
   beacons(clusters) {
     const camera = this.#camera;
-    if (camera.scale >= HEXAGON_SCALE) return;
     const lineWidth = 1.5;
     this.#use("to-white", lineWidth);
-    for (const { box } of clusters) {
-      if (box.diagonal * camera.scale > NOTICEABLE_PIXELS) continue;
+    for (const { box } of this.#ringed(clusters)) {
       const x = camera.screenX(box.centre.x);
       const y = camera.screenY(box.centre.y);
       this.#circle(x, y, BEACON_PIXELS).stroke();
     }
+  }
+
+  /** The cluster whose ring is nearest to a tile, or null if none is within a finger's reach. */
+  beaconAt(clusters, tile) {
+    const camera = this.#camera;
+    const { x, y } = this.#centre(tile);
+    const pixelsTo = ({ box }) =>
+      Math.hypot(camera.screenX(box.centre.x) - x, camera.screenY(box.centre.y) - y);
+    const near = this.#ringed(clusters).filter((each) => pixelsTo(each) <= BEACON_REACH_PIXELS);
+    near.sort((a, b) => pixelsTo(a) - pixelsTo(b));
+    return near[0] ?? null;
   }
 
   /** A line through the first `steps` steps of a walk, which may end part of the way along one. */
@@ -140,6 +149,13 @@ export class Painter {
     pen.lineTo(walker.x, walker.y);
     pen.stroke();
     this.#circle(walker.x, walker.y, this.#pixels(WALKER)).fill();
+  }
+
+  /** The clusters that are too small on screen to be noticed without a ring. */
+  #ringed(clusters) {
+    const { scale } = this.#camera;
+    if (scale >= HEXAGON_SCALE) return [];
+    return clusters.filter(({ box }) => box.diagonal * scale <= NOTICEABLE_PIXELS);
   }
 
   #pixels({ radii, leastPixels }) {
