@@ -3,6 +3,9 @@
 import json
 import re
 import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 import made_up
 import pytest
@@ -12,6 +15,7 @@ from runner.races import section_of
 from runner.report.plots import sheet
 
 PHONE, DESKTOP = 360, 1280
+REFERENCE = Path(__file__).parents[2] / "results/reference"
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +76,28 @@ def test_the_page_does_not_scroll_sideways_on_a_phone(browser, reports, name):
     visit(browser, reports / name / "report.html", PHONE)
     browser.execute_script("for (const d of document.querySelectorAll('details')) d.open = true")
     assert value_of(browser, "document.documentElement.scrollWidth") == PHONE
+
+
+def cut_off_tables(browser, page):
+    visit(browser, page, DESKTOP)
+    return browser.execute_script("""
+        for (const details of document.querySelectorAll('details')) details.open = true;
+        return [...document.querySelectorAll('table')]
+            .filter((table) => table.offsetWidth > table.parentElement.clientWidth)
+            .map((table) => table.ariaLabel);
+    """)
+
+
+@pytest.mark.parametrize("name", ["full", "odd"])
+def test_no_table_is_cut_off_on_a_desktop(browser, reports, name):
+    assert cut_off_tables(browser, reports / name / "report.html") == []
+
+
+def test_no_table_of_the_reference_run_is_cut_off_on_a_desktop(browser, tmp_path):
+    folders = ["--bin", tmp_path, "--results", tmp_path, "--out", tmp_path / "again"]
+    command = [sys.executable, "-B", "-m", "runner", "--report", REFERENCE, *folders]
+    subprocess.run(command, check=True, capture_output=True)
+    assert cut_off_tables(browser, tmp_path / "again" / "report.html") == []
 
 
 def test_names_stay_text(browser, reports):
