@@ -417,10 +417,10 @@ def test_a_visited_cluster_that_dies_is_not_swapped_for_another(show):
 
 
 def test_a_dead_cluster_stays_dead_when_a_neighbour_grows_over_its_place(show, example):
-    page = show(example + "e" * 70 + "\n", "--days", 150)
+    page = show(example + "e" * 70 + "\n", "--days", 200)
     page.press("2cc")
     assert page["which-cluster"].text == "Cluster 2 of 2"
-    for keys in [END, "p" * 5, HOME + RIGHT, "n" * 15]:
+    for keys in [END, "p" * 5, HOME + RIGHT, "n" * 20]:
         page.press(keys)
         assert page["which-cluster"].text == "This cluster has died"
     assert page.painted()["pixels"] > 0
