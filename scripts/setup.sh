@@ -88,7 +88,7 @@ find_missing_for_ci() {
     local each
     for each in clang clang-format clang-tidy shellcheck chromium file git man-db:man golly:bgolly \
         qemu-user:qemu-aarch64 gcc-aarch64-linux-gnu:aarch64-linux-gnu-gcc \
-        chromium-driver:chromedriver dpkg-dev:dpkg-shlibdeps; do
+        chromium-driver:chromedriver firefox-esr dpkg-dev:dpkg-shlibdeps; do
         need "${each%:*}" - - program "${each#*:}"
     done
     need libclang-rt-dev - - clang_runtime
