@@ -223,6 +223,9 @@ def test_forced_colours_hide_nothing_that_a_colour_says(show, example, dark):
     page = show(example, dark=dark, forced_colours=True)
     assert look() == usual
     assert background(page["show-why"]) != background(page["show-days"])
+    # Otherwise the browser puts a plate behind the label, which may have the label's own colour.
+    for filled in page.all("#play, #show-why"):
+        assert filled.value_of_css_property("forced-color-adjust") == "none"
 
     page.press("1", RIGHT * 2)
     walked, current, to_come = page.all("#directions li")[:3]
