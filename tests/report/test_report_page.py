@@ -93,6 +93,14 @@ def test_no_table_is_cut_off_on_a_desktop(browser, reports, name):
     assert cut_off_tables(browser, reports / name / "report.html") == []
 
 
+def test_a_long_answer_does_not_cut_off_its_table(browser, reports, tmp_path):
+    page = (reports / "full" / "report.html").read_text()
+    longer, changes = re.subn(r"(?<=[0-9])(?=</td>\s*</tr>)", "0" * 64, page, count=1)
+    assert changes == 1
+    (tmp_path / "report.html").write_text(longer)
+    assert cut_off_tables(browser, tmp_path / "report.html") == []
+
+
 def test_no_table_of_the_reference_run_is_cut_off_on_a_desktop(browser, tmp_path):
     folders = ["--bin", tmp_path, "--results", tmp_path, "--out", tmp_path / "again"]
     command = [sys.executable, "-B", "-m", "runner", "--report", REFERENCE, *folders]
