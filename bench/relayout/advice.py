@@ -15,15 +15,18 @@ from relayout.sites import Access, Allocation, ArrayDefinition, BulkCall, Distan
 # The name goes here in a type's spelling: "int (*HERE)(void)", "char HERE[4]" or "int HERE".
 NAME_PLACE = re.compile(r"(?<=\*)(?=\)[^{}]*$)|(?=\[[^{}]*$)|$")
 
+INCLUDES = """#include <stdlib.h>
+void *aligned_alloc(size_t alignment, size_t size); /* which it declares only from C11 on */
+"""
 ALLOCATION = """
-/* Like malloc, this leaves the records unset. Release them with free(items.block). */
+/* Like malloc, this leaves the records unset. Release them with free(items.{block}). */
 static inline struct {tag}_arrays {tag}_arrays_new(size_t count) {{
     /* The spare room keeps the arrays from starting at the same place in a cache. */
     size_t room = (count / 128 + 1) * 128 + 64;
     struct {tag}_arrays items = {{0}};
     size_t bytes = 0;
 {sums}
-    char *next = items.block = aligned_alloc({alignment}, room * bytes);
+    char *next = items.{block} = aligned_alloc({alignment}, room * bytes);
     if (!next) return items;
 {carving}
     return items;
@@ -36,13 +39,17 @@ def declarations(record: Record, layout: Layout) -> str:
     if layout.name == REORDERED:
         return _reordered(record, layout.groups[0])
     tag = record.name
-    parts = [_how_to_convert(record, layout), "#include <stdlib.h>\n"]
+    parts = [_how_to_convert(record, layout), INCLUDES]
     parts += [_group(record, group) for group in layout.groups]
 
+    block = "block"
+    while any(group.name == block for group in layout.groups):
+        block += "_"
     pointers = [f"struct {tag}_{group.name} *{_declarator(group)};" for group in layout.groups]
-    parts.append("\n" + _struct(f"{tag}_arrays", [*pointers, "void *block;"]))
+    parts.append("\n" + _struct(f"{tag}_arrays", [*pointers, f"void *{block};"]))
     allocation = ALLOCATION.format(
         tag=tag,
+        block=block,
         sums="\n".join(f"    bytes += {_bytes_of(group)};" for group in layout.groups),
         alignment=max(64, *(group.alignment for group in layout.groups)),
         carving="\n".join(_carving(group) for group in layout.groups),
@@ -68,7 +75,10 @@ def lines_to_change(program: Program, layout: Layout, counts: Counts) -> dict[st
 
 def _reordered(record: Record, group: Group) -> str:
     lines = [_member(field, field.type_name, _name_in_group(field)) for field in group.fields]
-    comment = "/* Only the order changes. Check any initialiser that relies on it. */\n"
+    comment = (
+        "/* Only the order changes, so check any initialiser that relies on it. Keep any typedef,\n"
+        " * and any type that is defined within the struct. */\n"
+    )
     if record.type_name.startswith("struct "):
         return comment + _struct(record.type_name.removeprefix("struct "), lines) + "\n"
     return comment + "typedef " + _struct("", lines).removesuffix(";") + f" {record.name};\n"
@@ -98,12 +108,13 @@ def _group(record: Record, group: Group) -> str:
         type_name = field.type_name
         if field.has_unnamed_type:  # it can't be defined a second time
             type_name = f"__typeof__((({record.type_name} *)0)->{'.'.join(field.path)})"
-        if field.is_link:
-            type_name = "size_t" + "".join(re.findall(r"\[\d+\]", field.type_name))
+        if field.link_depth:
+            lengths = "".join(re.findall(r"\[\d+\]", field.type_name))
+            type_name = "size_t " + "*" * (field.link_depth - 1) + lengths
         if group.is_split:
             type_name = _element_type(record, field, type_name)
         line = _member(field, type_name, _name_in_group(field), keeps_alignment=not group.is_split)
-        lines.append(f"{line} /* the index of a record */" if field.is_link else line)
+        lines.append(f"{line} /* by index */" if field.link_depth else line)
     tag = f"{record.name}_{group.name}"
     return f"struct {tag} {{ {lines[0]} }};" if len(lines) == 1 else _struct(tag, lines)
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from relayout.errors import OurFailure
+from relayout.errors import CannotLayOut, OurFailure
 
 # C++ compilers are among these because a build may link with one.
 COMPILER_NAME = re.compile(
@@ -50,9 +50,13 @@ class Compilation:
 
 
 class Compilers:
-    def __init__(self, folder: Path, ask: Ask) -> None:
-        """It keeps its files in that folder, which must be new."""
+    def __init__(self, folder: Path, ask: Ask, read_only: Path | None = None) -> None:
+        """It keeps its files in a new folder, which lies beside any copies that are built.
+
+        No compiler is allowed to write into `read_only`.
+        """
         self._folder = folder
+        self._read_only = read_only
         self._ask = ask
         self._stand_ins = folder / "bin"
         self._kept = folder / "kept"
@@ -70,18 +74,17 @@ class Compilers:
         environment = dict(os.environ)
         environment["PATH"] = f"{self._stand_ins}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
         environment["CCACHE_DISABLE"] = "1"  # or it would give every layout the first build's code
-        if words := shlex.split(os.environ.get("CC", "")):
+        if words := words_of("CC"):
             environment["CC"] = shlex.join(self.in_place_of(words))
         return environment
 
     def in_place_of(self, command: list[str]) -> list[str]:
         """Gives a compiler's command with its stand-in, even if it is named by its whole path."""
         words = list(command)
-        for place, word in enumerate(words):
-            is_compiler = place == len(words) - 1 or COMPILER_NAME.fullmatch(Path(word).name)
-            if is_compiler and shutil.which(word):
-                words[place] = str(self._add_stand_in(word))
-                break
+        # In `ccache gcc -m64`, the compiler is the last word that is a program.
+        programs = [place for place, word in enumerate(words) if shutil.which(word)]
+        if programs:
+            words[programs[-1]] = str(self._add_stand_in(words[programs[-1]]))
         return words
 
     def _add_stand_in(self, compiler: str) -> Path:
@@ -114,6 +117,8 @@ class Compilers:
             "runtime": str(self._runtime),
             "remarks": str(self._remarks),
             "flags": list(flags),
+            "read_only": str(self._read_only or ""),
+            "scratch": str(self._folder.resolve().parent),
         }
         self._orders.write_text(json.dumps(orders))
 
@@ -168,6 +173,14 @@ class Compilers:
                 raise OurFailure(f"{Path(compiler).name} can't compile our {source.name}")
         if self._ask(["ar", "rcs", self._runtime, *objects]) is None:
             raise OurFailure("`ar` can't make an archive of our runtime")
+
+
+def words_of(variable: str) -> list[str]:
+    """Splits a variable of the environment as a shell would."""
+    try:
+        return shlex.split(os.environ.get(variable, ""))
+    except ValueError as error:
+        raise CannotLayOut(f"{variable} has {str(error).lower()}") from None
 
 
 def _compilers_on_path() -> set[str]:

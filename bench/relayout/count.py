@@ -123,10 +123,12 @@ def blame(program: Program, observed: Observed, what_happened: str) -> CannotLay
     if isinstance(escape, Escape):
         if escape.becomes_a_number:
             cause = "the program depends on the addresses of the records, which it takes here"
-        elif escape.callee:
+        elif escape.callee and escape.callee not in program.functions:
             cause = f"`{escape.callee}` uses the bytes of the records as they lie"
         else:
-            cause = "the bytes of the records are used as they lie, through this pointer"
+            cause = (
+                "the bytes of the records are used as they lie, most likely through this pointer"
+            )
         advice = "keep the pointer's type and name each field, or copy the record to a local first"
         return CannotLayOut(
             f"{cause}. With the records moved, {what_happened}; {advice}", escape.place

@@ -53,10 +53,10 @@ def heat_of(program: Program, counts: Counts) -> Heat:
     for site in program.sites:
         if not isinstance(site, Access) or not site.scope:
             continue
-        leaves = site.field.leaves
+        leaves = site.field.leaves if site.needed is None else site.needed
         if plain := counts.plain[site]:
             heat.unmoved[site.place] += plain * len(leaves)
-        if moved := counts.moved[site]:
+        if (moved := counts.moved[site]) and leaves:
             heat.by_function[site.scope.function] += moved * len(leaves)
             heat.by_scope[_driving_loop(site.scope, callers)].update(dict.fromkeys(leaves, moved))
             if site.use is not Use.WRITE:

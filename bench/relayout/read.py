@@ -51,6 +51,7 @@ class Program:
     )  # of all units; a site's number is its place + 1
     arrays: list[Array] = field(default_factory=list)
     static_records: int = 0  # the part of the pool that the static arrays take
+    functions: set[str] = field(default_factory=set)  # those that it defines
     loops: set[Scope] = field(default_factory=set)
     calls: set[tuple[Scope, str]] = field(default_factory=set)
     declarations: set[Place] = field(default_factory=set)  # of pointers to records
@@ -100,8 +101,18 @@ def _definitions(trees: dict[Source, Tree], name: str) -> dict[Source, Definitio
         if found := [defined[each] for each in names if each in defined]:
             definitions[source] = read_record.definition_of(found[0], source, trees[source])
     if not definitions:
+        _refuse_a_union(trees, name)
         raise NotFound(sorted(seen))
     return definitions
+
+
+def _refuse_a_union(trees: dict[Source, Tree], name: str) -> None:
+    for source, tree in trees.items():
+        for node in tree.declarations:
+            is_named_so = node.name == name and node.kind in ("UNION_DECL", "TYPEDEF_DECL")
+            if is_named_so and node.type.is_record and node.type.declaration.kind == "UNION_DECL":
+                cause = f"{name} is a union, whose fields share their bytes; only a struct can be"
+                raise CannotLayOut(f"{cause} laid out", source.place_at(node.offset))
 
 
 def _the_one_record(definitions: dict[Source, Definition], name: str) -> Record:
@@ -121,6 +132,8 @@ def _read_unit(unit: Unit, tree: Tree, program: Program, arrays: ArrayReader) ->
     reader = SiteReader(source, program.record, identity, arrays)
     errors = tree.errors()
     for declaration in tree.declarations:
+        if declaration.kind == "FUNCTION_DECL" and declaration.is_definition:
+            program.functions.add(declaration.name)
         if not _is_worth_reading(declaration, unit):
             continue
         unit.sites += reader.read(declaration)

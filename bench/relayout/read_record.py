@@ -139,15 +139,20 @@ class _FieldReader:
             has_unnamed_type="{" in type_name,
             is_over_aligned=alignment > kind.alignment,
             is_const=kind.is_const or kind.without_arrays.is_const,
-            is_link=self._is_link(kind.without_arrays),
+            link_depth=self._link_depth(kind.without_arrays),
             length=kind.length if shape is Shape.SMALL_ARRAY else 0,
             fields=self.members(kind, path, bit_offset) if shape is Shape.STRUCT else (),
         )
 
-    def _is_link(self, kind: Type) -> bool:
-        if not kind.is_pointer or not kind.pointee.is_record:
-            return False
-        return kind.pointee.declaration.identity == self.definition.node.identity
+    def _link_depth(self, kind: Type) -> int:
+        depth = 0
+        while kind.is_pointer:
+            kind = kind.pointee
+            depth += 1
+        is_the_record = (
+            kind.is_record and kind.declaration.identity == self.definition.node.identity
+        )
+        return depth if is_the_record else 0
 
     def _type_name(self, node: Node) -> str:
         """A type that has no name is spelt as its whole definition."""

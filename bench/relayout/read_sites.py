@@ -61,6 +61,9 @@ class SiteReader:
         self.arrays = arrays
         self.scope: Scope | None = None
         self.loops: list[Scope] = []
+        # These two go by the identity of a variable.
+        self.copies: dict[int, Access] = {}  # the access that filled a local copy of a record
+        self.held: dict[int, list[Allocation]] = {}  # the calls whose results a `void *` holds
         self.calls: set[tuple[Scope, str]] = set()  # who calls which function
         self.declarations: set[Place] = set()  # of pointers to records, and of arrays of them
 
@@ -158,11 +161,41 @@ class SiteReader:
             self.scope = None  # its initialiser must stay a constant
         is_array = node.type.is_array and self._points_to_records(node.type)
         definition = self.arrays.declare(node, self.record, scope is not None) if is_array else None
-        sites = self._visit_all([child for child in node.children if child.is_expression])
+        expressions = [child for child in node.children if child.is_expression]
+        sites = self._visit_all(expressions)
+        if expressions:
+            sites = self._noting_what_it_holds(node, expressions[-1], sites)
         self.scope = scope
         return sites + self._placed(definition) if definition else sites
 
+    def _noting_what_it_holds(self, variable: Node, value: Node, sites: list[Site]) -> list[Site]:
+        """A variable is given a value, which has those sites. What comes later may bear on them."""
+        value = value.uncast
+        site = sites[0] if len(sites) == 1 and sites[0].span == value.span else None
+        is_initialised = variable.span.holds(value.span)
+        if isinstance(site, Access) and self._is_record(variable.type) and is_initialised:
+            site.needed = set()
+            self.copies[variable.identity] = site
+
+        is_from_a_call = value.kind == "CALL_EXPR" and _is_void_pointer(value.type)
+        if self.scope and is_from_a_call and _is_void_pointer(variable.type) and not site:
+            call = Allocation(
+                span=value.span, children=sites, gives=Gives.AS_RESULT, is_likely=False
+            )
+            self.held.setdefault(variable.identity, []).append(call)
+            return self._placed(call)
+        return sites
+
+    def _note_use_of_a_copy(self, node: Node, path: Path) -> bool:
+        """Gives true if the node names a local copy of a record. That part of it is then needed."""
+        variable = _variable_of(node) if self.copies else None
+        copy = self.copies.get(variable.identity) if variable else None
+        if copy and copy.needed is not None:
+            copy.needed.update(self.record.by_path.get(path, self.record.whole).leaves)
+        return copy is not None
+
     def _name(self, node: Node) -> list[Site]:
+        self._note_use_of_a_copy(node, ())
         if name := self._library_function(node):
             return self._placed(LibraryName(span=node.span, name=name))
         if self.identity is None or not node.type.is_array or not node.referenced:
@@ -241,7 +274,10 @@ class SiteReader:
             if base.bare.type.is_array:  # what is done to an element is done to its array
                 return self._visit(base.bare, use) + self._visit(index)
         if node.kind == "MEMBER_REF_EXPR" and node.children and node.children[0].type.is_record:
-            return self._visit(node.children[0], use)
+            is_in_a_copy = use is not Use.ADDRESS and self._note_use_of_a_copy(
+                node.children[0], (node.name,)
+            )
+            return [] if is_in_a_copy else self._visit(node.children[0], use)
         return self._visit_all(node.children)
 
     def _access(self, node: Node, target: _Target, use: Use) -> list[Site]:
@@ -279,6 +315,8 @@ class SiteReader:
         """
         sites = self._visit(target, use)
         in_value = self._visit(value) if value else []
+        if value and use is Use.WRITE and (variable := _variable_of(target)):
+            in_value = self._noting_what_it_holds(variable, value, in_value)
         access = sites[0] if sites else None
         if not isinstance(access, Access) or access.span != target.bare.span:
             return sites + in_value
@@ -370,8 +408,13 @@ class SiteReader:
         else:
             sites = self._visit(operand)
 
-        is_escape = self._points_to_records(operand.type) and not self._points_to_records(node.type)
-        if not self.scope or not is_escape or node.type.kind in ("VOID", "BOOL"):
+        if self._points_to_records(node.type):
+            variable = _variable_of(operand) if self.held else None
+            if variable:
+                for call in self.held.get(variable.identity, []):
+                    call.is_likely = True
+            return sites
+        if not self.scope or not self._is_an_escape(operand, node.type):
             return sites
         escape = Escape(
             span=operand.span,
@@ -380,6 +423,13 @@ class SiteReader:
             callee=callee,
         )
         return self._placed(escape)
+
+    def _is_an_escape(self, operand: Node, becomes: Type) -> bool:
+        if self._points_to_records(operand.type):
+            return becomes.kind not in ("VOID", "BOOL")
+        # A `void *` may hold a token too, and its conversion is nearer to where that is misused.
+        is_converted = becomes.is_pointer and becomes.pointee.kind != "VOID"
+        return is_converted and _is_void_pointer(operand.type) and _variable_of(operand) is not None
 
     def _call(self, node: Node, becomes: Type | None = None) -> list[Site]:
         """`becomes` is the type of pointer that its result is converted to."""
@@ -444,3 +494,13 @@ class SiteReader:
             if self._is_record(node.children[-1].type) and not is_of_pointer:
                 return True
         return False
+
+
+def _is_void_pointer(kind: Type) -> bool:
+    return kind.is_pointer and kind.pointee.kind == "VOID"
+
+
+def _variable_of(node: Node) -> Node | None:
+    """Gives the declaration of the variable, if the expression is just its name."""
+    bare = node.bare
+    return bare.referenced if bare.kind == "DECL_REF_EXPR" else None

@@ -34,7 +34,7 @@ class Field:
     has_unnamed_type: bool = False  # then `type_name` is the type's whole definition
     is_over_aligned: bool = False
     is_const: bool = False
-    is_link: bool = False  # it points to a record
+    link_depth: int = 0  # 1 if it points to a record, and 2 if it points to such pointers
     length: int = 0  # of a small array
     fields: tuple[Field, ...] = ()  # of a struct, or of an anonymous one
 

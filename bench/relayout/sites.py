@@ -69,6 +69,9 @@ class Access(Site):
     is_bit_field: bool
     use: Use
     value: Span | None = None  # what a plain `=` assigns
+    # If it copies the record to a variable, these are the leaves that are ever used there. The
+    # compiler loads no others.
+    needed: set[Field] | None = None
 
 
 class Form(Enum):
@@ -103,7 +106,7 @@ class Distance(Site):
 
 @dataclass(eq=False, kw_only=True)
 class Escape(Site):
-    """A pointer to records becomes another kind of pointer here, or a number.
+    """A pointer that may be to records becomes another kind of pointer here, or a number.
 
     That is often harmless. If the program then fails, the last escape is the likely cause.
     """
@@ -125,6 +128,7 @@ class Allocation(Site):
     """An allocation is a call that may allocate records, directly or through any wrappers."""
 
     gives: Gives
+    is_likely: bool = True  # one whose result goes into a `void *` is so only if that is converted
 
 
 @dataclass(eq=False, kw_only=True)

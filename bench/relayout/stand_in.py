@@ -38,9 +38,12 @@ class Invocation:
         self.words = _with_files_of_options_read(words)
         self.inputs: list[str] = []
         self.reading_flags: list[str] = []
+        self.output = "."
         remaining = iter(self.words)
         for word in remaining:
             option = [word, next(remaining, "")] if word in WITH_A_VALUE else [word]
+            if word.startswith("-o"):
+                self.output = "".join(option).removeprefix("-o")
             if not word.startswith("-"):
                 self.inputs.append(word)
             elif not ABOUT_OUTPUT.fullmatch(word):
@@ -137,6 +140,9 @@ def main(orders: dict[str, Any], compiler: str, words: list[str]) -> int:
     if not invocation.does_any_work:
         os.execv(compiler, [compiler, *words])
 
+    if intruder := _path_in_the_users_folder(invocation, orders):
+        cause = f"{intruder} is in the program's own folder, which is only to be read"
+        sys.exit(f"layoutbench: {cause}. Have the build use relative paths.")
     if orders["kept"]:
         for source in invocation.sources:
             keep_preprocessed(invocation, source, Path(orders["kept"]))
@@ -147,6 +153,15 @@ def main(orders: dict[str, Any], compiler: str, words: list[str]) -> int:
     command = [compiler, *words, *orders["flags"]]
     asks_clang = is_clang(compiler, Path(orders["stand_ins"]))
     return compile_with_remarks(command, Path(orders["remarks"]), asks_clang)
+
+
+def _path_in_the_users_folder(invocation: Invocation, orders: dict[str, Any]) -> Path | None:
+    """A build that names its folder by the whole path would write there, and not in the copy."""
+    if not orders["read_only"]:
+        return None
+    path = Path(invocation.output).resolve()
+    is_ours = path.is_relative_to(orders["scratch"])
+    return path if path.is_relative_to(orders["read_only"]) and not is_ours else None
 
 
 def _path_without(folder: str) -> str:

@@ -156,7 +156,7 @@ class _Writer:
                 return self._distance(site)
             case Access():
                 return self.access(site)
-            case Allocation():
+            case Allocation() if site.is_likely:
                 return self.allocation(site)
             case BulkCall():
                 return self.bulk_call(site)

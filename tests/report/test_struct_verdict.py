@@ -4,9 +4,9 @@ import made_up
 import pytest
 from made_up import row, workload
 
-from runner.model import Field, Struct
+from runner.model import Field, Struct, only_workload
 from runner.races import section_of
-from runner.races.structs import advice
+from runner.races.structs import verdict
 from runner.report import terminal
 
 GAINS, NO_GAIN, OPEN = [2] * 6, [1] * 6, [1.01, 1.28, 1.28, 1.28, 1.28, 1.39]
@@ -43,4 +43,40 @@ def test_an_undecided_count_hides_no_decided_one():
 
 @pytest.mark.parametrize(("size", "used", "share"), [(64, 8, 1 / 8), (1 << 30, 1 << 29, 1)])
 def test_the_share_of_a_line_is_found_without_counting_bytes(size, used, share):
-    assert advice.line_share(Struct(size, [Field("x", 0, used, True, False)], {}, [])) == share
+    assert verdict.line_share(Struct(size, [Field("x", 0, used, True, False)], {}, [])) == share
+
+
+def on_a_whole_program(moved_share=1.0, **times):
+    only = only_workload("struct")
+    rows = []
+    for name, seconds in times.items():
+        role = "control" if name == "control" else "backend"
+        status = "ok" if seconds else "wrong"
+        rows.append(
+            row(only, name, [seconds] * 6, harness="whole-process", role=role, status=status)
+        )
+    struct = Struct(8, [], {"soa": "struct arrays;"}, [], moved_share, {"main": 1})
+    return " ".join(terminal.render(section_of(made_up.run([only], rows, struct=struct))).split())
+
+
+@pytest.mark.parametrize(
+    ("times", "words"),
+    [
+        ({"aos": 2, "control": 2, "soa": 1}, "the whole program is 2.00× faster than as written"),
+        ({"aos": 4, "control": 2, "soa": 1}, "(4.00–4.00), and 2.00× faster than the control"),
+        ({"aos": 2, "control": 1, "soa": 1}, "No layout is worth the change"),
+        ({"aos": 1, "control": 2, "soa": 1}, "The control is 2.00× slower"),
+        ({"aos": 2, "control": 0, "soa": 1}, "There is no verdict"),
+        ({"aos": 2, "control": 2, "soa": 1, "by-use": 0}, "soa is worth the change"),
+        ({"aos": 2, "control": 2, "soa": 0, "by-use": 2}, "No layout that raced is worth"),
+    ],
+)
+def test_a_gain_must_hold_against_the_original_and_the_control(times, words):
+    output = on_a_whole_program(**times)
+    assert words in output
+    assert ("struct arrays" in output) == ("soa is worth the change" in output)
+
+
+def test_there_is_no_verdict_if_under_half_of_the_accesses_moved():
+    output = on_a_whole_program(0.49, aos=2, control=2, soa=1)
+    assert "no verdict, because only 49%" in output and "struct arrays" not in output

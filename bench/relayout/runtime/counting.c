@@ -56,6 +56,7 @@ static void give_up(trouble kind, int site) {
 }
 
 static void on_fault(int number) {
+    /* NOLINTNEXTLINE(bugprone-signal-handler): it only reads and clears two variables */
     if (wanting_site && lb_stop_wanting()) note_trouble(NOT_ALLOCATING, (uint64_t)wanting_site);
     note_trouble(CRASH, shared->last_escape);
     signal(number, SIG_DFL);

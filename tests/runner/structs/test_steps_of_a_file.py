@@ -265,7 +265,8 @@ struct item {
     double complex wave;
     long double sum;
     int (*act)(int), grid[2][3];
-    item *kin[2];
+    item *kin[2], **others;
+    int block;
     double \u0394t;
 };
 void fill(item *p, size_t n) { while (n--) p[n].as.whole = (int)n, p[n].green = p[n].\u0394t = 4; }
@@ -414,3 +415,14 @@ def test_explain_counts_each_layout(race, require, monkeypatch):
     counted = [row for row in result.run.rows if row.contender != "control"]
     misses = {row.contender: row.result.counts.read_misses for row in counted}
     assert misses["aos"] == pytest.approx(1, 0.1) and misses["soa"] < 0.13
+
+
+@pytest.mark.parametrize(("use", "fields"), [("copy.mass", 1), ("(&copy)->mass", 14)])
+def test_a_copy_counts_only_for_the_fields_that_are_used_of_it(race, use, fields):
+    result = race(EACH % f"body copy = items[i]; sum += {use};")
+    assert len(used(result, "is_read")) == fields
+
+
+def test_a_bad_quote_in_a_variable_is_named(race, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-DX='1")
+    assert "CFLAGS has no closing quotation" in race(EACH % "sum += items[i].mass;").err

@@ -80,6 +80,10 @@ PROGRAMS = {
     fill(a, N); fill(b, N); show(a, N); show(b, N); printf("%d\\n", (int)((uintptr_t)b % 128));""",
     "a wrapper, and a void pointer": "void *get(size_t n) { return memset(malloc(n), 0, n); }"
     + MAIN % "void *any = get(N * sizeof(dot)); dot *d = any; fill(d, N); show(d, N);",
+    "a size and a block that are held in variables": MAIN
+    % """size_t bytes = N * sizeof(dot); void *a = malloc(bytes), *b, *text = malloc(bytes);
+    b = malloc(bytes); memset(a, 0, bytes); dot *d = a; fill(b, N); show(d, N); show(b, N);
+    puts(strcpy(text, "no records"));""",
     "a call that allocates something else": """
     static dot *all; static void *find(int i) { char *log = malloc(sizeof(dot)); *log = 1;
         printf("%d\\n", *(volatile char *)log); return all + i; }"""
@@ -228,7 +232,7 @@ def test_a_program_that_shows_nothing_to_compare_gets_no_verdict(race, shown):
         ('printf("%g\\n", sum);', "its standard output differs at line 2"),
         ('fprintf(stderr, "%g\\n", sum);', "its standard error differs"),
         ('fprintf(fopen("out", "w"), "%g\\n", sum);', "the file out differs"),
-        ("return sum == 2 * N;", "it exited with code 0, and not 1"),
+        ("return sum == 2 * N;", "it exited with 0, and not 1"),
     ],
 )
 def test_a_layout_with_other_results_is_left_out_and_the_others_race(race, use, difference):
@@ -281,8 +285,8 @@ def test_records_inside_another_struct_stay_and_can_leave_no_verdict(race):
     [
         (PLAIN, {"name": "dots"}, "The structs that were seen are dot."),
         (PLAIN, {"build": "true"}, "the build compiled no C file. It must compile every file"),
-        (PLAIN, {"build": "echo it broke; false"}, "the build exited with code 1:\nit broke"),
-        (PLAIN, {"command": "./mian"}, "as written exited with code 127"),
+        (PLAIN, {"build": "echo it broke; false"}, "the build exited with 1:\nit broke"),
+        (PLAIN, {"command": "./mian"}, "as written was not found"),
         (PLAIN, {"command": "echo usage"}, "the run used no dot"),
         (WITH_DOTS % "abort();", {}, "as written was ended by signal 6"),
         (
@@ -296,12 +300,19 @@ def test_records_inside_another_struct_stay_and_can_leave_no_verdict(race):
             f"main.c:{FIRST_LINE + 1}: `pwrite` uses the bytes",
         ),
         (
+            "void *same(void *any) { return any; }"
+            + WITH_DOTS % 'void *v = d; show(same(d), N);\nprintf("%d", ((volatile char *)v)[8]);',
+            {},
+            f"main.c:{FIRST_LINE + 1}: the bytes of the records",
+        ),
+        ("typedef union { int a, b; } both;" + PLAIN, {"name": "both"}, "both is a union"),
+        (
             "struct tail { int n;\nint rest[]; };" + PLAIN,
             {"name": "tail"},
             f"main.c:{FIRST_LINE + 1}: `rest` has no fixed size",
         ),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_what_cannot_be_raced_is_told_why(race, code, options, message):
     result = race(code, **options)
@@ -319,3 +330,35 @@ def test_our_own_failure_is_called_ours(race, monkeypatch):
     result = race(PLAIN)
     assert result.code == 2 and "main.c:11: our rewriting" in result.err
     assert "layoutbench's failure" in result.err.splitlines()[-1]
+
+
+def test_a_program_that_is_built_outside_its_folder_is_refused(race, tmp_path):
+    result = race(PLAIN, build=f"cc -O2 main.c -o {tmp_path}/main", command=f"{tmp_path}/main")
+    assert result.code == 2 and "each build replaces the program" in result.err
+
+
+def test_no_compiler_writes_into_the_users_folder(race, here):
+    (here / "build.sh").write_text(f"cc -O2 main.c -o '{here}/main'")
+    result = race(PLAIN, build="sh build.sh")
+    assert result.code == 1 and "only to be read" in result.err and not (here / "main").exists()
+
+
+def test_a_command_may_name_the_folder_from_home(race, here, monkeypatch):
+    plain = here.rename(here.with_name("plain"))
+    here.symlink_to(plain)
+    monkeypatch.setenv("HOME", str(plain.parent))
+    assert all_moved(race(PLAIN, build="cc -O2 $HOME/plain/main.c -o ~/plain/main"))
+    assert not (plain / "main").exists()
+
+
+def test_a_program_that_fails_alike_in_every_run_gets_no_verdict(race):
+    result = race(WITH_DOTS % 'show(d, N); perror("../data.txt"); return 1;')
+    assert (result.code, result.run) == (1, None) and "../data.txt" in result.err
+
+
+def test_links_and_folders_are_put_back_after_each_run(race, here):
+    (here / "empty").mkdir()
+    (here / "file").write_text("1")
+    assert all_moved(
+        race(PLAIN, command="./main && rmdir empty && rm file && mkdir file && ln -s main link")
+    )

@@ -22,7 +22,12 @@ MOST_FUNCTIONS = 6
 WORTH_EXPLAINING = 0.05  # a smaller share of the accesses that stayed gets no note
 ROUNDING = (
     "The compiler rounds differently in each layout. They agree bit for bit when built with "
-    "-fno-fast-math and -ffp-contract=off, and were timed with your flags."
+    "-fno-fast-math and -ffp-contract=off and run without OpenMP's threads, and were timed with "
+    "your flags."
+)
+WIDE_POINTERS = (
+    "The program needs its pointers to lie as far apart as the records did. So finding a record "
+    "takes each layout a division, and a loop that moves a pointer may gain more by hand."
 )
 
 
@@ -101,6 +106,8 @@ def _notes(laid_out: LaidOut) -> list[str]:
     notes = []
     if laid_out.rounds_differently:
         notes.append(ROUNDING)
+    if laid_out.has_wide_pointers:
+        notes.append(WIDE_POINTERS)
     by_field = laid_out.heat.by_field
     for field, site in laid_out.kept_whole.items():
         if any(by_field[leaf] for leaf in field.leaves):

@@ -45,6 +45,7 @@ class LaidOut:
     layouts: list[Layout] = field(default_factory=list)  # those that race, without the control
     entrants: list[Entrant] = field(default_factory=list)
     vectorised: dict[str, set[Place]] = field(default_factory=dict)  # the compiler's remarks
+    has_wide_pointers: bool = False  # a pointer could not simply become an index
 
     @property
     def rounds_differently(self) -> bool:
@@ -53,7 +54,7 @@ class LaidOut:
 
 def lay_out(subject: Subject, scratch: Path) -> LaidOut:
     """Raises Refusal or CannotLayOut unless at least one layout can be raced."""
-    compilers = Compilers(scratch / "compilers", ask)
+    compilers = Compilers(scratch / "compilers", ask, subject.read_only)
     show_progress("Building the program as it is written")
     compilers.order_as_written(keep=True)
     done = subject.build(AS_WRITTEN, compilers)
@@ -90,6 +91,7 @@ class _Workshop:
         except CannotLayOut:
             stride = size
             laid_out = self._count_and_check_the_control(stride, stride)
+            laid_out.has_wide_pointers = True
 
         record = self.program.record
         chosen = layouts.choose(record, laid_out.heat, set(laid_out.kept_whole))

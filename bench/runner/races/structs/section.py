@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from runner.analyse import Analysis
+from runner.analyse.rankings import Ranking
 from runner.model import Topic
-from runner.races.lesson import step_by_step
+from runner.races.lesson.step_by_step import StepByStep
 from runner.races.structs import plots, verdict, words
 from runner.report import sentences
 from runner.report.document import Block, Bullets, Code, Group, Heading, Table
@@ -47,11 +48,16 @@ class StructSection(Section):
             yield self._table_of_times()
             yield words.loops(self.struct, self.run)
 
+    def ranking_tables(self, topic: Topic, rankings: list[Ranking]) -> list[Table]:
+        """Here a speed-up is always over the struct as written, and never over the slowest."""
+        tables = super().ranking_tables(topic, rankings)
+        return [table.without("speed-up") for table in tables]
+
     def notes(self, topic: Topic) -> list[str]:
         return []  # the verdict has them
 
     def explanation(self, topic: Topic) -> Iterator[Block]:
-        return step_by_step.in_report(self.sweep, self.run, self.palette)
+        return StepByStep(self.sweep, self.run, self.palette).in_report()
 
     def plots(self, topic: Topic) -> list[Block]:
         return []  # the verdict has them
@@ -61,7 +67,8 @@ class StructSection(Section):
         yield words.fields(self.struct)
         yield words.loops(self.struct, self.run)
         yield self._declarations()
-        yield from step_by_step.in_terminal(self.sweep, self.run, self.palette)
+        if self.run.simulations:
+            yield from StepByStep(self.sweep, self.run, self.palette).in_terminal()
         yield self._table_of_times()
 
     def in_summary(self, topic: Topic) -> Iterator[Block]:
@@ -77,9 +84,7 @@ class StructSection(Section):
         if not self.is_whole_program:
             return words.by_count(self.sweep)
         table = words.gains(self.sweep[0])
-        if self.has_verdict:
-            return table
-        return table.only([name for name in table.columns if name != "worth it"])
+        return table if self.has_verdict else table.without("worth it")
 
     def _plot_of_times(self) -> Block:
         if not self.is_whole_program:

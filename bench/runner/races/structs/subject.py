@@ -64,6 +64,7 @@ class Subject(ABC):
     struct_name: str
     root: Path  # the places in its source are given relative to this
     notes: list[str]  # for the report
+    read_only: Path | None = None  # a folder that no build may write into
     own_file = ""  # a source of ours, which the user must never be told to change
     own_flags: Sequence[str] = ()  # of ours, which are not shown as the user's
     # Under these flags a compiler rounds the same in every layout, however it vectorises.

@@ -5,8 +5,9 @@ from relayout.read import Program
 
 MOST_ARRAYS = 3
 WHAT_STAYS = (
-    "A record stays if it is inside another struct, is a single variable, or comes from an "
-    "allocation that is not just a whole number of records."
+    "A record stays if it is inside another struct or is a single variable. So it does unless its "
+    "memory is a whole number of records from malloc or its kin, and becomes a pointer to records "
+    "in the function that asked for it."
 )
 
 

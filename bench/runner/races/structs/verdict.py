@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from runner.analyse.rankings import Ranking
-from runner.analyse.stats import Ratio
+from runner.analyse.stats import Ratio, Verdict
 from runner.analyse.timed import TimedRow
 from runner.model import Field, Role, Status, Struct
 from runner.races.structs.subject import AS_WRITTEN
@@ -113,7 +113,8 @@ def control_if_far_off(ranking: Ranking) -> Ratio | None:
     written, control = references(ranking)
     ratio = control.over(written)
     is_far = ratio.median >= WORTH or ratio.median <= 1 / WORTH
-    return ratio if is_far and (control.beats(written) or written.beats(control)) else None
+    is_shown = ratio.verdict in (Verdict.FASTER, Verdict.SLOWER)
+    return ratio if is_far and is_shown else None
 
 
 def _covered(spans: Iterable[tuple[int, int]]) -> int:

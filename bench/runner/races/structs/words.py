@@ -91,7 +91,7 @@ def on_the_control(ranking: Ranking) -> list[str]:
             f"{differs} That gain is not the layout's: it may come from allocating in one pool."
         ]
     return [
-        f"{differs} Every layout pays that too. It may come from our rewriting, or from records "
+        f"{differs} The layouts may pay that too. It may come from our rewriting, or from records "
         "that no longer lie beside the data that they are used with."
     ]
 
@@ -166,7 +166,7 @@ def loops(struct: Struct, run: Run) -> Table:
     notes = [built]
     if not all(loop.is_vectorised for loop in struct.loops):
         notes.append(
-            "There is no answer for a helper that several loops call, or from Clang with -flto."
+            "That can't be told of a function that several loops call, or from Clang with -flto."
         )
     return Table("The hottest loops, and whether the compiler vectorised them", lines, notes)
 

@@ -95,6 +95,8 @@ class StepSubject(Subject):
     def learn_what_is_right(self, compiler: str) -> None:
         try:
             self._choose_repeats()
+            for count in self.counts:
+                self._trial(AS_WRITTEN, count)
             self._find_what_varies()
         except Failure as failure:
             message = f"{self.asked.path}: {failure.detail}\n{failure.output}".rstrip()

@@ -1,11 +1,10 @@
 """A file with a `fill` and a `step` is built with the user's CC, CFLAGS, LDFLAGS and LDLIBS."""
 
-import os
 import re
 import shlex
 from pathlib import Path
 
-from relayout.compilers import Compilers
+from relayout.compilers import Compilers, words_of
 from relayout.source import Source
 from runner import progress
 from runner.errors import Refusal
@@ -42,8 +41,8 @@ class UsersCompiler:
         self.file = file
         self.folder = folder
         self.driver = folder / "driver.o"
-        self.command = shlex.split(os.environ.get("CC") or "cc")
-        self.flags = shlex.split(re.sub(CONDA_FLAGS, "", os.environ.get("CFLAGS", "")))
+        self.command = words_of("CC") or ["cc"]
+        self.flags = shlex.split(re.sub(CONDA_FLAGS, "", shlex.join(words_of("CFLAGS")) + " "))
         if not any(flag.startswith("-O") for flag in self.flags):
             self.flags = DEFAULT_FLAGS + self.flags
         # The user's file comes before ours, and any `main` of its own is never called.
@@ -77,7 +76,7 @@ class UsersCompiler:
 
     def build(self, program: Path, compilers: Compilers) -> Finished:
         files = [self.folder / main_file.NAME, self.driver, "-o", program]
-        libraries = shlex.split(f"{os.getenv('LDFLAGS', '')} {os.getenv('LDLIBS', '')} -lm")
+        libraries = [*words_of("LDFLAGS"), *words_of("LDLIBS"), "-lm"]
         return self._compile(["-w", *OUR_FLAGS, *map(str, files), *libraries], compilers)
 
     def refusal(self, trouble: str, done: Finished) -> Refusal:

@@ -43,7 +43,7 @@ void lb_mix_bytes(const void *bytes, size_t size) {
 /* A step may leave its result in a block that a global points to. To hash that we need its size, so
  * the linker sends the user's allocations through here. A block that is kept track of starts as
  * zeros, so that what is never written is the same in every layout. */
-enum { LEAST_TRACKED_BYTES = 256, MOST_TRACKED = 64 };
+enum { LEAST_TRACKED_BYTES = 256, MOST_TRACKED = 256 };
 
 static struct block {
     void *start;
@@ -139,7 +139,7 @@ int main(int argc, char **argv) {
     int64_t on_a_core = 0;
     int64_t started = nanoseconds(CLOCK_MONOTONIC);
     for (size_t i = 0; i < repeats; i++) {
-        is_tracking = true;
+        is_tracking = i == 0 || i + 1 == repeats; /* a block that lasts is from one of these */
         lb_fill();
         is_tracking = false;
         if (i == 0) {

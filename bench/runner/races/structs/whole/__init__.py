@@ -3,13 +3,15 @@
 copies.py gives each build a folder, and results.py says whether two runs gave the same results.
 """
 
+import difflib
+import hashlib
 import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from relayout.compilers import Compilers
-from relayout.count import Tally
+from relayout.count import Counts, Tally
 from relayout.read import NotFound
 from runner.errors import EXIT_FAILURE, Failure, Refusal
 from runner.measure import cachegrind, children
@@ -37,7 +39,6 @@ from runner.report import text
 
 BUILD_SECONDS = 1800  # unless --timeout is given
 BUILD_SLOWDOWN = 20  # a later build may take this many times as long as the first
-SHELLS_OWN_CODES = 126  # from here on, an exit code means that the program did not run to its end
 FAST_CLOCKS = Path(__file__).with_name("fast_clocks.c")
 ON_ONE_THREAD = {"OMP_NUM_THREADS": "1"}  # since threads may add numbers up in any order
 SHOWN_LINES = 15  # of a build that failed
@@ -51,9 +52,10 @@ class WholeProgramSubject(Subject):
         self.context = context
         self.struct_name = asked.name
         self.notes = []
-        ours = [context.scratch, options.results, options.out]
+        ours = [context.scratch, *(file.parent for file in options.results.glob("*/run.json"))]
         self.copies = Copies(asked.folder, context.scratch / "copies", leave_out=ours)
         self.root = self.copies.folder
+        self.read_only = self.copies.original
         self.build_limit = options.timeout if options.is_timeout_given else BUILD_SECONDS
         self.fast_clocks: dict[str, str] = {}  # the variables that load fast_clocks.c
         self.expected: dict[str, Expected] = {}  # by the name of a build
@@ -76,9 +78,7 @@ class WholeProgramSubject(Subject):
     def why_it_does_not_build(self, done: Finished) -> Refusal:
         last_lines = (done.out + done.err).strip().splitlines()[-SHOWN_LINES:]
         output = printable(self.copies.as_the_users("\n".join(last_lines)))
-        advice = (
-            "It runs in a copy of the folder, so all its sources must lie within that; see --in."
-        )
+        advice = "If it works by hand, note that it ran in a copy of the folder alone; see --in."
         if self.copies.has_left_out_cmake_files:
             advice += " The copy has none of CMake's generated files, so configure it again, as in"
             advice += " --build 'cmake -B build && cmake --build build'."
@@ -96,7 +96,7 @@ class WholeProgramSubject(Subject):
         cause = f"the build compiled {files}, and none defines a struct {name} outside a function."
         seen = not_found.seen
         if len(seen) > MOST_NAMES:
-            seen = [*seen[:MOST_NAMES], "others"]
+            seen = [*difflib.get_close_matches(name, seen, MOST_NAMES, cutoff=0), "others"]
         structs = f"The structs that were seen are {text.listed(seen)}." if seen else ""
         return Refusal(f"{cause} {structs}\nIf the name is right, check the build. {cure}")
 
@@ -111,9 +111,11 @@ class WholeProgramSubject(Subject):
         if not expected.has_anything_to_compare:
             raise Refusal(
                 "there is no verdict, because the program shows nothing to compare: it prints and "
-                "writes nothing that is the same in every run. Have it print a checksum of its "
+                "writes no result that is the same in every run. Have it print a checksum of its "
                 "results, and seed any random numbers with a constant."
             )
+        if expected.exit_code != 0:
+            self.notes.append(f"The program exits with {expected.exit_code} in every run.")
         self.notes += expected.notes()
 
     def _expected_of(self, name: str, variables: dict[str, str]) -> Expected:
@@ -125,9 +127,11 @@ class WholeProgramSubject(Subject):
         for _ in range(2):
             results = self._run(name, variables, self.context.options.timeout)
             is_steady = all(run.done.code == results.done.code for run in runs)
-            if not _has_ended_well(results.done) or not is_steady:
+            if not results.done.has_exited_by_itself or not is_steady:
                 raise self._cannot_be_raced(results.done, runs)
             runs.append(results)
+        if results.done.code != 0 and results.done.err.strip():
+            raise self._cannot_be_raced(results.done, [])
 
         # A printed time could be the same twice by chance, but not with these clocks. A program
         # that waits for a deadline may not work with them, and then this run is passed over.
@@ -146,6 +150,8 @@ class WholeProgramSubject(Subject):
             cause += "; give it less to do, or raise --timeout"
         elif earlier:
             cause = f"the program as written {earlier[0].done.ending()}, and then {done.ending()}"
+        elif done.has_exited_by_itself:
+            cause += " and printed an error; if that is a good run, end the command with `2>&1`"
         return Refusal(f"{cause}\n{done.last_output()}".rstrip(), EXIT_FAILURE)
 
     def count(self, name: str, tally: Tally) -> Counted:
@@ -153,8 +159,17 @@ class WholeProgramSubject(Subject):
         limit = max(self.context.options.timeout, COUNTING_SLOWDOWN * self.seconds[AS_WRITTEN])
         done = self._run(name, tally.environment, limit).done
         observed = tally.read()
+        self._require_separate_programs(tally)
         difference = _other_ending(done, self.expected[AS_WRITTEN])
         return Counted(observed, observed.counts, observed.counts, difference)
+
+    def _require_separate_programs(self, tally: Tally) -> None:
+        """If the original counts too, the last build has replaced it, and so would every other."""
+        tally.reset()
+        children.run(self.call_of(AS_WRITTEN, tally.environment), self.context.options.timeout)
+        if tally.read().counts != Counts():
+            cause = "each build replaces the program of the one before, so no two could be raced"
+            raise Refusal(f"{cause}. Have the build put the program within its own folder.")
 
     def difference(self, name: str, reference: str, is_exact: bool = False) -> Difference | None:
         variables = ON_ONE_THREAD if is_exact else {}
@@ -176,6 +191,9 @@ class WholeProgramSubject(Subject):
 
     def contenders(self, entrants: list[Entrant]) -> list[Contender]:
         workload = only_workload(TOPIC)
+        # Side by side, two runs are of the same workload only if this is the same.
+        work = f"{self.asked.folder.name} {self.struct_name} {self.asked.run}"
+        workload.input_sha256 = hashlib.sha256(os.fsencode(work)).hexdigest()
         for entrant in entrants:
             contender = LayoutProcess(
                 context=self.context,
@@ -213,18 +231,13 @@ class WholeProgramSubject(Subject):
         return results_of(done, self.copies.written_files())
 
 
-def _has_ended_well(done: Finished) -> bool:
-    """Some programs exit with a code other than 0 after a good run."""
-    return done.code is not None and 0 <= done.code < SHELLS_OWN_CODES
-
-
 def _other_ending(done: Finished, expected: Expected) -> Difference | None:
     if done.code == expected.exit_code:
         return None
     what = f"it {done.ending()}"
-    if _has_ended_well(done):
+    if done.has_exited_by_itself:
         what += f", and not {expected.exit_code}"
-    return Difference(what, ran_to_its_end=_has_ended_well(done))
+    return Difference(what, ran_to_its_end=done.has_exited_by_itself)
 
 
 @dataclass(eq=False, kw_only=True)

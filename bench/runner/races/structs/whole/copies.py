@@ -26,14 +26,14 @@ Stamps = dict[Path, Stamp]  # by the file's path within the folder
 
 
 class Copies:
-    def __init__(self, original: Path, home: Path, leave_out: Sequence[Path | None]) -> None:
+    def __init__(self, original: Path, home: Path, leave_out: Sequence[Path]) -> None:
         self.original = original.resolve()
-        self._spellings = {str(self.original), str(original.absolute())}
+        self._spellings = _spellings_of(self.original) | _spellings_of(original.absolute())
         self._home = home.resolve()
         self.folder = self._home / "in-use" / (self.original.name or "root")
         self.folder.parent.mkdir(parents=True)
         self.has_left_out_cmake_files = False
-        self._leave_out = {path.resolve() for path in leave_out if path}
+        self._leave_out = {path.resolve() for path in leave_out}
         self._contents = self._list_within_limits()
         self._in_use = ""
         self._built: dict[str, Stamps] = {}
@@ -43,7 +43,11 @@ class Copies:
     def as_the_copys(self, command: str) -> str:
         """A command may name the user's folder by its whole path. It must get the copy."""
         folders = "|".join(re.escape(spelling) for spelling in self._spellings)
-        return re.sub(rf"(?<![\w./])({folders})(?![\w.-])", lambda _: str(self.folder), command)
+        return re.sub(
+            rf"(?:(?<![\w./~}}])|(?<=\s-[oIL]))({folders})(?![\w.-])",
+            lambda _: str(self.folder),
+            command,
+        )
 
     def as_the_users(self, output: str) -> str:
         return output.replace(str(self.folder), str(self.original))
@@ -72,7 +76,7 @@ class Copies:
             if self._copied.get(path) != stamp:
                 spare = self._spares(self._in_use) / path
                 spare.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(self.folder / path, spare)
+                shutil.copy2(self.folder / path, spare, follow_symlinks=False)
 
     def use(self, name: str) -> None:
         """Puts that copy in use, as its build left it."""
@@ -97,15 +101,22 @@ class Copies:
 
     def _undo_the_last_run(self) -> None:
         built = self._built[self._in_use]
-        for name, file in self.written_files().items():
-            file.unlink(missing_ok=True)
-            if Path(name) in built:
-                spare = self._spares(self._in_use) / name
-                file.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(spare if spare.exists() else self.original / name, file)
-                built[Path(name)] = _stamp_of(file)
-        for folder in _folders_in(self.folder) - self._built_folders[self._in_use]:
+        built_folders = self._built_folders[self._in_use]
+        for folder in _folders_in(self.folder) - built_folders:
             shutil.rmtree(folder, ignore_errors=True)
+        changed = self.written_files()
+        for file in changed.values():
+            file.unlink(missing_ok=True)
+        for folder in sorted(built_folders):
+            Path(folder).mkdir(exist_ok=True)
+
+        for path in built.keys() & map(Path, changed):
+            spare = self._spares(self._in_use) / path
+            if os.path.lexists(spare):
+                shutil.copy2(spare, self.folder / path, follow_symlinks=False)
+            else:
+                self._copy(path)
+            built[path] = _stamp_of(self.folder / path)
 
     def _waiting(self, name: str) -> Path:
         return self._home / f"copy-{name}"
@@ -119,11 +130,12 @@ class Copies:
             self._in_use = ""
 
     def _stamps(self) -> Stamps:
+        """Gives those of the files and the links."""
         stamps = {}
-        for parent, _, names in os.walk(self.folder):
-            for name in names:
+        for parent, folders, names in os.walk(self.folder):
+            for name in folders + names:
                 file = Path(parent, name)
-                if stat.S_ISREG(file.lstat().st_mode):
+                if file.is_symlink() or file.is_file():
                     stamps[file.relative_to(self.folder)] = _stamp_of(file)
         return stamps
 
@@ -171,8 +183,16 @@ class Copies:
                 yield from self._walk(path)
 
 
+def _spellings_of(folder: Path) -> set[str]:
+    spellings = {str(folder)}
+    if folder.is_relative_to(Path.home()) and folder != Path.home():
+        within_home = folder.relative_to(Path.home())
+        spellings |= {f"{home}/{within_home}" for home in ("~", "$HOME", "${HOME}")}
+    return spellings
+
+
 def _stamp_of(file: Path) -> Stamp:
-    status = file.stat()
+    status = file.lstat()
     return status.st_size, status.st_mtime_ns
 
 
