@@ -75,24 +75,23 @@ static bool move_to_new_grid(grid_floor *self) {
     return self->tomorrow != NULL;
 }
 
-/* Whether the bits of `mask` are clear on both days, in a line of cells. */
-LB_INLINE bool is_white(const grid_floor *self, size_t at, int64_t count, int64_t stride,
-                        cell mask) {
-    for (; count > 0; count--) {
-        if ((self->today[at] | self->tomorrow[at]) & mask) return false;
-        at += (size_t)stride;
-    }
-    return true;
-}
-
+/* A row is white if it is so on both days. The loop never leaves early and takes whole vectors, so
+ * that the compiler vectorises it. What lies past the box is white anyway. */
 LB_INLINE bool is_white_row(const grid_floor *self, lb_box box, int64_t r) {
     size_t start = offset(self->grid, box.q, r);
-    return is_white(self, start, cells_across(box), 1, row_bits(r));
+    size_t end = start + (size_t)lb_round_up(cells_across(box), VECTOR_CELLS);
+    cell black = 0;
+    for (size_t at = start; at < end; at++) black |= self->today[at] | self->tomorrow[at];
+    return !(black & row_bits(r));
 }
 
 LB_INLINE bool is_white_column(const grid_floor *self, lb_box box, int64_t q) {
-    size_t start = offset(self->grid, q, whole_cells(box).r);
-    return is_white(self, start, lines_down(box), cells_across(self->grid), column_bits(q));
+    size_t at = offset(self->grid, q, whole_cells(box).r);
+    for (int64_t left = lines_down(box); left > 0; left--) {
+        if ((self->today[at] | self->tomorrow[at]) & column_bits(q)) return false;
+        at += (size_t)cells_across(self->grid);
+    }
+    return true;
 }
 
 /* Takes the white rows and columns off each side of a box. */
