@@ -12,6 +12,7 @@ static void print_workload(const char *before, const lb_workload *workload) {
     printf(", \"values\": [%" PRIu64 ", %" PRIu64 "]", workload->values[0], workload->values[1]);
     print_json_number("work", workload->work);
     print_json_flag("is_long", workload->is_long);
+    print_json_flag("fits_in_cache", workload->fits_in_cache);
     print_json_number("max_memory", workload->max_memory);
     putchar('}');
 }

@@ -1,5 +1,5 @@
 add_executable(layoutbench-micro
-  cases.c counters.c latency.c main.c record.c shim.cc shrink.c spawn.c vet.c)
+  cases.c counters.c latency.c main.c record.c shim.cc shrink.c spawn.c stepper.c vet.c)
 target_link_libraries(layoutbench-micro PRIVATE layoutbench-common benchmark::benchmark)
 target_compile_features(layoutbench-micro PRIVATE cxx_std_17)
 layoutbench_configure(layoutbench-micro)

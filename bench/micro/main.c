@@ -29,6 +29,8 @@ static const char USAGE[] =
     "      Touch and free that much memory, so that the next program finds it warm.\n"
     "  vet PUZZLE FILE LAST --case NAME [--plugin FILE.so]\n"
     "      Print the seconds of two solves, and the bytes that were not from the allocator.\n"
+    "  instructions PUZZLE FILE LAST --case NAME [--plugin FILE.so]\n"
+    "      Print the instructions of one solve, counted by running them one at a time.\n"
     "  spawn OUT COMMAND...\n"
     "      Run a command, end all that it leaves running, and write to OUT its exit code,\n"
     "      seconds, peak bytes, page faults, CPU seconds, its first thread's seconds on a core\n"
@@ -128,6 +130,22 @@ static int run_sized(int (*command)(const micro_job *job), char **argv) {
     return run_job(command, &job, argv[3]);
 }
 
+static const lb_backend *backend_of(const micro_job *job) {
+    const lb_backend *backend = NULL;
+    if (job->only) backend = lb_backend_find(job->problem->id, job->only);
+    if (!backend || lb_backend_skipped(backend))
+        exit(FAIL(EXIT_USAGE, "this needs --case, with a back end that can run here"));
+    return backend;
+}
+
+static int vet(const micro_job *job) {
+    return print_vetting(job, backend_of(job));
+}
+
+static int count_instructions(const micro_job *job) {
+    return print_instructions(job, backend_of(job));
+}
+
 static int run_touch(char **argv) {
     micro_job job = {0};
     read_options(argv + 3, &job);
@@ -155,7 +173,9 @@ int main(int argc, char **argv) {
         return print_latency(number(command, argv[2], 0, UINT64_C(1) << 36));
     if (strcmp(command, "spawn") == 0 && argc >= 4) return spawn_and_measure(argv[2], argv + 3);
     if (strcmp(command, "shrink") == 0 && argc >= 5) return run_sized(shrink_file, argv);
-    if (strcmp(command, "vet") == 0 && argc >= 5) return run_sized(print_vetting, argv);
+    if (strcmp(command, "vet") == 0 && argc >= 5) return run_sized(vet, argv);
+    if (strcmp(command, "instructions") == 0 && argc >= 5)
+        return run_sized(count_instructions, argv);
     if (strcmp(command, "touch") == 0 && argc >= 3) return run_touch(argv);
     if (strcmp(command, "about") == 0) return print_about();
     bool asked = strcmp(command, "--help") == 0;

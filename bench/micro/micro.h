@@ -45,7 +45,10 @@ uint32_t *record_values(const micro_job *job);
 int print_reads(const micro_job *job);
 
 /* vet.c: the seconds of a first and a second solve, and the bytes not from the allocator. */
-int print_vetting(const micro_job *job);
+int print_vetting(const micro_job *job, const lb_backend *backend);
+
+/* stepper.c: the instructions of one solve. */
+int print_instructions(const micro_job *job, const lb_backend *backend);
 
 /* latency.c */
 int touch_memory(uint64_t bytes, lb_pages pages);

@@ -79,12 +79,7 @@ static double seconds_to_solve(watcher *watch) {
     return lb_seconds_now() - start;
 }
 
-int print_vetting(const micro_job *job) {
-    const lb_backend *backend = NULL;
-    if (job->only) backend = lb_backend_find(job->problem->id, job->only);
-    if (!backend || lb_backend_skipped(backend))
-        return FAIL(EXIT_USAGE, "vet: needs --case, with a back end that can run here");
-
+int print_vetting(const micro_job *job, const lb_backend *backend) {
     mapper memory = {.allocator = {.allocate = map_block, .release = unmap_block}};
     lb_answer answer = {.at = job->options.last};
     lb_job solve = {

@@ -4,5 +4,5 @@ Data flows one way, and no folder imports from one that comes after it:
 
     options -> measure -> analyse -> report -> races
 
-The first four know no kind of race. Each kind has a folder in races/, which builds on them.
+The middle three know no kind of race. Each kind has a folder in races/, which builds on them.
 """

@@ -14,8 +14,7 @@ from runner.measure.scheduler import Scheduler
 from runner.model import Baseline, Role, Run
 from runner.options import Options
 from runner.races.race import Race
-from runner.report import gate as gate_report
-from runner.report import terminal, text, warnings
+from runner.report import terminal, text
 from runner.report.section import Section
 
 
@@ -33,7 +32,7 @@ def benchmark(options: Options) -> int:
             run = _new_run(context)
             contenders = race.plan(run, context)
             _describe(contenders, run, options)
-            for warning in warnings.on_conditions(run) + gate_report.machine_differences(run):
+            for warning in race.early_warnings(run):
                 progress.say(f"Warning: {warning}")
 
             folder = folders.make(options.out, options.results, options.tier.name)
@@ -121,7 +120,7 @@ def _print_results(section: Section) -> int:
     reasons = section.gate_failures()
     faulty = [row for row in run.rows if row.result.status.is_fault and row.role != Role.BASELINE]
     if faulty:
-        reasons.append(f"rows that were wrong, crashed or timed out: {len(faulty)}")
+        reasons.append(f"{text.counted(len(faulty), 'row')} failed")
     for reason in reasons:
         progress.say(f"layoutbench: {text.plain(reason)}")
     if reasons:

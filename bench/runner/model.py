@@ -148,6 +148,7 @@ class Workload:
     input_sha256: str
     answers: list[Answer]  # the right ones
     headline: bool = False  # the topic at its real size
+    fits_in_cache: bool = False  # so its time is all work, and no waiting for memory
 
     @property
     def is_featured(self) -> bool:
@@ -227,6 +228,7 @@ class Result:
     peak_bytes: int | None = None  # in process, held from the allocator; else peak resident
     huge_page_bytes: int | None = None  # really granted
     counts: Counts | None = None
+    stepped_instructions: float | None = None  # for each unit of work, where Cachegrind can't count
     keeps_answers: bool = False  # from one solve to the next, so its time in process means nothing
     has_workers: bool = False  # processes that it never waits for
     own_memory: bool = False  # taken from elsewhere than the allocator, so its peak is unknown
@@ -247,6 +249,7 @@ class Row:
     of: str = ""  # the contender that a baseline or a twin belongs to
     threads: int = 1  # really used
     pages: str = USUAL_PAGES
+    is_named_by_user: bool = False  # a command's name then means the same in another run
     result: Result = field(default_factory=lambda: Result(Status.MISSING), metadata=INLINE)
 
     @property
@@ -339,6 +342,8 @@ class Run:
     others_share: float | None = None  # of the machine's CPU time, taken by other programs
     struct: Struct | None = None
     format_version: int = FORMAT_VERSION
+    # A command's text may be private, so only the terminal shows it. This goes by contender.
+    command_lines: dict[str, str] = field(default_factory=dict, metadata=NOT_STORED)
 
     @property
     def threshold(self) -> float:

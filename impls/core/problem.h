@@ -55,6 +55,7 @@ typedef struct lb_workload {
     uint64_t values[2]; /* the right answers, if `work` is recorded too */
     uint64_t work;
     bool is_long;
+    bool fits_in_cache; /* in every layout, so its time shows what is work and not waiting */
     uint64_t max_memory;
 } lb_workload;
 

@@ -231,11 +231,14 @@ def test_crossovers_need_a_clear_lead():
     assert crossovers([[0.9, 2] * 3, 0.5]) == []
 
 
-def test_the_verdict_names_only_the_last_change_of_lead():
-    sweep = sweep_against_a([2, 0.5, 2])
+def test_the_verdict_names_each_size_at_which_another_layout_wins_with_its_margin():
+    sweep = sweep_against_a([[0.25] * 6, 2, [0.9, 1.1] * 3, [0.5] * 6, 2])
     rows = [each for size in sweep for each in size.rows]
     output = printed(made_up.run([size.workload for size in sweep], rows))
-    assert "a overtakes b" in output and "b overtakes a" not in output
+    assert (
+        "Elsewhere on game: at 1 turn, b wins, 4.00× faster than a (4.00–4.00); "
+        "at 1,000 turns, b wins, 2.00× faster than a (2.00–2.00)."
+    ) in output
 
 
 def test_pareto_front():
@@ -277,7 +280,7 @@ def test_a_stored_row_that_repeats_another_is_shown_without_a_rank():
     assert [cell.text for cell in tables.ranking(race, NO_COLOURS).filled()[1][:2]] == ["", "again"]
 
 
-@pytest.mark.parametrize(("rounds", "words"), [(6, "changed by +100.0%"), (1, "is undecided")])
+@pytest.mark.parametrize(("rounds", "words"), [(6, "a change of +100.0%"), (1, "The gate failed")])
 def test_the_baseline_verdict_is_printed(rounds, words):
     rows = [row(W, "a", [2] * rounds), row(W, "old", [1] * rounds, role="baseline", of="a")]
     assert words in printed(made_up.run([W], rows, baseline=Baseline(made_up.machine(), "", 0.1)))
@@ -287,7 +290,8 @@ def test_the_verdict_of_a_whole_run():
     output = printed(made_up.full_run())
     for words in (
         "filtered is fastest",
-        "filtered overtakes flat between 100,000 and 1,000,000 turns.",
+        "at 100,000 turns, flat wins, 1.",
+        "Elsewhere on clusters: at 100 days, tiled wins, 16.",
         "cheat: WRONG ANSWER",
         "time spread speed-up against best peak memory threads answers",
     ):

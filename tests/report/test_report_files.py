@@ -16,7 +16,7 @@ from runner import report, store
 from runner.analyse import Analysis
 from runner.model import Backend, Baseline
 from runner.races import section_of
-from runner.report import colours, markdown, spreadsheet, terminal
+from runner.report import colours, gate, markdown, spreadsheet, terminal, text
 from runner.report.plots import axes as axis_tools
 
 
@@ -49,7 +49,7 @@ def full(tmp_path_factory):
         ("headline", ["filtered is fastest", "bitset-avx2 is fastest", "an array", "≈24."]),
         ("day15-turns-30000000-in-process", ["no read waits", "not a solver"]),
         ("day15-turns-30000000-whole-process", ["mine", "Not ranked: cheat (WRONG ANSWER)"]),
-        ("day15-sizes-game-in-process", ["filtered overtakes flat", "L2 512 KiB"]),
+        ("day15-sizes-game-in-process", ["filtered overtakes flat", "shaded band", "L2 512 KiB"]),
         ("day15-memory", ["Pareto front: filtered, flat and hash"]),
         ("day15-reads", ["L3 32 MiB"]),
         ("day24-shapes", ["clusters", "too big"]),
@@ -194,13 +194,17 @@ def test_the_baselines_plot_keeps_the_largest_speed_up_among_many_rows(tmp_path)
 
 def test_runs_keep_their_whole_names_and_a_change_is_said_in_words(tmp_path):
     w = workload()
-    old, new = (made_up.run([w], [row(w, "a", [a]), row(w, "b", [2])]) for a in (25, 1))
+    old, new = (
+        made_up.run([w], [row(w, "a", [a]), row(w, "b", [2]), row(w, "c", [7])]) for a in (25, 1)
+    )
     new.machine.flags, new.rows[1].result.samples[0].seconds = "-O3 -march=native", 3
     report.write([section_of(old, "gcc (old)"), section_of(new, "gcc (new)")], tmp_path)
     page = (tmp_path / "report.md").read_text()
-    assert "In gcc (new), against gcc (old): a is ≈25.0× faster and b is ≈1.50× slower." in page
+    assert (
+        "against gcc (old): a is ≈25.0× faster, b is ≈1.50× slower and c is about the same." in page
+    )
     assert "| gcc (new) against gcc (old) |" in page
-    assert "flags: -O3 -march=native, against -O3" in page
+    assert page.index("flags: -O3 -march=native, against -O3") < page.index("In gcc (new)")
 
 
 def test_runs_side_by_side_match_only_the_same_input(tmp_path):
@@ -259,3 +263,18 @@ def test_the_ticks_of_an_axis_leave_room_for_their_labels(span):
         start, end = axes.get_xlim()
         gaps = [math.log(b / a, end / start) for a, b in itertools.pairwise(axes.get_xticks())]
         assert gaps and min(gaps) > 1 / 6  # the width of a label such as "700 ms"
+
+
+@pytest.mark.parametrize("values", [[3, 4], [0.2, 0.21], [1.01, 1.02], [0.3, 9000]])
+def test_every_axis_of_ratios_shows_1(values):
+    axes = Figure().subplots()
+    axis_tools.make_log(axes.xaxis, values, text.times, least_span=1.2)
+    low, high = axes.get_xlim()
+    assert low < 1 < high and 1 in axes.get_xticks()
+
+
+def test_the_gates_memory_sorts_by_the_figure_that_it_shows_first():
+    w = workload()
+    rows = [row(w, "a", 1, peak_bytes=300), row(w, "b", 1, role="baseline", of="a", peak_bytes=100)]
+    section = section_of(made_up.run([w], rows, baseline=Baseline(made_up.machine(), "", 0.1)))
+    assert gate.table(section.analysis, section.palette).lines[0].cells["peak memory"].order == 300

@@ -199,8 +199,9 @@ def test_no_line_crosses_a_label_in_a_plot(browser, reports):
 def test_workloads_sort_by_size(browser, reports):
     visit(browser, reports / "full" / "report.html")
     table = browser.find_element("css selector", "table[aria-label^='The winner']")
-    table.find_element("xpath", ".//button[.='workload']").click()
-    sizes = [
-        cell.get_attribute("data-n") for cell in table.find_elements("css selector", "td.name")
-    ]
-    assert [*map(float, sizes)] == [2020, 1e5, 1e6, 3e7, 3e7]
+    heading = table.find_element("xpath", ".//button[.='workload']")
+    heading.click()
+    heading.click()
+    names = [cell.text for cell in table.find_elements("css selector", "td.name")]
+    sizes = [int(name.removeprefix("turns-")) for name in names]
+    assert sizes == [3e7, 3e7, 1e6, 1e5, 2020]

@@ -1,56 +1,67 @@
 """The sentences that explain each step agree with their figures, and invent no cause."""
 
+import dataclasses
+
 import made_up
 import pytest
 from made_up import row, workload
 
 from runner.analyse import Analysis
-from runner.model import Backend, Counts, Simulation
-from runner.races.lesson import glossary, step_by_step, steps
-from runner.report import counts as counted
+from runner.model import Backend, Counts
+from runner.races.lesson import glossary, steps
+from runner.races.lesson.step_by_step import StepByStep
+from runner.report import document
+from runner.report.colours import Palette
 
-W = workload(size=30_000_000)
-FLAT = Counts(14, 0.11, 0.0, 0.1)
+W = workload(size=1_000_000_000)  # so that a second is a nanosecond a turn
+SMALL = dataclasses.replace(workload("small", size=1000, headline=False), fits_in_cache=True)
+BACKENDS = [Backend("day15", "flat"), Backend("day15", "next", builds_on="flat", change="asks")]
 
 
-def sentence(seconds, counts):
-    rows = [row(W, "flat", [1] * 6, counts=FLAT, peak_bytes=1000)]
-    rows.append(row(W, "next", [seconds] * 6, counts=counts, peak_bytes=1030))
-    backends = [
-        Backend("day15", "flat"),
-        Backend("day15", "next", builds_on="flat", change="asks"),
+def explained(seconds, in_cache=None, instructions=None):
+    """Each is a pair: for flat, and for the next layout."""
+    rows = [row(W, b.name, [each] * 6) for b, each in zip(BACKENDS, seconds, strict=True)]
+    for each, count in zip(rows, instructions or [], strict=False):
+        each.result.counts = Counts(count, 0, 0, 0)
+    for backend, nanoseconds in zip(BACKENDS, in_cache or [], strict=False):
+        rows.append(row(SMALL, backend.name, [nanoseconds * 1e-6] * 6))
+    run = made_up.run([SMALL, W], rows, backends=BACKENDS)
+    return StepByStep(Analysis(run).rankings, run, Palette(run))
+
+
+def test_a_step_is_split_into_work_and_waiting():
+    assert explained((28, 13), in_cache=(2.9, 3.1)).sentences() == [
+        "From flat to next: it asks. It is 2.15× faster than flat (2.15–2.15). Its work a turn "
+        "goes from 2.90 ns to 3.10 ns, and its waiting from 25.1 ns to 9.90 ns, so the change is "
+        "mostly in its waiting."
     ]
-    run = made_up.run([W], rows, backends=backends)
-    run.simulations = [Simulation("day15", W.name, 3_000_000, 1 << 20)]
-    (ranking,) = Analysis(run).rankings
-    assert "3,000,000 turns, with a last-level cache of 1 MiB scaled" in counted.method(
-        run, ranking
-    )
-    (only,) = map(step_by_step.sentence, steps.steps_in(ranking, run))
-    return only
 
 
-def test_a_step_gives_its_counts_their_prediction_and_the_measurement():
-    assert sentence(0.625, Counts(16.8, 0.044, 0.0, 0.1)) == (
-        "From flat to next: it asks. It has 20% more instructions, 2.50× fewer read misses and "
-        "about as many mispredicted branches, which predicts 1.76× faster. As timed, it is "
-        "1.60× faster than flat (1.60–1.60)."
-    )
+@pytest.mark.parametrize(
+    ("seconds", "figures", "ending"),
+    [
+        ((28, 20), {"in_cache": (10, 3)}, "mostly in its work."),
+        ((28, 20), {"in_cache": (10, 6)}, "is in both."),
+        ((20, 28), {"in_cache": (3, 3)}, "mostly in its waiting."),
+        ((20, 20.2), {"in_cache": (3, 9)}, "waiting from 17.0 ns to 11.2 ns."),
+        ((8, 2), {"instructions": (16, 4)}, "mostly in the number of instructions."),
+        ((8, 2), {"instructions": (16, 20)}, "mostly in the time that an instruction takes."),
+        ((8, 2), {}, "It is 4.00× faster than flat (4.00–4.00)."),
+    ],
+)
+def test_a_cause_is_named_only_for_a_change_that_is_shown_and_split(seconds, figures, ending):
+    assert explained(seconds, **figures).sentences()[0].endswith(ending)
 
 
-@pytest.mark.parametrize("counts", [FLAT, Counts(20, 0.2, 0, 0.1), Counts(1, 0.001, 0, 0.001)])
-def test_no_cause_is_invented(counts):
-    assert sentence(0.625, counts).endswith("(1.60–1.60), so the counts do not explain this step.")
+def test_instructions_times_the_time_of_each_give_the_time():
+    (sentence,) = explained((8, 2), instructions=(16, 20)).sentences()
+    assert "from 16.0 to 20.0, and the time of each from 500 ps to 100 ps" in sentence
 
 
-def test_counts_that_point_the_other_way_explain_nothing():
-    assert "do not explain" in sentence(0.9, Counts(15, 0.11, 0, 0.1))
-
-
-def test_without_counts_there_is_only_the_time():
-    assert sentence(0.5, None).endswith(
-        "it asks. As timed, it is 2.00× faster than flat (2.00–2.00)."
-    )
+def test_each_layout_gets_a_bar_of_work_and_waiting():
+    plots = document.plots_in(list(explained((28, 13), in_cache=(2.9, 3.1)).in_report()))
+    assert "2.90 ns + 25.1 ns" in plots[0].svg and "3.10 ns + 9.90 ns" in plots[0].svg
+    assert ">1×<" in plots[1].svg
 
 
 def test_a_step_that_was_left_out_is_passed_over():

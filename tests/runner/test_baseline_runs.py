@@ -64,7 +64,7 @@ def test_a_sleep_or_a_huge_slowdown_fails(drive, mine, earlier, now_takes, monke
 def test_a_speed_up_is_said(drive, mine, earlier, now_takes):
     now_takes(0.5, 0.5)
     later = drive(*mine, "--baseline", earlier)
-    assert later.code == 0 and re.search(r"mine \(in-process\) +speed-up +-50.0%", later.out)
+    assert later.code == 0 and re.search(r"mine \(in-process\) +speed-up .* -50.0%", later.out)
 
 
 def test_a_row_that_now_goes_over_time_fails(drive, earlier, faulty_plugin, monkeypatch):

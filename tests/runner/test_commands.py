@@ -14,6 +14,8 @@ from runner.analyse import Analysis
 from runner.measure import children
 from runner.measure.calls import Usage, Workers
 from runner.options import tiers
+from runner.options.names import with_names
+from runner.options.programs import Command
 from runner.races import section_of
 from runner.report import terminal
 
@@ -34,13 +36,14 @@ def test_commands_get_every_file_under_their_names_and_never_their_text(drive):
     result = drive(*commands, plots=True)
     assert result.code == 0
     lines = list(csv.DictReader((result.folder / "results.csv").read_text().splitlines()))
-    assert {line["contender"] for line in lines} == {"echo", "echo 2", "<b>&"}
+    assert {line["contender"] for line in lines} == {"1st", "2nd", "<b>&"}
     for line in lines:
         assert (line["puzzle"], line["rounds"]) == ("commands", "2") and line["rank"]
         assert int(line["peak_bytes"]) > 0 and line["cpu_seconds"]
     files = [file for file in result.folder.rglob("*") if file.is_file()]
     assert {"summary.md", "report.html", "headline.svg"} <= {file.name for file in files}
     assert not any(b"private-word" in file.read_bytes() for file in files)
+    assert "1st: echo private-word" in result.out
 
 
 def test_a_command_that_fails_is_shown_with_its_error_and_not_ranked(drive):
@@ -235,3 +238,98 @@ def test_a_command_that_forks_or_execs_is_not_counted(drive, require, command):
     result = drive(command, "true", "--name", "alone", "--explain")
     assert [bool(row.result.counts) for row in result.run.rows] == [False, True]
     assert "starts another process or program" in " ".join(result.out.split())
+
+
+def names_of(*lines):
+    return [each.name for each in with_names([Command(name="", command=line) for line in lines])]
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        (["gzip -c -1 big", "gzip -c -9 big", "/opt/zstd -c"], ["gzip -1", "gzip -9", "zstd"]),
+        (["gzip <big", "gzip --best <big"], ["gzip", "gzip --best"]),
+        (["cd x && sort", "LC_ALL=C env uniq -c", "<in (wc)"], ["sort", "uniq", "wc"]),
+        (["db -psecret", "db --user=me", "db -j8 /home/me"], ["1st", "2nd", "3rd"]),
+        (["$PROGRAM", "true"], ["1st", "true"]),
+    ],
+)
+def test_a_default_name_tells_a_command_apart_and_holds_no_value(lines, names):
+    assert names_of(*lines) == names
+
+
+def test_two_commands_take_six_lines(drive):
+    lines = drive("true a", "true b", rounds=6).out.partition("  - ")[0].splitlines()
+    assert lines[:2] == ["1st: true a", "2nd: true b"] and len(list(filter(None, lines))) <= 7
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [("sortt", "was not found; check its spelling"), ("false", "exited with 1; if that is no")],
+)
+def test_a_failure_is_said_in_ordinary_words_with_its_cure(drive, command, words):
+    said = " ".join(drive(command, "true").out.split())
+    assert words in said and "CRASHED" not in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["false"], 0),
+        (["echo >>count; exit $(wc -l <count)"], 1),
+        (["sortt"], 1),
+        (["kill -SEGV $$"], 1),
+        (["false", "--was", "true", "--threshold", 1e6], 1),
+    ],
+)
+def test_i_allows_any_exit_code_that_is_always_the_same(drive, arguments, code):
+    assert drive("-i", *arguments).code == code
+
+
+def test_l_races_a_command_for_each_value(drive, here):
+    lists = ["-L", "flag", "-a,-m", "-L", "n", r"1,2\,3"]
+    result = drive(*lists, "touch {flag} {n}", "--name", "{flag} {n}", "true")
+    assert result.code == 0 and list(by_name(result)) == [
+        "-a 1",
+        "-a 2,3",
+        "-m 1",
+        "-m 2,3",
+        "true",
+    ]
+    assert {file.name for file in here.iterdir()} == {"1", "2,3"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-L", "n", "1,2", "true"], "no command holds {n}"),
+        (["true", "-L", "n"], "needs a name and its values"),
+        (["-L", "n", "1,2", "true {n}", "--name", "a"], "needs {n}"),
+        (["-L", "n", "," * 300, "true {n}"], "the limit"),
+    ],
+)
+def test_a_bad_l_is_refused(drive, arguments, message):
+    result = drive(*arguments)
+    assert result.code == 2 and message in result.err
+
+
+def test_same_output_shows_the_first_difference_but_stores_none_of_it(drive):
+    result = drive("seq 70000", "seq 70000 | sed s/^9$/nine/", "--same-output")
+    assert "at line 9" in result.out and "the first: '9\\n'\nthis one:  'nine\\n'" in result.err
+    assert "nine" not in (result.folder / "run.json").read_text()
+
+
+@pytest.mark.parametrize(("now", "opening"), [(0.1, "passed"), (0.15, "failed")])
+def test_a_gate_says_its_outcome_first_with_both_times(drive, takes, now, opening):
+    takes(lambda contender: (0.1 if contender.row.of else now, 0))
+    said = drive("true a", "--was", "true b").out
+    assert (
+        said.startswith(f"The gate {opening}") and f"{now * 1000:.0f} ms, and took 100 ms" in said
+    )
+
+
+def test_side_by_side_pairs_only_commands_that_the_user_named(drive, tmp_path):
+    folders = [drive(f"echo {word}", "true", "--name", "mine").folder for word in "ab"]
+    drive("--report", *folders, "--out", tmp_path / "both", plots=True)
+    side_by_side = (tmp_path / "both/report.md").read_text().partition("Verdict")[0]
+    assert "| mine |" in side_by_side and "echo" not in side_by_side and "--name" in side_by_side

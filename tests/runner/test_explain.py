@@ -2,6 +2,7 @@
 
 import csv
 import dataclasses
+import math
 import os
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ import subprocess
 import pytest
 
 from runner.measure import machine
+from runner.races.lesson import counting
 
 IN = "in-process"
 SMALL = ("--quick", "--explain", "--turns", 300_000)
@@ -66,10 +68,29 @@ def test_code_that_the_simulated_cpu_would_not_run_is_not_counted(drive, valgrin
     monkeypatch.setattr(
         machine, "describe", lambda *a: dataclasses.replace(real(*a), isa=["avx512"])
     )
+    monkeypatch.setattr(counting, "MOST_STEPPED_SECONDS", 0)
     result = drive(*SMALL, "--filter", "/(flat|tiled|dense)$", plots=True)
     assert counts_of(result).keys() == {"flat", "dense"}
     for said in " ".join(result.out.split()), (result.folder / "report.html").read_text():
-        assert said.count("tiled was not counted") == 1 and "LAYOUTBENCH_ISA=avx2" in said
+        assert said.count("tiled has no simulated counts") == 1 and "LAYOUTBENCH_ISA=avx2" in said
+
+
+def test_stepping_counts_the_instructions_that_cachegrind_does(drive, valgrind, monkeypatch):
+    monkeypatch.setenv("LAYOUTBENCH_ISA", "avx2")
+    options = ("--quick", "--explain", "--days", 10, "--filter", "day24/.*/(bitrows|tiled)$")
+    simulated = counts_of(drive(*options))["tiled"].instructions
+
+    real = machine.describe
+    monkeypatch.setattr(
+        machine, "describe", lambda *a: dataclasses.replace(real(*a), isa=["avx512"])
+    )
+    monkeypatch.setattr(counting, "MOST_STEPPED_SECONDS", math.inf)
+    result = drive(*options)
+    (stepped,) = {row.result.stepped_instructions for row in result.run.rows} - {None}
+    assert stepped == pytest.approx(simulated, rel=0.1)  # the C library picks code by the CPU
+    said = " ".join(result.out.split())
+    assert "Its instructions a tile go" in said
+    assert "The instructions of tiled were counted on the real CPU" in said
 
 
 @pytest.mark.parametrize(
@@ -85,5 +106,5 @@ def test_when_valgrind_fails_the_reason_is_given(drive, tmp_path, monkeypatch, m
     (tmp_path / "valgrind").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
     result = drive(*SMALL, "--filter", "day15/.*/flat$")
-    assert result.code == 0 and "flat was not counted" in result.out
+    assert result.code == 0 and "flat has no simulated counts" in result.out
     assert told in result.out + result.err and message not in result.run.counts_missing

@@ -17,12 +17,11 @@ from runner.measure import children
 from runner.measure.build import Build
 from runner.measure.calls import Finished
 from runner.measure.needs import Sampling, Urgency, basic_needs
-from runner.model import Backend, Counts, Sample
+from runner.model import Backend, Sample
 from runner.options import tiers
 from runner.races.lesson import copies, question
 from runner.races.lesson.contenders import BackendProcess
 from runner.races.lesson.library import Library
-from runner.races.lesson.steps import steps_in
 from runner.races.solvers import SolversRace
 
 W = made_up.workload()
@@ -177,13 +176,3 @@ def test_a_programs_start_is_no_part_of_its_counts(drive, require):
     options = ("--quick", "--explain", "--filter", "day15/.*/flat$", "--turns")
     short = instructions(drive(*options, 1_000_000))
     assert short == pytest.approx(instructions(drive(*options, 3_000_000)), rel=0.006)
-
-
-@pytest.mark.parametrize(("instructions", "is_explained"), [(64, True), (66, False)])
-def test_counts_explain_a_step_only_within_a_factor_of_1_3(instructions, is_explained):
-    run = lesson([0.5] * 6)
-    run.rows[0].result.counts = Counts(100, 0, 0, 0)
-    run.rows[1].result.counts = Counts(instructions, 0, 0, 0)
-    (ranking,) = question.of_the_lesson(run, tiers.QUICK).rankings
-    (step,) = steps_in(ranking, run)
-    assert step.is_unexplained != is_explained

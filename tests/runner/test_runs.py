@@ -28,9 +28,12 @@ from runner.analyse import Analysis
 from runner.measure import children, recorder
 from runner.measure.build import Build
 from runner.measure.calls import Usage, Workers
+from runner.measure.contender import Context
 from runner.model import Answer
-from runner.options import tiers
+from runner.options import parser, tiers
+from runner.races.lesson.inputs import Inputs
 from runner.races.lesson.library import Library
+from runner.races.lesson.plan import Planner
 
 IN, WHOLE = "in-process", "whole-process"
 FLOOR = ("--quick", "--filter", "day24/.*/dense")
@@ -291,6 +294,15 @@ def test_check_hands_its_seed_and_filter_to_the_back_ends(drive, monkeypatch):
     result = drive("--check", "--seed", 77, "--filter", "day24/.*/tiled")
     assert result.code == 0 and "tiled" in result.out
     assert checks == [["--seed=77", "--backend=tiled"]]
+
+
+def test_the_quick_tier_splits_day_15s_steps_with_a_game_that_fits_in_cache(bin_dir, tmp_path):
+    options = parser.parse(["--quick", "--bin", str(bin_dir), "--results", str(tmp_path)], [])
+    options.sizes.update(day15=[], day24=[])
+    context = Context(options, Build(bin_dir), tmp_path)
+    planner = Planner(context, Inputs(Library(context.build), tmp_path), earlier=None)
+    fits = {workload.name: workload.fits_in_cache for workload in planner.workloads()}
+    assert fits == {"game-30k": True, "game-30m": False, "lobby-100": False}
 
 
 def test_day15_has_page_variants_and_the_limit(drive):

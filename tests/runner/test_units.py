@@ -121,7 +121,7 @@ def test_apples_caches_are_those_of_the_fast_cores(monkeypatch, tmp_path):
 
 def test_the_signal_behind_an_exit_code_is_named():
     assert "signal 11 (Segmentation fault" in children.Finished(139, "", "").ending()
-    assert children.Finished(3, "", "").ending() == "exited with code 3"
+    assert children.Finished(3, "", "").ending() == "exited with 3"
 
 
 def test_thread_counts_double_up_to_every_core():

@@ -44,8 +44,13 @@ class Change:
     old: Row
     outcome: Outcome
     ratio: Ratio | None = None  # of the mean times, now over then
+    seconds_then: float = 0.0  # the old version's mean time
     duets: int = 0  # that it rests on, besides its rounds
     runs: int = 0  # of each version, whose whole time was seen
+
+    @property
+    def seconds_now(self) -> float:
+        return self.seconds_then * self.ratio.median if self.ratio else 0
 
     @property
     def passed_on_few_runs(self) -> bool:
@@ -102,6 +107,7 @@ def judge(new: Row, old: Row, threshold: float) -> Change:
         old=old,
         outcome=_outcome(total, rounds, duets, threshold),
         ratio=_as_ratio(total, len(rounds)),
+        seconds_then=mean_change.old_mean(rounds),
         duets=len(duets),
         runs=_runs_in(rounds + mean_change.with_known_waiting(duets)),
     )

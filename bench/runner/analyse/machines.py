@@ -11,7 +11,8 @@ def is_built_for_timing(machine: Machine) -> bool:
     if "-fsanitize" in machine.flags:
         return False
     levels = re.findall(r"(?<!\S)-O(\w*)", machine.flags)
-    return bool(levels) and levels[-1] in ("2", "3", "fast")  # the last one wins
+    level = levels[-1] if levels else ""  # the last one wins
+    return level == "fast" or (level.isdigit() and int(level) >= 2)
 
 
 def was_busy(run: Run) -> bool:

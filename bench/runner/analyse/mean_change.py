@@ -57,6 +57,10 @@ def cpu_time(sample: Sample) -> float:
     return sample.cpu_seconds or 0
 
 
+def old_mean(rounds: Pairs) -> float:
+    return statistics.fmean(_time(old) for _, old in rounds)
+
+
 def total(rounds: Pairs, duets: Pairs) -> Part:
     has_cpu_times = all(cpu_time(old) for _, old in rounds)
     if len(duets) < 2 or not has_cpu_times:
@@ -84,7 +88,7 @@ def _time(sample: Sample) -> float:
 
 
 def _split(rounds: Pairs, duets: Pairs) -> _Split:
-    old_time = statistics.fmean(_time(old) for _, old in rounds)
+    old_time = old_mean(rounds)
     usual = statistics.median(cpu_time(old) for _, old in rounds)
     ceiling = ORDINARY * usual
     # The two sides of a duet share caches, which slows both. So scale them to the rounds.

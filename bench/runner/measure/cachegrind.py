@@ -63,7 +63,7 @@ def scaled_down(workload: Workload, most: int, dimensions: int) -> Simulation:
 
 
 def leave_out(run: Run, contender: Contender, cause: str) -> None:
-    run.counts_missing += f"{contender.row.contender} was not counted: {cause}. "
+    run.counts_missing += f"{contender.row.contender} has no simulated counts: {cause}. "
 
 
 @dataclass

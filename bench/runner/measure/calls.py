@@ -12,6 +12,10 @@ KEPT_BYTES = 16 << 20  # a program may print without end
 COLOUR_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 ERROR_LINE = re.compile(r"^(?!\s|note:).*(error|exception|panic|fatal|fault)", re.IGNORECASE)
 
+# A shell gives these exit codes.
+NOT_RUNNABLE = 126
+NOT_FOUND = 127
+
 # This much of a failed program's output is shown.
 SHOWN_LINES = 4
 SHOWN_CHARACTERS = 400
@@ -27,6 +31,7 @@ class Call:
     most_output: float = math.inf  # bytes of standard output, past which it is ended
     kept_bytes: int = KEPT_BYTES  # of the end of each stream
     is_hashed: bool = False
+    kept_first_bytes: int = 0  # of the start of standard output
 
 
 class Workers(Enum):
@@ -74,6 +79,7 @@ class Finished:
     usage: Usage | None = None
     digest: Digest = Digest()
     flooded: bool = False
+    start: bytes = b""  # of standard output, as much as the call asked for
 
     def ending(self) -> str:
         """Says how it ended, in words that follow its name."""
@@ -83,7 +89,18 @@ class Finished:
         number = -self.code if self.code < 0 else self.code - 128
         if 0 < number <= signal.SIGSYS:
             return f"was ended by signal {number} ({signal.strsignal(number)})"
-        return f"exited with code {self.code}"
+        if self.code == NOT_FOUND:
+            return "was not found"
+        if self.code == NOT_RUNNABLE:
+            return "could not be run"
+        return f"exited with {self.code}"
+
+    @property
+    def has_exited_by_itself(self) -> bool:
+        """Tells whether it started and came to its own end, with whatever exit code."""
+        if self.code is None or self.code < 0 or self.code in (NOT_FOUND, NOT_RUNNABLE):
+            return False
+        return not 0 < self.code - 128 <= signal.SIGSYS
 
     def last_output(self) -> str:
         """Gives the last few lines of each stream, with the line that names an error above them."""

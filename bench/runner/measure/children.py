@@ -17,12 +17,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
-from runner.measure.calls import Call, Digest, Finished, Usage, Workers
+from runner.measure.calls import NOT_FOUND, Call, Digest, Finished, Usage, Workers
 
 POLL_SECONDS = 0.05
 ASKING_SECONDS = 120
 READ_BYTES = 1 << 16
-EXIT_NOT_FOUND = 127  # as a shell would give it
 CAN_PIN = sys.platform == "linux"
 
 
@@ -91,7 +90,7 @@ def run_together(calls: Sequence[Call], timeout: float) -> list[Finished]:
             started = [_Child(call, number, stack) for number, call in enumerate(calls)]
         except OSError as error:
             cause = f"cannot run {error.filename}: {error.strerror}"
-            return [Finished(EXIT_NOT_FOUND, err=cause) for _ in calls]
+            return [Finished(NOT_FOUND, err=cause) for _ in calls]
         is_drained = _drain(started, deadline)
         # A child that has closed its streams is about to exit.
         return [child.finish(patience=1 if is_drained else 0) for child in started]
@@ -147,6 +146,7 @@ class _Child:
         stack.callback(self.process.terminate)
         assert self.process.stdout and self.process.stderr
         self.kept = {self.process.stdout: bytearray(), self.process.stderr: bytearray()}
+        self.start = bytearray()
         self.printed = 0
         self.crc = 0
 
@@ -164,6 +164,7 @@ class _Child:
         self.kept[pipe] += data
         del self.kept[pipe][: -self.call.kept_bytes]
         if pipe is self.process.stdout:
+            self.start += data[: self.call.kept_first_bytes - len(self.start)]
             self.printed += len(data)
             if self.call.is_hashed:
                 self.crc = zlib.crc32(data, self.crc)
@@ -180,4 +181,4 @@ class _Child:
             usage = Usage(Workers(workers), *map(float, figures))
         out, err = (data.decode(errors="replace") for data in self.kept.values())
         digest = Digest(self.printed, self.crc)
-        return Finished(code, out, err, usage, digest, flooded=self.has_flooded)
+        return Finished(code, out, err, usage, digest, self.has_flooded, bytes(self.start))

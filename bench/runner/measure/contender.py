@@ -175,6 +175,7 @@ def baseline_row(row: Row) -> Row:
         summary=row.summary,
         of=row.contender,
         threads=row.threads,
+        is_named_by_user=row.is_named_by_user,
     )
 
 

@@ -70,9 +70,8 @@ class WholeProcess(Contender):
         self.check_ending(done, timeout)
         try:
             self.check_output(done)
-        except Failure as failure:
+        except Failure:
             self.require_space()
-            failure.output = f"{done.last_output()}\n{failure.output}".strip()
             raise
 
 

@@ -43,6 +43,7 @@ class Options:
     # These are for commands.
     commands: list[Command]
     same_output: bool
+    ignore_failure: bool
 
     struct: StepFile | WholeProgram | None
 

@@ -19,7 +19,8 @@ SINGLE = [
 
 FOR_ANY_RACE = {*TIERS, "--rounds", "--timeout", "--explain", "--out", "--seed"}
 FOR_A_PROGRAM = {"--was", "--in", "--name", "--own-input", "--part"}
-FOR_COMMANDS = {"--prepare", "--same-output", "--threshold", "--together"}
+ONLY_FOR_COMMANDS = {"--prepare", "--same-output", "--ignore-failure", "--parameter-list"}
+FOR_COMMANDS = {*ONLY_FOR_COMMANDS, "--threshold", "--together"}
 
 # The first of these flags that is given sets what the run does, and leaves a use for only some.
 USEFUL_WITH = {
@@ -46,9 +47,8 @@ def refuse_flags_without_effect(given: list[str]) -> None:
             beside = "commands" if mode == COMMAND else mode
             raise Refusal(f"{what} has no effect with {beside}")
 
-    is_for_commands = "--prepare" in given or "--same-output" in given
-    if is_for_commands and COMMAND not in given:
-        raise Refusal("--prepare and --same-output are for commands; give some to race")
+    if COMMAND not in given and not ONLY_FOR_COMMANDS.isdisjoint(given):
+        raise Refusal("--prepare, --same-output, -i and -L are for commands; give some to race")
     if "--count" in given and "--struct" not in given:
         raise Refusal("--count is for --struct")
 

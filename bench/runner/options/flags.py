@@ -28,10 +28,12 @@ TIERS = {
 }
 SWITCHES = {
     "--same-output": "a command is wrong if its output differs from the first command's",
+    "--ignore-failure": "or -i: a command may exit with any code, if it is the same in every run",
     "--together": "let the gate run the two versions of a command or solver at once",
     "--explain": "add Cachegrind's counts to a --quick run, or to commands",
     "--check": "time nothing: try edge cases and random ones",
 }
+SHORT_FORMS = {"-i": "--ignore-failure", "-L": "--parameter-list"}
 FROM_THE_LAUNCHER = ["--bin", "--results", "--source"]
 # argparse loses the order between options and operands, so each command is given this flag.
 COMMAND = "--command"
@@ -135,6 +137,11 @@ def _declare_programs(parser: argparse.ArgumentParser) -> None:
         parser,
         "--prepare COMMAND",
         "run this before every run, off the clock; give it once, or once for each command",
+    )
+    _add_repeated(
+        parser,
+        "--parameter-list NAME a,b,c",
+        "or -L: race each command once for each value, in place of {NAME}",
     )
     _add(
         parser,

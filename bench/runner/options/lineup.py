@@ -5,9 +5,9 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from runner.errors import Refusal
+from runner.options import names, parameters
 from runner.options.programs import AnyProgram, Command, Program, Solver
 
 LONGEST_NAME = 60
@@ -15,12 +15,17 @@ LONGEST_NAME = 60
 OUR_SUFFIX = re.compile(r" \((baseline|\d+ threads)\)")
 
 
-def commands(given: list[Command], prepare_lines: list[str]) -> list[Command]:
-    for command in given:
+def commands(given: list[Command], prepare_lines: list[str], lists: list[str]) -> list[Command]:
+    """`lists` has the value of each -L."""
+    every = parameters.expanded(_with_preparation(given, prepare_lines), lists)
+    for command in every:
         _check(command)
-    named = _with_names(given)
+        for line in command.prepare, command.was_prepare:
+            if line and (cause := fault_in_line(line)):
+                raise Refusal(f"--prepare {line!r}: {cause}")
+    named = names.with_names(every)
     _require_distinct(named)
-    return _with_one_shell(_with_preparation(named, prepare_lines))
+    return _with_one_shell(named)
 
 
 def solvers(given: list[Solver], units: dict[str, str]) -> list[Solver]:
@@ -88,45 +93,12 @@ def _require_distinct(programs: Sequence[Program]) -> None:
         taken.add(program.name)
 
 
-def _with_names(given: list[Command]) -> list[Command]:
-    """A command with no --name is named after its program, and numbered if that name is taken."""
-    taken = {command.name for command in given}
-    named = []
-    for command in given:
-        name = command.name or _free_name(_program_name(command.command), taken)
-        taken.add(name)
-        named.append(replace(command, name=name))
-    return named
-
-
-def _free_name(stem: str, taken: set[str]) -> str:
-    name = stem
-    number = 1
-    while name in taken:
-        number += 1
-        name = f"{stem} {number}"
-    return name
-
-
-def _program_name(line: str) -> str:
-    """The rest of a command may be private, and so may the folder that its program is in."""
-    first_command = re.split(r"[;&|<>()]", line.lstrip("( "))[0]
-    try:
-        words = shlex.split(first_command)
-    except ValueError:
-        words = []
-    without_variables = [word for word in words if not re.match(r"\w+=", word)]
-    name = Path(without_variables[0]).name if without_variables else ""
-    return name if re.fullmatch(r"[\w.+ -]{1,40}", name) else "command"
-
-
 def _with_preparation(given: list[Command], lines: list[str]) -> list[Command]:
     """One --prepare serves every command. Several pair up with the commands in order."""
     if not lines:
         return given
-    for line in lines:
-        if cause := fault_in_line(line):
-            raise Refusal(f"--prepare {line!r}: {cause}")
+    if not all(lines):
+        raise Refusal("--prepare: the command is empty")
     versions = sum(len(command.versions()) for command in given)
     if len(lines) not in (1, len(given), versions):
         counts = " or ".join(str(count) for count in sorted({len(given), versions}))

@@ -3,6 +3,7 @@
 import argparse
 import dataclasses
 import difflib
+import itertools
 import re
 
 from runner.errors import Refusal
@@ -25,7 +26,7 @@ FIELDS = {
 
 def parse(words: list[str], puzzles: list[Topic]) -> Options:
     parser = flags.declare(puzzles)
-    arguments = _with_commands_marked(files.expand(words, flags.takes_value))
+    arguments = _with_commands_marked(_in_long_forms(files.expand(words, flags.takes_value)))
     parsed, unknown = parser.parse_known_args([argument.word for argument in arguments])
     for argument in arguments:
         if argument.word in unknown:
@@ -59,12 +60,29 @@ def parse(words: list[str], puzzles: list[Topic]) -> Options:
         inputs=_inputs(parsed, puzzles),
         sizes={name: getattr(parsed, f"{unit}s") for name, unit in units.items()},
         solvers=lineup.solvers(solvers, units),
-        commands=lineup.commands(commands, parsed.prepare),
+        commands=lineup.commands(commands, parsed.prepare, parsed.parameter_list),
         same_output=parsed.same_output,
+        ignore_failure=parsed.ignore_failure,
         struct=struct,
     )
     conflicts.refuse_a_gate_without_effect(options, given)
     return options
+
+
+def _in_long_forms(arguments: list[Argument]) -> list[Argument]:
+    """Spells out -i and -L. The values of -L join their flag, as they may look like flags."""
+    spelt_out: list[Argument] = []
+    remaining = iter(arguments)
+    for argument in remaining:
+        is_value = bool(spelt_out) and flags.takes_value(spelt_out[-1].word)
+        word = argument.word if is_value else flags.SHORT_FORMS.get(argument.word, argument.word)
+        if word == "--parameter-list" and not is_value:
+            values = [each.word for each in itertools.islice(remaining, 2)]
+            if len(values) < 2:
+                raise argument.refusal("-L needs a name and its values, as in -L level 1,5,9")
+            word += f"={values[0]} {values[1]}"
+        spelt_out.append(Argument(word, argument.place))
+    return spelt_out
 
 
 def _with_commands_marked(arguments: list[Argument]) -> list[Argument]:

@@ -62,6 +62,7 @@ class Program:
 class Command(Program):
     """A command is any program. It has no input of ours, and no answers that we know."""
 
+    is_named_by_user: bool = False
     prepare: str = ""  # runs before it, off the clock
     was_prepare: str = ""  # runs before its earlier version
 

@@ -36,6 +36,10 @@ class Race(ABC):
     def plan(self, run: Run, context: Context) -> list[Contender]:
         """Gives the contenders, and describes their topics in the run."""
 
+    def early_warnings(self, run: Run) -> list[str]:
+        """Gives any reason for the user to stop a long run now. The report repeats them."""
+        return []
+
     @abstractmethod
     def take_first_runs(self, recorder: Recorder) -> None:
         """Does all that comes before the rounds. Afterwards each contender knows what it costs."""

@@ -1,7 +1,5 @@
 """Cachegrind's counts are put into a table and into words here."""
 
-from collections.abc import Iterable
-
 from runner.analyse.rankings import Ranking
 from runner.model import USUAL_PAGES, Row, Run
 from runner.report import tables, text
@@ -70,12 +68,12 @@ def method(run: Run, ranking: Ranking) -> str:
     return f"The counts are Cachegrind's, on {job}. {MISS}"
 
 
-def changes(now: Row, then: Row, fields: Iterable[str] = NAMES) -> list[str]:
-    """Gives a phrase for each of those counts, unless it is next to nothing on both sides."""
+def changes(now: Row, then: Row) -> list[str]:
+    """Gives a phrase for each count, unless it is next to nothing on both sides."""
     if not now.result.counts or not then.result.counts:
         return []
     phrases = []
-    for field in fields:
+    for field in NAMES:
         new = getattr(now.result.counts, field)
         old = getattr(then.result.counts, field)
         if max(new, old) >= NEGLIGIBLE:

@@ -90,6 +90,9 @@ class Table:
             lines.append(Line(cells, line.emphasis))
         return Table(self.caption, lines, self.notes)
 
+    def without(self, column: str) -> Table:
+        return self.only([name for name in self.columns if name != column])
+
 
 @dataclass
 class Heading:

@@ -6,7 +6,7 @@ from runner.analyse.stats import Ratio
 from runner.model import Role, Run
 from runner.report import counts, text
 from runner.report.colours import Palette
-from runner.report.document import Cell, Emphasis, Line, Table
+from runner.report.document import Cell, Emphasis, Line, Table, measured
 
 ADVICE = "Give it more time with --full, use a quieter machine, or raise --threshold."
 TOGETHER = "If the two versions can safely run at once, --together makes the gate sharper."
@@ -88,13 +88,19 @@ def _few_runs(change: Change) -> str:
 
 
 def tally(analysis: Analysis) -> str:
-    """Says how many rows passed, and gives the worst change."""
-    passed = sum(change.outcome.passes for change in analysis.changes)
-    rows = text.counted(len(analysis.changes), "row")
-    opening = f"The gate passed {passed} of {rows}, with a threshold of {_threshold(analysis.run)}."
-    for change in analysis.changes:
+    """Says whether the gate passed, and gives both times of the row that changed for the worst."""
+    changes = analysis.changes
+    failed = sum(not change.outcome.passes for change in changes)
+    opening = "The gate failed" if failed or not changes else "The gate passed"
+    if len(changes) > 1:
+        opening += f" {failed} of {len(changes)} rows" if failed else f" all {len(changes)} rows"
+    opening += f", with a threshold of {_threshold(analysis.run)}."
+    for change in changes:
         if change.ratio:
-            return f"{opening} The time of {change.row.name} changed by {figure(change.ratio)}."
+            now = text.duration(change.seconds_now)
+            then = text.duration(change.seconds_then)
+            times = f"{change.row.name} takes {now}, and took {then}"
+            return f"{opening} {times}: a change of {figure(change.ratio)}."
     return opening
 
 
@@ -122,6 +128,8 @@ def _line(change: Change, palette: Palette) -> Line:
         "outcome": Cell(str(change.outcome)),
     }
     if ratio := change.ratio:
+        cells["now"] = measured(change.seconds_now, text.duration)
+        cells["then"] = measured(change.seconds_then, text.duration)
         cells["change in time"] = Cell(figure(ratio), ratio.median)
         cells["peak memory"] = _memory_cell(change)
         cells["rounds + duets"] = Cell(f"{ratio.rounds} + {change.duets}", ratio.rounds)
@@ -133,4 +141,4 @@ def _memory_cell(change: Change) -> Cell | None:
     then = change.old.result.peak_bytes
     if not now or not then or change.row.result.own_memory:
         return None
-    return Cell(f"{text.memory(now)} ({now / then - 1:+,.1%})", now / then)
+    return Cell(f"{text.memory(now)} ({now / then - 1:+,.1%})", now)

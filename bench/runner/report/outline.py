@@ -49,7 +49,7 @@ def blocks(sections: Sequence[Section]) -> list[Block]:
 
 def _one_run(section: Section, prefix: str) -> Iterator[Block]:
     yield Heading(2, prefix + "Verdict")
-    yield Bullets(section.warnings(), alarming=True)
+    yield Bullets(section.warnings() + section.gate_failures(), alarming=True)
     if section.run.baseline:
         yield from _against_the_baseline(section)
     yield from section.verdict()

@@ -42,12 +42,13 @@ class Section:
         """Gives what a reader must know before trusting the rest."""
         found = warnings.on_an_early_end(self.run)
         for ranking in self.analysis.rankings:
+            prefix = "" if ranking.workload.is_the_only_one else f"{ranking.topic.title}, "
             for row in ranking.rows:
-                found += [f"{ranking.topic.title}, {each}" for each in self.warnings_on(row)]
+                found += [prefix + each for each in self.warnings_on(row)]
         if self.analysis.is_empty:
             found.append("Nothing was timed, so there is nothing to rank.")
         found += self.warnings_on_rankings()
-        return text.distinct(found) + warnings.on_conditions(self.run) + self.gate_failures()
+        return text.distinct(found) + self.warnings_on_conditions()
 
     def warnings_on(self, row: Row) -> list[str]:
         if row.result.status.is_fault:
@@ -57,7 +58,11 @@ class Section:
     def warnings_on_rankings(self) -> list[str]:
         return []
 
+    def warnings_on_conditions(self) -> list[str]:
+        return warnings.on_the_build(self.run) + warnings.on_a_busy_machine(self.run)
+
     def gate_failures(self) -> list[str]:
+        """The files have these among their warnings. A run prints them as its reasons to fail."""
         return gate.failures(self.analysis, self.advice_if_not_trusted)
 
     # These fill the full report, which is report.html and report.md.
@@ -94,6 +99,22 @@ class Section:
 
     # These fill the terminal and summary.md.
 
+    def terminal(self) -> Iterator[Block]:
+        """The tables come first, so that the verdict stays on the screen."""
+        topics = self.analysis.topics
+        for topic in topics:
+            yield Heading(2, text.heading(topic))
+            yield from self.in_terminal(topic)
+        yield self.run.counts_missing
+        if topics:
+            yield self.key
+        yield gate.table(self.analysis, self.palette)
+
+        for topic in topics:
+            yield from _titled(text.heading(topic), self.findings(topic))
+        yield from _titled("Against the baseline", gate.findings(self.analysis))
+        yield from _titled("Warnings", self.warnings())
+
     def in_terminal(self, topic: Topic) -> Iterator[Block]:
         rankings = self.analysis.rankings_of(topic)
         yield from self.ranking_tables(topic, rankings)
@@ -113,6 +134,10 @@ class Section:
         yield Bullets(sentences.notes(self.with_outside_programs(topic)))
 
     # These choose what the parts above show.
+
+    def is_the_same_in_any_run(self, row: Row) -> bool:
+        """Tells whether a row of this name in another run is sure to be the same contender."""
+        return True
 
     def headline(self, topic: Topic) -> list[Ranking]:
         """Gives the topic's main ranking, or none if it has no ranked row."""
@@ -140,3 +165,7 @@ class Section:
 
     def notes(self, topic: Topic) -> list[str]:
         return sentences.notes(self.analysis.rankings_of(topic))
+
+
+def _titled(title: str, items: list[str]) -> list[Block]:
+    return [title, Bullets(items)] if items else []

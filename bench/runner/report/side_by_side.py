@@ -13,6 +13,7 @@ from runner.report.plots import dots
 from runner.report.section import Section
 
 CAUTION = "Runs share no rounds, so a ratio between two runs includes drift and has no interval."
+UNNAMED = "A command is set beside another only if both have the same --name."
 
 
 def by_name(sections: Sequence[Section]) -> dict[str, Section]:
@@ -25,28 +26,52 @@ def by_name(sections: Sequence[Section]) -> dict[str, Section]:
 
 def blocks(runs: dict[str, Section]) -> Iterator[Block]:
     palettes = {name: section.palette for name, section in runs.items()}
-    analyses = {name: section.analysis for name, section in runs.items()}
-    by_first = {first_of(shared): shared for shared in between_runs.shared_workloads(analyses)}
+    comparable = {name: _comparable_rankings(section) for name, section in runs.items()}
+    by_first = {first_of(shared): shared for shared in between_runs.shared_workloads(comparable)}
     yield Heading(2, "Side by side")
+    yield Bullets(_differences(runs), alarming=True)
     yield CAUTION if by_first else "They have no workload in common."
+    rows = [(section, row) for section in runs.values() for row in section.run.rows]
+    if not all(section.is_the_same_in_any_run(row) for section, row in rows):
+        yield UNNAMED
 
     for main in headlines(list(by_first)):
         shared = by_first.pop(main)
         words = Group([Bullets(_changes(shared)), _table(shared, palettes)])
         yield Group([dots.side_by_side(shared, palettes), words])
 
-    first_run = next(iter(runs.values())).run
-    yield Bullets([_describe(name, section.run, first_run) for name, section in runs.items()])
+    yield Bullets([_describe(name, section.run) for name, section in runs.items()])
     if by_first:
         others = [_table(shared, palettes) for shared in by_first.values()]
         yield Group(others, "The other shared workloads")
 
 
-def _describe(name: str, run: Run, first: Run) -> str:
-    said = f"{name}: {text.describe(run)} Commit {text.commit(run.machine.commit)}."
-    if differences := machines.differences(run.machine, first.machine):
-        said += f" It differs from the first in {'; '.join(differences)}."
-    return said
+def _comparable_rankings(section: Section) -> list[Ranking]:
+    rankings = []
+    for each in section.analysis.rankings:
+        if rows := [row for row in each.rows if section.is_the_same_in_any_run(row)]:
+            rankings.append(Ranking(each.topic, each.workload, each.harness, rows))
+    return rankings
+
+
+def _differences(runs: dict[str, Section]) -> list[str]:
+    first, *later = runs
+    found = []
+    for name in later:
+        if differences := machines.differences(runs[name].run.machine, runs[first].run.machine):
+            opening = f"The machine or build of {name} differs from that of {first}"
+            found.append(f"{opening}, in {'; '.join(differences)}.")
+    return found
+
+
+def _describe(name: str, run: Run) -> str:
+    return f"{name}: {text.describe(run)} Commit {text.commit(run.machine.commit)}."
+
+
+def _change(ratio: float) -> str:
+    if between_runs.is_about_the_same(ratio):
+        return "about the same"
+    return "≈" + text.faster_or_slower(ratio)
 
 
 def _changes(shared: Shared) -> list[str]:
@@ -54,7 +79,7 @@ def _changes(shared: Shared) -> list[str]:
     found = []
     for name in later:
         ratios = between_runs.ratios_to_first(shared, name)
-        phrases = [f"{who} is ≈{text.faster_or_slower(ratio)}" for who, ratio in ratios.items()]
+        phrases = [f"{who} is {_change(ratio)}" for who, ratio in ratios.items()]
         if phrases:
             found.append(f"In {name}, against {first}: {text.listed(phrases)}.")
     return found
@@ -68,13 +93,13 @@ def _table(shared: Shared, palettes: dict[str, Palette]) -> Table:
         for row in rows:
             if row.contender not in lines:
                 label = tables.name_cell(row, palettes[name])
-                lines[row.contender] = {" ": label, **dict.fromkeys(shared)}
+                lines[row.contender] = {"contender": label, **dict.fromkeys(shared)}
             lines[row.contender][name] = _time_cell(row, ranking)
 
     first, *later = shared
     for name in later:
         for who, ratio in between_runs.ratios_to_first(shared, name).items():
-            lines[who][f"{name} against {first}"] = Cell("≈" + text.faster_or_slower(ratio), ratio)
+            lines[who][f"{name} against {first}"] = Cell(_change(ratio), ratio)
     caption = text.full_title(first_of(shared))
     return Table(caption, [Line(cells) for cells in lines.values()], [text.MARKS])
 

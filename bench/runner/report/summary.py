@@ -10,8 +10,8 @@ from runner.report.section import Section
 def blocks(sections: Sequence[Section]) -> Iterator[Block]:
     for section in sections:
         yield Heading(2, f"layoutbench: {section.name}" if len(sections) > 1 else "layoutbench")
-        yield Bullets(section.warnings(), alarming=True)
         yield Bullets(gate.findings(section.analysis))
+        yield Bullets(section.warnings() + section.gate_failures(), alarming=True)
         yield gate.table(section.analysis, section.palette)
         for topic in section.analysis.topics:
             yield Heading(3, text.heading(topic))

@@ -141,7 +141,7 @@ def machines(runs: dict[str, Run]) -> Table:
     subjects = text.distinct(subject for known in facts.values() for subject in known)
     lines = []
     for subject in subjects:
-        cells = {" ": Cell(subject)}
+        cells = {"what": Cell(subject)}
         for name, known in facts.items():
             cells[name] = Cell(known.get(subject) or EMPTY)
         lines.append(Line(cells))

@@ -4,10 +4,9 @@ import shutil
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterator
 
-from runner.report import gate, text
-from runner.report.document import RANK, Block, Bullets, Code, ColumnKind, Heading, Table
+from runner.report import text
+from runner.report.document import RANK, Block, Bullets, Code, ColumnKind, Group, Heading, Table
 from runner.report.section import Section
 
 PROSE_WIDTH = 100
@@ -31,29 +30,8 @@ COLUMNS = [
 
 
 def render(section: Section) -> str:
-    paragraphs = ["\n".join(_lines(block)) for block in _blocks(section)]
+    paragraphs = ["\n".join(_lines(block)) for block in section.terminal()]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
-
-
-def _blocks(section: Section) -> Iterator[Block]:
-    """The tables come first, so that the verdict stays on the screen."""
-    analysis = section.analysis
-    for topic in analysis.topics:
-        yield Heading(2, text.heading(topic))
-        yield from section.in_terminal(topic)
-    yield section.run.counts_missing
-    if analysis.topics:
-        yield section.key
-    yield gate.table(analysis, section.palette)
-
-    for topic in analysis.topics:
-        yield from _titled(text.heading(topic), section.findings(topic))
-    yield from _titled("Against the baseline", gate.findings(analysis))
-    yield from _titled("Warnings", section.warnings())
-
-
-def _titled(title: str, sentences: list[str]) -> list[Block]:
-    return [title, Bullets(sentences)] if sentences else []
 
 
 def _lines(block: Block) -> list[str]:
@@ -67,6 +45,8 @@ def _lines(block: Block) -> list[str]:
             return [line for item in block.items for line in _wrapped(item, bullet="  - ")]
         case Code():
             return [f"    {_shown(line)}" for line in block.text.splitlines()]
+        case Group():  # with no empty line in between
+            return [line for inner in block.blocks for line in _lines(inner)]
         case Table() if block.lines:
             return _wrapped(block.caption) + _fitted(block) + _lines(Bullets(block.notes))
     return []

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from runner.analyse.rankings import Ranking
 from runner.analyse.stats import Ratio, Verdict
-from runner.model import Harness, Row, Run, Status, Topic
+from runner.model import Harness, Role, Row, Run, Status, Topic
 
 STATUS_NAMES = {
     Status.WRONG: "WRONG ANSWER",
@@ -124,6 +124,8 @@ def short_ratio(value: Ratio) -> str:
 
 def status_name(row: Row) -> str:
     """Says why a row has no time."""
+    if row.result.status == Status.CRASHED and row.role == Role.OUTSIDE:
+        return "FAILED"  # it may only have been mistyped
     return STATUS_NAMES.get(row.result.status, "missing")
 
 

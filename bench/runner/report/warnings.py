@@ -13,17 +13,21 @@ def on_an_early_end(run: Run) -> list[str]:
     return [f"The run ended early ({run.unfinished}); {rows} never got a time."]
 
 
-def on_conditions(run: Run) -> list[str]:
-    found = []
-    if not machines.is_built_for_timing(run.machine):
-        found.append(f"This build is not made for timing (its flags are {run.machine.flags!r}).")
-    if machines.was_busy(run):
-        if run.others_share:
-            sign = f"other programs took {run.others_share:.0%} of its CPU time"
-        else:
-            sign = f"its load was {run.machine.load:g} at the start"
-        found.append(f"The machine was busy ({sign}), so the times are noisy and may be unfair.")
-    return found
+def on_the_build(run: Run) -> list[str]:
+    if machines.is_built_for_timing(run.machine):
+        return []
+    flags = f"its flags are {run.machine.flags!r}" if run.machine.flags else "it has no -O2 or -O3"
+    return [f"This build is not made for timing ({flags})."]
+
+
+def on_a_busy_machine(run: Run) -> list[str]:
+    if not machines.was_busy(run):
+        return []
+    if run.others_share:
+        sign = f"other programs took {run.others_share:.0%} of its CPU time"
+    else:
+        sign = f"its load was {run.machine.load:g} at the start"
+    return [f"The machine was busy ({sign}), so the times are noisy and may be unfair."]
 
 
 def slow_first_run(row: Row) -> str:

@@ -8,7 +8,7 @@ const lb_workload DAY15_WORKLOADS[] = {
     {.name = "game-2020", .tier = "default", .shape = "game", .seed = 9, .last = 2020,
      .values = {942}, .work = 2020},
     {.name = "game-30k", .tier = "default", .shape = "game", .seed = 9, .last = 30000,
-     .values = {19}, .work = 30000},
+     .values = {19}, .work = 30000, .fits_in_cache = true},
     {.name = "game-100k", .tier = "full", .shape = "game", .seed = 9, .last = 100000,
      .values = {107}, .work = 100000},
     {.name = "game-300k", .tier = "default", .shape = "game", .seed = 9, .last = 300000,

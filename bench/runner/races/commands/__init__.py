@@ -38,6 +38,10 @@ class CommandsRace(Race):
     def plan(self, run: Run, context: Context) -> list[Contender]:
         run.topics = [TOPIC]
         self.contenders = contenders_for(self.options.commands, self.workload, context)
+        for contender in self.contenders:
+            run.command_lines[contender.row.contender] = contender.command.command
+            if earlier := contender.earlier:
+                run.command_lines[earlier.row.contender] = earlier.command.command
         return list(self.contenders)
 
     def take_first_runs(self, recorder: Recorder) -> None:

@@ -28,6 +28,7 @@ from runner.races.lesson.plan import Planner
 from runner.races.lesson.puzzles import PuzzleWorkload
 from runner.races.lesson.section import LessonSection
 from runner.races.race import Race
+from runner.report import gate, warnings
 
 
 class LessonRace(Race):
@@ -67,6 +68,10 @@ class LessonRace(Race):
         for workload in sorted(workloads, key=lambda workload: workload.topic):
             contenders += planner.backends_on(workload)
         return contenders
+
+    def early_warnings(self, run: Run) -> list[str]:
+        conditions = warnings.on_the_build(run) + warnings.on_a_busy_machine(run)
+        return conditions + gate.machine_differences(run)
 
     def take_first_runs(self, recorder: Recorder) -> None:
         copies.keep(self.library.build, recorder.folder)

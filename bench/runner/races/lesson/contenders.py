@@ -228,7 +228,8 @@ class BackendProcess(BackendContender, WholeProcess):
         try:
             output = json.loads(done.out)
         except ValueError:
-            raise Failure(Status.CRASHED, "printed something other than its answers") from None
+            detail = "printed something other than its answers"
+            raise Failure(Status.CRASHED, detail, done.last_output()) from None
         given = answers_in(output)
         if given != self.workload.answers:
             raise self._wrong(given)

@@ -1,17 +1,22 @@
-"""Cachegrind counts each layout on one workload of each puzzle."""
+"""Cachegrind counts each layout on one workload of each puzzle.
+
+It can't run AVX-512. For such a layout we count only the instructions, by stepping through them.
+"""
 
 import functools
 import os
 from dataclasses import replace
 
-from runner.measure import cachegrind
+from runner.measure import cachegrind, children
 from runner.measure.cachegrind import Cachegrind
 from runner.measure.calls import Call
 from runner.model import Role, Run
 from runner.races.lesson.contenders import BackendInProcess, PuzzleContender
 from runner.races.lesson.library import Library
 
-NO_AVX512 = "Valgrind has no AVX-512; set LAYOUTBENCH_ISA=avx2 to time and count the same code"
+NO_AVX512 = "Valgrind has no AVX-512; set LAYOUTBENCH_ISA=avx2 to time and simulate the same code"
+# Stepping is some 100,000 times slower than the CPU, so a longer solve is left out.
+MOST_STEPPED_SECONDS = 200e-6
 # The size of the environment would move the stack, and with it the misses. So only these are kept.
 NEEDED_VARIABLES = ("LAYOUTBENCH_ISA", "LD_LIBRARY_PATH", "VALGRIND_LIB")
 
@@ -38,18 +43,33 @@ def _count_puzzle(contenders: list[BackendInProcess], run: Run, library: Library
         if contender.workload is main:
             chosen += contender.versions
 
-    counted = []
-    for contender in chosen:
-        if _was_timed_with_avx512(contender, run):
-            cachegrind.leave_out(run, contender, NO_AVX512)
-        else:
-            counted.append(contender)
-
     puzzle = main.puzzle
     simulation = cachegrind.scaled_down(main, puzzle.most_counted, puzzle.dimensions)
     work = library.work(puzzle, main.path, simulation.size)
+
+    simulated = []
+    for contender in chosen:
+        if not _was_timed_with_avx512(contender, run):
+            simulated.append(contender)
+            continue
+        cachegrind.leave_out(run, contender, NO_AVX512)
+        if contender in contenders and contender.solve_seconds <= MOST_STEPPED_SECONDS:
+            _step_through(contender, simulation.size, work)
+
     call_of = functools.partial(_call, size=simulation.size)
-    Cachegrind(run, simulation, call_of).count_solves(counted, work)
+    Cachegrind(run, simulation, call_of).count_solves(simulated, work)
+
+
+def _step_through(contender: BackendInProcess, size: int, work: int) -> None:
+    case = contender.case
+    workload = contender.workload
+    words = ["instructions", workload.topic, str(workload.path), str(size), "--case", case.name]
+    call = case.call([case.build.micro, *words])
+    environment = dict(call.environment or {}, GLIBC_TUNABLES=cachegrind.TUNABLES)
+    with children.on_one_core():  # waking another core for each step would be far slower
+        done = children.run(replace(call, environment=environment), cachegrind.TIMEOUT_SECONDS)
+    if done.code == 0:
+        contender.row.result.stepped_instructions = int(done.out.split()[-1]) / max(1, work)
 
 
 def _was_timed_with_avx512(contender: BackendInProcess, run: Run) -> bool:

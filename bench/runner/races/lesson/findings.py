@@ -30,6 +30,35 @@ def disagreements(rankings: list[Ranking]) -> list[Disagreement]:
     return found
 
 
+@dataclass(frozen=True)
+class Upset:
+    """On this workload, other layouts are shown to beat all those that win the puzzle itself."""
+
+    ranking: Ranking
+    winners: list[TimedRow]
+    usual_winner: str
+    beaten: TimedRow | None  # the fastest of the usual winners here, if any has a time
+
+
+def upsets(main: Ranking, rankings: list[Ranking]) -> list[Upset]:
+    """Gives them by shape, and then by size."""
+    usual = {leader.row.backend for leader in main.leaders}
+    found = []
+    for ranking in sorted(rankings, key=lambda each: (each.workload.shape, each.workload.size)):
+        has_them = any(row.backend in usual for row in ranking.rows)
+        if ranking.harness != main.harness or ranking.workload.is_for_outside or not has_them:
+            continue
+        usual_here = [timed for timed in ranking.ranked if timed.row.backend in usual]
+        winners = []
+        for leader in ranking.leaders:
+            if all(leader.beats(timed) for timed in usual_here):
+                winners.append(leader)
+        if winners:
+            beaten = usual_here[0] if usual_here else None
+            found.append(Upset(ranking, winners, main.best.name, beaten))
+    return found
+
+
 def by_shape(rankings: list[Ranking]) -> list[Ranking]:
     """Gives the main ranking of each shape of a puzzle's input."""
     groups: dict[str, list[Ranking]] = {}

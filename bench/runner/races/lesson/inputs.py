@@ -67,6 +67,7 @@ class Inputs:
             input_sha256=hashlib.sha256(text).hexdigest(),
             answers=answers,
             headline=size is None,
+            fits_in_cache=recipe.fits_in_cache,
             puzzle=puzzle,
             path=path,
             is_long=recipe.is_long,

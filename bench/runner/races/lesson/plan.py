@@ -86,6 +86,12 @@ class Planner:
                     continue
                 recipe = replace(recipe, last=puzzle.parts[1], values=recipe.values[1:])
             workloads.append(self.inputs.workload(puzzle, recipe, recipe.last or None))
+
+        small = puzzle.in_cache
+        has_headline = any(workload.headline for workload in workloads)
+        has_small = any(workload.fits_in_cache for workload in workloads)
+        if small and has_headline and not has_small and self._choices(puzzle, small.name):
+            workloads.insert(0, self.inputs.workload(puzzle, small, small.last))
         return workloads
 
     def _yours(self, puzzle: Puzzle) -> list[PuzzleWorkload]:

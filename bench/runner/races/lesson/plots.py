@@ -57,7 +57,7 @@ def threads(rankings: Sequence[Ranking], palette: Palette) -> Plot | None:
                     value=gain,
                     figures=text.ratio(gain),
                     note=text.title(ranking),
-                    marks=[1, several.row.threads],
+                    marks=[several.row.threads],
                 )
                 gains.append(dot)
     topic = rankings[0].topic

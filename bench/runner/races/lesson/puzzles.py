@@ -27,6 +27,7 @@ class Recipe:
     values: list[int] = field(default_factory=list)  # its answers, if they are on record
     work: int = 0
     is_long: bool = False
+    fits_in_cache: bool = False
     max_memory: int = 0
 
 
@@ -90,6 +91,11 @@ class Puzzle:
         """Gives those of the tier, and any other whose name the filter spells out."""
         spelt = re.findall(r"[\w-]+", pattern.pattern)
         return [r for r in self.timed_recipes if r.tier in tier.includes or r.name in spelt]
+
+    @property
+    def in_cache(self) -> Recipe | None:
+        """This is timed beside the puzzle itself, to tell each layout's work from its waiting."""
+        return next((recipe for recipe in self.workloads if recipe.fits_in_cache), None)
 
     def size_option(self, size: Size) -> list[str]:
         """Gives the words that ask `layoutbench` for that size."""

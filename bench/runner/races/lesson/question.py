@@ -39,7 +39,8 @@ def of_the_lesson(run: Run, tier: Tier) -> Question:
     in_process = [ranking for ranking in rankings if ranking.harness == Harness.IN_PROCESS]
     first_layouts = {backend.name for backend in run.backends if not backend.builds_on}
     comparisons = []
-    for ranking in headlines(in_process):
+    in_cache = [ranking for ranking in in_process if ranking.workload.fits_in_cache]
+    for ranking in headlines(in_process) + in_cache:
         for step in steps.steps_in(ranking, run):
             # A lesson's first layout may be so slow that one run of it says enough.
             is_slow = step.before.time.median > tier.once_over

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from runner.analyse import sweeps
 from runner.analyse.rankings import Ranking
-from runner.model import Harness, Role, Row, Topic
-from runner.races.lesson import findings, glossary, memory, plots, step_by_step, winners
-from runner.report import sentences, tables
+from runner.model import Role, Row, Topic
+from runner.races.lesson import findings, glossary, memory, plots, winners
+from runner.races.lesson.step_by_step import StepByStep
+from runner.report import sentences, tables, text
 from runner.report.document import Block, Group
 from runner.report.plots import dots
 from runner.report.section import Section
@@ -14,13 +15,14 @@ from runner.report.section import Section
 
 class LessonSection(Section):
     def findings(self, topic: Topic) -> list[str]:
-        """After the winners comes the last change of lead in each sweep."""
+        """After the winners comes each shape and size on which another layout wins."""
         found = super().findings(topic)
-        rankings = self.analysis.rankings_of(topic)
-        in_process = [ranking for ranking in rankings if ranking.harness == Harness.IN_PROCESS]
-        for sweep in sweeps.sweeps_in(in_process):
-            if crossovers := sentences.crossovers(sweep):
-                found.append(f"On {sweep[0].workload.shape}, {crossovers[-1]}")
+        by_shape: dict[str, list[str]] = {}
+        for main in self.headline(topic):
+            for upset in findings.upsets(main, self.analysis.rankings_of(topic)):
+                by_shape.setdefault(upset.ranking.workload.shape, []).append(_win(upset))
+        for shape, wins in by_shape.items():
+            found.append(f"Elsewhere on {shape}: {'; '.join(wins)}.")
         return found
 
     def warnings_on(self, row: Row) -> list[str]:
@@ -64,10 +66,10 @@ class LessonSection(Section):
         yield glossary.table(self.run, rankings)
 
     def explanation(self, topic: Topic) -> Iterator[Block]:
-        return step_by_step.in_report(self.analysis.rankings_of(topic), self.run, self.palette)
+        return StepByStep(self.analysis.rankings_of(topic), self.run, self.palette).in_report()
 
     def explanation_in_terminal(self, topic: Topic) -> Iterator[Block]:
-        return step_by_step.in_terminal(self.analysis.rankings_of(topic), self.run, self.palette)
+        return StepByStep(self.analysis.rankings_of(topic), self.run, self.palette).in_terminal()
 
     def plots(self, topic: Topic) -> list[Block]:
         rankings = self.analysis.rankings_of(topic)
@@ -85,3 +87,14 @@ class LessonSection(Section):
         """Gives the rankings that get a plot besides the one in the verdict."""
         others = [each for each in self.featured(topic) if each not in self.headline(topic)]
         return [each for each in others if each.ranked and not each.workload.is_for_outside]
+
+
+def _win(upset: findings.Upset) -> str:
+    ranking = upset.ranking
+    size = text.counted(ranking.workload.size, ranking.topic.unit)
+    names = text.listed([winner.name for winner in upset.winners])
+    wins = f"at {size}, {names} {'wins' if len(upset.winners) == 1 else 'lead'}"
+    if not upset.beaten:
+        return f"{wins}, and {upset.usual_winner} has no time"
+    subject = "" if len(upset.winners) == 1 else f"with {upset.winners[0].name} "
+    return f"{wins}, {subject}{sentences.comparison(upset.winners[0], upset.beaten)}"

@@ -1,17 +1,52 @@
-"""A step leads from one layout to the next. Its counts predict how the time should change."""
+"""A step leads from one layout to the next. The time of each is split in two, to show the cause.
+
+Where a puzzle outgrows the caches, the same layout at a size that fits shows what is work, and the
+rest is waiting. Otherwise the time is the number of instructions, times the time that each takes.
+"""
 
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from runner.analyse.rankings import Ranking
-from runner.analyse.stats import Verdict
-from runner.analyse.timed import TimedRow
-from runner.model import Backend, Role, Run
+from runner.analyse.timed import Relation, TimedRow
+from runner.model import Backend, Harness, Role, Run
 
-# Each costs roughly this many cycles. A program does not wait for a write that misses.
-CYCLES = {"instructions": 0.35, "read_misses": 200, "branch_misses": 15}
-AGREEMENT = 1.3  # a prediction within this factor of the measurement explains it
-FAIR_SHARE = 0.05  # of the cycles
+MOST = 2 / 3  # a part that makes this share of a change is called its cause
+
+
+class Part(Enum):
+    WORK = auto()
+    WAITING = auto()
+    INSTRUCTIONS = auto()
+    TIME_AN_INSTRUCTION = auto()
+    BOTH = auto()
+
+
+@dataclass(frozen=True)
+class WorkAndWaiting:
+    """These are the seconds for each unit of work. They add up to a layout's time."""
+
+    work: float
+    waiting: float
+
+    def cause_of_change_to(self, after: "WorkAndWaiting") -> Part:
+        in_work = after.work - self.work
+        in_waiting = after.waiting - self.waiting
+        return _main_part(Part.WORK, in_work, Part.WAITING, in_waiting)
+
+
+@dataclass(frozen=True)
+class Instructions:
+    """These two multiply to a layout's time for each unit of work."""
+
+    count: float
+    seconds_each: float
+
+    def cause_of_change_to(self, after: "Instructions") -> Part:
+        in_count = math.log(after.count / self.count)
+        in_time = math.log(after.seconds_each / self.seconds_each)
+        return _main_part(Part.INSTRUCTIONS, in_count, Part.TIME_AN_INSTRUCTION, in_time)
 
 
 @dataclass(frozen=True)
@@ -20,33 +55,72 @@ class Step:
     after: TimedRow
     backend: Backend  # what `after` says of itself
 
-    @property
-    def predicted(self) -> float | None:
-        """Gives the time after over the time before, if both were counted."""
-        before = sum(_cycles(self.before).values())
-        after = sum(_cycles(self.after).values())
-        return after / before if before and after else None
+    def is_shown_by(self, ratio_of_medians: float) -> bool:
+        """A change has a cause only if it is itself shown, and the two medians agree with it."""
+        relation = self.after.relation_to(self.before)
+        return relation is (Relation.FASTER if ratio_of_medians < 1 else Relation.SLOWER)
 
-    @property
-    def main_counts(self) -> list[str]:
-        """Gives the counts that make up a fair share of the cycles on either side."""
-        main = set()
-        for cycles in _cycles(self.before), _cycles(self.after):
-            total = sum(cycles.values())
-            main |= {name for name in cycles if cycles[name] > FAIR_SHARE * total}
-        return [name for name in CYCLES if name in main]
 
-    @property
-    def is_unexplained(self) -> bool:
-        """Tells whether the prediction is far off or points the other way, beyond the noise."""
-        ratio = self.after.over(self.before)
-        predicted = self.predicted or math.inf
-        if ratio.low is None or ratio.high is None or ratio.low <= predicted <= ratio.high:
-            return False
-        is_near = 1 / AGREEMENT <= predicted / ratio.median <= AGREEMENT
-        has_direction = ratio.verdict in (Verdict.FASTER, Verdict.SLOWER)
-        is_opposite = has_direction and (predicted < 1) != (ratio.median < 1)
-        return is_opposite or not is_near
+@dataclass(frozen=True)
+class Explained:
+    """This is a step with both its times split, in one of the two ways."""
+
+    before: WorkAndWaiting | Instructions
+    after: WorkAndWaiting | Instructions
+    cause: Part | None  # None unless the step is shown to be a gain or a loss
+
+
+def explain(step: Step, ranking: Ranking, in_cache: Ranking | None) -> Explained | None:
+    is_shown = step.is_shown_by(step.after.time.median / step.before.time.median)
+    if in_cache:
+        before = work_and_waiting(step.before, ranking, in_cache)
+        after = work_and_waiting(step.after, ranking, in_cache)
+        if before and after:
+            return Explained(before, after, before.cause_of_change_to(after) if is_shown else None)
+    counted = instructions(step.before, ranking)
+    recounted = instructions(step.after, ranking)
+    if counted and recounted:
+        cause = counted.cause_of_change_to(recounted) if is_shown else None
+        return Explained(counted, recounted, cause)
+    return None
+
+
+def in_cache_for(ranking: Ranking, rankings: list[Ranking]) -> Ranking | None:
+    """Finds the same puzzle at a smaller size that fits in cache."""
+    for other in rankings:
+        is_smaller = other.workload.fits_in_cache and other.workload.size < ranking.workload.size
+        if is_smaller and other.harness == Harness.IN_PROCESS:
+            return other
+    return None
+
+
+def work_and_waiting(timed: TimedRow, ranking: Ranking, in_cache: Ranking) -> WorkAndWaiting | None:
+    small = in_cache.named(timed.name)
+    total = ranking.per_unit(timed, timed.time.median)
+    work = in_cache.per_unit(small, small.time.median) if small else None
+    if not total or not work:
+        return None
+    work = min(work, total)
+    return WorkAndWaiting(work, total - work)
+
+
+def instructions(timed: TimedRow, ranking: Ranking) -> Instructions | None:
+    result = timed.row.result
+    count = result.counts.instructions if result.counts else result.stepped_instructions
+    seconds = ranking.per_unit(timed, timed.time.median)
+    if not count or not seconds:
+        return None
+    return Instructions(count, seconds / count)
+
+
+def _main_part(first: Part, in_first: float, second: Part, in_second: float) -> Part:
+    """Each figure is how much that part changed. One may undo some of the other."""
+    total = in_first + in_second
+    if total and in_first / total >= MOST:
+        return first
+    if total and in_second / total >= MOST:
+        return second
+    return Part.BOTH
 
 
 def steps_in(ranking: Ranking, run: Run) -> list[Step]:
@@ -95,10 +169,3 @@ def _ancestors(name: str, backends: dict[str, Backend]) -> list[str]:
 
 def _distance(a: TimedRow, b: TimedRow) -> float:
     return abs(math.log((a.peak_bytes or 1) / (b.peak_bytes or 1)))
-
-
-def _cycles(timed: TimedRow) -> dict[str, float]:
-    counts = timed.row.result.counts
-    if not counts:
-        return {}
-    return {name: getattr(counts, name) * cost for name, cost in CYCLES.items()}

@@ -15,13 +15,16 @@ CAPTION = (
 
 def table(rankings: list[Ranking], palette: Palette) -> Table:
     shown = [each for each in rankings if each.ranked and not each.workload.is_for_outside]
-    return Table(CAPTION, [_line(ranking, palette) for ranking in shown])
+    # A name gives a shape and a size. As mere text, game-30m would sort before game-100k.
+    in_order = sorted(shown, key=lambda each: (each.workload.shape, each.workload.size))
+    lines = [_line(ranking, in_order.index(ranking), palette) for ranking in shown]
+    return Table(CAPTION, lines)
 
 
-def _line(ranking: Ranking, palette: Palette) -> Line:
+def _line(ranking: Ranking, place: int, palette: Palette) -> Line:
     best = ranking.best
     cells: dict[str, Cell | None] = {
-        "workload": Cell(ranking.workload.name, ranking.workload.size),
+        "workload": Cell(ranking.workload.name, place),
         "harness": Cell(text.HARNESS_NAMES[ranking.harness]),
         "first": Cell(_joined(ranking.leaders or [best]), colour=palette.colour(best.row)),
         "time": measured(best.time.median, text.duration),

@@ -75,7 +75,11 @@ class SolverContender(PuzzleContender, UserProgram):
         elif part:
             expected = expected[-1:]
         self.row.result.answers = expected
-        judge.require(done.out, expected, part)
+        try:
+            judge.require(done.out, expected, part)
+        except Failure as failure:
+            failure.output = f"{done.last_output()}\n{failure.output}".strip()
+            raise
 
     def first_run(self, timeout: float) -> Sample:
         try:

@@ -17,13 +17,18 @@ FEWEST_TICKS = 3
 
 def make_log(axis: Any, values: Collection[float], show: Show, least_span: float = 30) -> None:
     """Makes the axis hold the values. Its margins are those of a span of at least that factor."""
+    is_ratio = show is text.times  # such an axis always shows 1×
+    if is_ratio:
+        values = [*values, 1]
     span = max(max(values) / min(values), least_span)
     low = min(values) / span**SPARE
     high = max(values) * span**SPARE
     axis.axes.set(**{f"{axis.axis_name}scale": "log", f"{axis.axis_name}lim": (low, high)})
 
     base = 2 if show is text.memory else 10
-    ticks = _thinned(_round_values(low, high, base), least_ratio=(high / low) ** LABEL)
+    candidates = _round_values(low, high, base)
+    first = 1 if is_ratio else min(candidates, default=math.sqrt(low * high))
+    ticks = _thinned(candidates, first, least_ratio=(high / low) ** LABEL)
     axis.set_ticks(ticks, [text.bare(show(tick)) for tick in ticks])
     axis.set_ticks([], minor=True)
     axis.grid(axis.axis_name == "y")
@@ -52,9 +57,13 @@ def _ever_finer_steps(base: int) -> list[Sequence[float]]:
     return steps
 
 
-def _thinned(ticks: list[float], least_ratio: float) -> list[float]:
-    kept = ticks[:1]
+def _thinned(ticks: list[float], first: float, least_ratio: float) -> list[float]:
+    """Keeps `first`, and from there outwards each tick that leaves room for the labels."""
+    kept = [first]
     for tick in ticks:
         if tick > kept[-1] * least_ratio:
             kept.append(tick)
+    for tick in reversed(ticks):
+        if tick < kept[0] / least_ratio:
+            kept.insert(0, tick)
     return kept

@@ -85,13 +85,16 @@ def time_by_size(sheet: Sheet, sweep: sweeps.Sweep, palette: Palette) -> Any:
     key = f"Time per {topic.work_unit}: lower is better."
     if any(ranking.without_a_time for ranking in sweep):
         key += " A curve stops where it got no valid time."
+    crossovers = sweeps.crossovers(sweep)
+    if crossovers:
+        key += " Somewhere within a shaded band, another layout takes the lead."
     sheet.note(key)
     axes = chart(sheet, times.values(), f"{topic.unit}s", text.count, text.duration)
     for timed, (size, time) in times.items():
         ends = [end for end in (timed.time.low, timed.time.high) if end]
         whisker = [(size, time * end / timed.time.median) for end in ends]
         join(axes, whisker, color=_style(timed, palette)["color"], lw=0.7)
-    for crossover in sweeps.crossovers(sweep):
+    for crossover in crossovers:
         axes.axvspan(crossover.after, crossover.by, color=RULE, alpha=0.5, lw=0, zorder=0)
     sheet.legend(draw_curves(axes, times, palette))
     return axes

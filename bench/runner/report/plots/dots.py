@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runner.analyse import Analysis, stats
 from runner.analyse.between_runs import Shared, first_of
@@ -77,7 +77,7 @@ def ratios(
         return None
     sheet = Sheet(name)
     sheet.title(title, finding, key)
-    draw(sheet, dots, text.times, axis)
+    draw(sheet, [replace(dot, marks=[1, *dot.marks]) for dot in dots], text.times, axis)
     return sheet.finish()
 
 
@@ -160,7 +160,7 @@ def against_baseline(analysis: Analysis, palette: Palette) -> Plot | None:
                 value=change.ratio,
                 figures=gate.figure(change.ratio),
                 note=f"{change.row.name}: {change.outcome}",
-                marks=[1 / limit, 1, limit],
+                marks=[1 / limit, limit],
             )
             dots.append(dot)
 
