@@ -83,7 +83,7 @@ def is_close(title: str, ours: Timer, by_hand: Timer, rounds: int) -> bool:
         seconds = {timer: timer() for timer in order}
         ratios.append(seconds[by_hand] / seconds[ours])
     ratio = stats.ratio_of(ratios)
-    print(f"{title}: by hand takes {text.ratio(ratio)} of the time that was promised", flush=True)
+    print(f"{title}: the time by hand, over that promised, is {text.ratio(ratio)}", flush=True)
     return 1 / MOST <= ratio.median <= MOST
 
 

@@ -7,7 +7,7 @@ runtime/runtime.h describes the pool. The steps are:
     read     read.py finds the struct (record.py) and every site that uses it (sites.py)
     count    count.py collects what each site meets in one run, and heat.py sums that up
     choose   layouts.py deals the fields into groups, by their heat
-    write    write.py rewrites each file for a layout, with the declarations from glue.py
+    write    write.py rewrites each file for a layout, with glue.py's declarations and cursors.py
     build    compilers.py slips those files into the program's own build
 
 advice.py then says how to make the same change by hand. Nothing here knows of rounds or reports.

@@ -35,6 +35,7 @@ class Dialect:
     name: str  # such as "GCC 12.2.0"
     is_clang: bool
     is_c23: bool
+    needs_help_with_cursors: bool  # see cursors.py
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,7 @@ class Compilers:
                 name=" ".join(["Clang" if is_clang else "GCC", *version]),
                 is_clang=is_clang,
                 is_c23=macros.get("__STDC_VERSION__", "") > "2020",
+                needs_help_with_cursors=is_clang and int(macros["__clang_major__"]) < 15,
             )
         return self._dialects[command]
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from relayout import read_record
+from relayout import cursors, read_record
 from relayout.compilers import Compilation
 from relayout.errors import CannotLayOut
 from relayout.read_arrays import ArrayReader
@@ -36,6 +36,7 @@ class Unit:
     source: Source
     definition: Definition | None
     sites: list[Site] = field(default_factory=list)
+    cursor_edits: cursors.Edits = field(default_factory=dict)
 
     def all_sites(self) -> Iterator[Site]:
         for site in self.sites:
@@ -46,9 +47,7 @@ class Unit:
 class Program:
     record: Record
     units: list[Unit] = field(default_factory=list)
-    sites: list[Site] = field(
-        default_factory=list
-    )  # of all units; a site's number is its place + 1
+    sites: list[Site] = field(default_factory=list)  # of all units, in the order of their numbers
     arrays: list[Array] = field(default_factory=list)
     static_records: int = 0  # the part of the pool that the static arrays take
     functions: set[str] = field(default_factory=set)  # those that it defines
@@ -136,7 +135,10 @@ def _read_unit(unit: Unit, tree: Tree, program: Program, arrays: ArrayReader) ->
             program.functions.add(declaration.name)
         if not _is_worth_reading(declaration, unit):
             continue
-        unit.sites += reader.read(declaration)
+        sites = reader.read(declaration)
+        unit.sites += sites
+        if source.compilation.dialect.needs_help_with_cursors:
+            unit.cursor_edits |= cursors.edits_in(declaration, sites, source)
         for offset, error in errors.items():
             if unit.definition and declaration.span.start <= offset < declaration.span.end:
                 program.unread[source.place_at(offset)] = error

@@ -3,6 +3,7 @@
 A site keeps the lines that it had, so that the compiler's remarks can be traced back.
 """
 
+import bisect
 import functools
 import re
 from collections.abc import Iterable
@@ -87,6 +88,8 @@ class _Writer:
         self.source = unit.source
         self.glue = glue
         self.moves_pointers = glue.stride != glue.program.record.size
+        edited = unit.cursor_edits if glue.stride == DENSE_STRIDE else {}
+        self.edited = sorted(edited, key=lambda span: span.start)
 
     def text(self, file_name: str) -> str:
         whole = Site(span=Span(0, len(self.source.text)), children=list(self.unit.sites))
@@ -126,9 +129,21 @@ class _Writer:
         position = span.start
         for child in sorted(site.children, key=lambda child: (child.span.start, child.span.end)):
             if span.holds(child.span) and child.span.start >= position:
-                pieces.append(self.source[Span(position, child.span.start)])
+                pieces.append(self._between_sites(Span(position, child.span.start)))
                 pieces.append(self._on_the_same_lines(child))
                 position = child.span.end
+        pieces.append(self._between_sites(Span(position, span.end)))
+        return "".join(pieces)
+
+    def _between_sites(self, span: Span) -> str:
+        """Gives a stretch that holds no site. Only its cursors may change."""
+        first = bisect.bisect_left(self.edited, span.start, key=lambda each: each.start)
+        after = bisect.bisect_left(self.edited, span.end, key=lambda each: each.start)
+        pieces = []
+        position = span.start
+        for edited in self.edited[first:after]:
+            pieces += [self.source[Span(position, edited.start)], self.unit.cursor_edits[edited]]
+            position = edited.end
         pieces.append(self.source[Span(position, span.end)])
         return "".join(pieces)
 

@@ -73,6 +73,13 @@ IDIOMS = {
     for (const body *b = &items[count]; b > items;) sum += (--b)->at.x;
     body *b = items; sum += b++->mass; sum += (*b).mass + 1[b].mass + (2 + b)[-1].mass;
     b += 5, b -= 2; sum += (b - 1)->mass + (b - items);""",
+    "pointers declared in every way": "static void skip(body **at) { ++*at; }"
+    + STEP
+    % """register body *a = items; body *b = {items}, *const c = items, *d = items;
+    __auto_type e = items; __typeof__(a) f; static body *g; f = g = items;
+    for (size_t i = 0; i < count / 2; i++, skip(&d)) { body *items = a++ + 1;
+        sum += items++->mass + b++->mass + (c + i)->mass + d++->mass + e++->mass;
+        sum += f++->mass + g++->mass; }""",
     "stored pointers": EACH
     % "for (body *b = items[i].next; b && b->kind; b = b->next) sum += b->mass, b->next = b->next;",
     "pointers in a global and a heap array": "static body *heaviest; "
@@ -142,8 +149,31 @@ def test_ordinary_c_runs_in_every_layout(race, idiom):
     assert layouts(race(IDIOMS[idiom])) >= LAYOUTS - {"hot-cold"}
 
 
+MOVING = {
+    "a local": "for (body *b = items; b < items + count; b++) b->at.x += b->speed.x;",
+    "a parameter": "for (; count--; items++) items->at.x += items->speed.x;",
+    "one of several": "body *end = items + count, *b; b = items;"
+    "while (b != end) { b->at.x += b->speed.x; b = b + 1; }",
+}
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+@pytest.mark.parametrize("pointer", MOVING)
+def test_a_loop_that_moves_a_pointer_is_vectorised(race, require, monkeypatch, compiler, pointer):
+    require(shutil.which(compiler), compiler)
+    monkeypatch.setenv("CC", compiler)
+    assert race(STEP % MOVING[pointer]).run.struct.loops[0].is_vectorised["soa"]
+
+
 @pytest.mark.parametrize(
-    "idiom", ["moving pointers", "pointers that are set, then move", "whole records"]
+    "idiom",
+    [
+        "moving pointers",
+        "pointers declared in every way",
+        "pointers that are set, then move",
+        "macros, const and restrict",
+        "whole records",
+    ],
 )
 def test_clang_builds_them_too(race, idiom, require, monkeypatch):
     require(shutil.which("clang"), "clang")

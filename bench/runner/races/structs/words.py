@@ -165,9 +165,8 @@ def loops(struct: Struct, run: Run) -> Table:
     built = f"The program was built by {run.machine.compiler}, {flags}."
     notes = [built]
     if not all(loop.is_vectorised for loop in struct.loops):
-        notes.append(
-            "That can't be told of a function that several loops call, or from Clang with -flto."
-        )
+        cause = "that is so for a function that several loops call, and for Clang with -flto"
+        notes.append(f"A dash means that the compiler's remarks don't tell; {cause}.")
     return Table("The hottest loops, and whether the compiler vectorised them", lines, notes)
 
 
