@@ -25,9 +25,10 @@ COMPILES_NOTHING = {"-E", "-M", "-MM", "-fsyntax-only", "-###"}
 DOES_NOT_LINK = {"-c", "-S", "-r"}
 # These say where a compiler's results go, and have no bearing on how it reads a file.
 ABOUT_OUTPUT = re.compile(r"-o.*|-c|-S|-M.*|-Wp,-M.*|-save-temps.*|-[lL].*|-Wl,.*|-Xlinker|-g.*")
-VECTORISED = re.compile(
-    rb"^(.*?):(\d+):\d+: (?:optimized: loop vectorized|remark: vectorized loop)"
-)
+VECTORISED = re.compile(rb"^(.*?:\d+):\d+: (?:optimized: loop vectorized|remark: vectorized loop)")
+# Clang finds no file by the name in a rewritten text. So it puts its remark at the start of the
+# function, and gives the loop's place in this note.
+TRUE_PLACE = re.compile(rb"note: could not determine the original source location for (.*?:\d+):")
 
 
 class Invocation:
@@ -125,12 +126,17 @@ def compile_with_remarks(command: list[str], remarks: Path, asks_clang: bool) ->
     else:
         command += ["-fopt-info-vec-optimized"]
     done = subprocess.run(command, stderr=subprocess.PIPE, check=False, close_fds=False)
+    places: list[bytes] = []
+    for line in done.stderr.splitlines(keepends=True):
+        is_about_the_last = bool(places) and line.startswith(places[-1] + b":")
+        if remark := VECTORISED.match(line):
+            places.append(remark[1])
+        elif is_about_the_last and (note := TRUE_PLACE.search(line)):
+            places[-1] = note[1]
+        elif b": optimized: " not in line:
+            sys.stderr.buffer.write(line)
     with remarks.open("ab") as file:
-        for line in done.stderr.splitlines(keepends=True):
-            if loop := VECTORISED.match(line):
-                file.write(loop[1] + b":" + loop[2] + b"\n")
-            elif b": optimized: " not in line:
-                sys.stderr.buffer.write(line)
+        file.writelines(place + b"\n" for place in places)
     return done.returncode
 
 

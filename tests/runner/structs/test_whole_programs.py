@@ -187,6 +187,20 @@ def test_the_example_gives_the_whole_answer_and_its_folder_is_only_read(drive, e
         assert str(here).encode() not in file.read_bytes()
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_each_remark_goes_to_its_own_loop(race, require, compiler):
+    require(shutil.which(compiler), compiler)
+    code = """__attribute__((noinline)) void work(dot *d, int n) { float x = 0;
+    for (int i = 0; i < n; i++) d[i].x += d[i].y * d[i].y;
+    for (int i = 0; i < n; i++) d[i].y = x = x / 2 + d[i].y;
+    for (int i = 0; i < n; i++) d[i].x += d[i].y * d[i].y; }
+    """
+    main = WITH_DOTS % "for (int k = 0; k < 50; k++) work(d, N - k); show(d, N);"
+    struct = race(code + main, build=f"{compiler} -O3 main.c -o main").run.struct
+    said = {loop.place: loop.is_vectorised["soa"] for loop in struct.loops}
+    assert [said[f"main.c:{FIRST_LINE + line}"] for line in (1, 2, 3)] == [True, False, True]
+
+
 def test_cmake_with_a_shared_library_works_even_if_it_was_configured_before(race, here):
     (here / "memory.c").write_text("#include <stdlib.h>\nvoid *get(size_t n) { return malloc(n); }")
     (here / "CMakeLists.txt").write_text(
