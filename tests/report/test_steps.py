@@ -42,6 +42,7 @@ def test_a_step_is_split_into_work_and_waiting():
     [
         ((28, 20), {"in_cache": (10, 3)}, "mostly in its work."),
         ((28, 20), {"in_cache": (10, 6)}, "is in both."),
+        ((6.5, 6), {"in_cache": (2.2, 1)}, "is in both."),  # less work, but more waiting
         ((20, 28), {"in_cache": (3, 3)}, "mostly in its waiting."),
         ((20, 20.2), {"in_cache": (3, 9)}, "waiting from 17.0 ns to 11.2 ns."),
         ((8, 2), {"instructions": (16, 4)}, "mostly in the number of instructions."),

@@ -67,14 +67,17 @@ def on_a_whole_program(moved_share=1.0, **times):
         ({"aos": 2, "control": 1, "soa": 1}, "No layout is worth the change"),
         ({"aos": 1, "control": 2, "soa": 1}, "The control is 2.00× slower"),
         ({"aos": 2, "control": 0, "soa": 1}, "There is no verdict"),
-        ({"aos": 2, "control": 2, "soa": 1, "by-use": 0}, "soa is worth the change"),
+        (
+            {"aos": 2, "control": 2, "soa": 1, "by-use": 0},
+            "soa (a struct of arrays) is worth the change",
+        ),
         ({"aos": 2, "control": 2, "soa": 0, "by-use": 2}, "No layout that raced is worth"),
     ],
 )
 def test_a_gain_must_hold_against_the_original_and_the_control(times, words):
     output = on_a_whole_program(**times)
     assert words in output
-    assert ("struct arrays" in output) == ("soa is worth the change" in output)
+    assert ("struct arrays" in output) == ("soa (a struct of arrays) is worth the change" in output)
 
 
 def test_there_is_no_verdict_if_under_half_of_the_accesses_moved():

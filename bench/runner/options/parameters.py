@@ -22,9 +22,8 @@ def expanded(commands: list[Command], lists: list[str]) -> list[Command]:
         unused -= set(used)
         if len(every) + math.prod(len(values[name]) for name in used) > MOST_COMMANDS:
             raise Refusal(f"that makes more than {MOST_COMMANDS} commands, which is the limit")
-        if command.name and (
-            missing := [name for name in used if f"{{{name}}}" not in command.name]
-        ):
+        missing = [name for name in used if f"{{{name}}}" not in command.name]
+        if command.name and missing:
             raise Refusal(f"--name {command.name!r} needs {{{missing[0]}}}, to tell its rows apart")
         for combination in itertools.product(*(values[name] for name in used)):
             every.append(_filled_in(command, dict(zip(used, combination, strict=True))))

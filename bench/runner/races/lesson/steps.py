@@ -12,7 +12,7 @@ from runner.analyse.rankings import Ranking
 from runner.analyse.timed import Relation, TimedRow
 from runner.model import Backend, Harness, Role, Run
 
-MOST = 2 / 3  # a part that makes this share of a change is called its cause
+DOMINANT = 2  # a part that changes this many times as much as the other is called the cause
 
 
 class Part(Enum):
@@ -115,10 +115,9 @@ def instructions(timed: TimedRow, ranking: Ranking) -> Instructions | None:
 
 def _main_part(first: Part, in_first: float, second: Part, in_second: float) -> Part:
     """Each figure is how much that part changed. One may undo some of the other."""
-    total = in_first + in_second
-    if total and in_first / total >= MOST:
+    if abs(in_first) > DOMINANT * abs(in_second):
         return first
-    if total and in_second / total >= MOST:
+    if abs(in_second) > DOMINANT * abs(in_first):
         return second
     return Part.BOTH
 

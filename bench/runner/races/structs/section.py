@@ -44,9 +44,10 @@ class StructSection(Section):
             yield Heading(3, topic.title)
             yield answer
             yield Group([Bullets(words.names(self.sweep)), Bullets(rest)])
-            yield Group([self._plot_of_times(), self._picture(topic), self._declarations()])
+            yield Group([self._plot_of_times(), self._picture(topic)])
             yield self._table_of_times()
             yield words.loops(self.struct, self.run)
+            yield self._declarations()
 
     def ranking_tables(self, topic: Topic, rankings: list[Ranking]) -> list[Table]:
         """Here a speed-up is always over the struct as written, and never over the slowest."""

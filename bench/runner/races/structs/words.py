@@ -33,14 +33,15 @@ def answer(struct: Struct, sweep: list[Ranking]) -> str:
 
 def _advice(advice: Advice, sweep: list[Ranking]) -> str:
     name = advice.winner.name
+    full_name = FULL_NAMES.get(name, name)
     gain = sentences.comparison(advice.winner, advice.written, "as written")
     if advice.control:
         gain += f", and {sentences.comparison(advice.winner, advice.control, 'the control')}"
     workload = advice.ranking.workload
     if workload.is_the_only_one:
-        return f"{name} is worth the change: with it, the whole program is {gain}."
+        return f"{full_name} is worth the change: with it, the whole program is {gain}."
 
-    found = [f"{name} is {gain} at {workload.size:,} records."]
+    found = [f"{full_name} is {gain} at {workload.size:,} records."]
     forms = {
         Worth.YES: f"It is worth the change, which means {RULE}, at {{}} records.",
         Worth.NO: "It is not worth it at {} records.",
