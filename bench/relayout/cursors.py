@@ -29,7 +29,8 @@ def edits_in(function: Node, sites: list[Site], source: Source) -> Edits:
     cursors = {}
     for name in names:
         variable = name.referenced
-        if name.span in moved and variable and _can_be_kept_apart(variable, function, source):
+        is_moved = any(pointer.holds(name.span) for pointer in moved)  # it may be in brackets
+        if is_moved and variable and _can_be_kept_apart(variable, function, source):
             cursors[variable.identity] = variable
 
     edits = {}

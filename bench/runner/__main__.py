@@ -41,7 +41,7 @@ def _report_on_stored_runs(options: Options) -> int:
         sections.append(races.section_of(store.load(path), store.name_of(path)))
     folder = _folder_for_report(options)
     report.write(sections, folder)
-    print("\n\n".join(terminal.render(section) for section in sections), flush=True)
+    print(terminal.render(*sections), flush=True)
     print(f"\nOpen {folder / 'report.html'}", file=sys.stderr)
     return 0
 

@@ -251,6 +251,11 @@ def names_of(*lines):
         (["gzip <big", "gzip --best <big"], ["gzip", "gzip --best"]),
         (["cd x && sort", "LC_ALL=C env uniq -c", "<in (wc)"], ["sort", "uniq", "wc"]),
         (["db -psecret", "db --user=me", "db -j8 /home/me"], ["1st", "2nd", "3rd"]),
+        (
+            ["sort -tx", "sort -ty", "grep -- --secret", "grep -c"],
+            ["1st", "2nd", "grep", "grep -c"],
+        ),
+        (["for i in 1 2; do sort big; done", "true"], ["sort", "true"]),
         (["$PROGRAM", "true"], ["1st", "true"]),
     ],
 )
@@ -265,7 +270,7 @@ def test_two_commands_take_six_lines(drive):
 
 @pytest.mark.parametrize(
     ("command", "words"),
-    [("sortt", "was not found; check its spelling"), ("false", "exited with 1; if that is no")],
+    [("sortt", "was not found; check the spelling"), ("false", "exited with 1; if that is no")],
 )
 def test_a_failure_is_said_in_ordinary_words_with_its_cure(drive, command, words):
     said = " ".join(drive(command, "true").out.split())
@@ -328,8 +333,16 @@ def test_a_gate_says_its_outcome_first_with_both_times(drive, takes, now, openin
     )
 
 
+def test_a_gate_that_fails_for_another_cause_names_it_first(drive):
+    opening = " ".join(drive("true", "--was", "sortt").out.partition("\n\n")[0].split())
+    assert opening.endswith("true could not be compared: then it has no time (FAILED).")
+
+
 def test_side_by_side_pairs_only_commands_that_the_user_named(drive, tmp_path):
     folders = [drive(f"echo {word}", "true", "--name", "mine").folder for word in "ab"]
-    drive("--report", *folders, "--out", tmp_path / "both", plots=True)
+    result = drive("--report", *folders, "--out", tmp_path / "both", plots=True)
+    for said in result.out, (tmp_path / "both/summary.md").read_text():
+        comparison = " ".join(said.partition("Side by side")[2].split())
+        assert ": mine is " in comparison and "echo" not in comparison and "--name" in comparison
     side_by_side = (tmp_path / "both/report.md").read_text().partition("Verdict")[0]
     assert "| mine |" in side_by_side and "echo" not in side_by_side and "--name" in side_by_side

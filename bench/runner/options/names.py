@@ -4,6 +4,7 @@ The name is stored and shared. So it holds only the program and bare flags, and 
 path.
 """
 
+import itertools
 import re
 import shlex
 from dataclasses import dataclass, replace
@@ -13,12 +14,13 @@ from runner.options.programs import Command
 
 # A command that starts with one of these only gets things ready for the next.
 SETTING_UP = {"cd", "pushd", "export", "set", "unset", "source", ".", "ulimit", "umask"}
+OPENINGS = {"for", "while", "until", "if"}
 # These run the word after them.
-PREFIXES = {"env", "exec", "time", "nice", "command", "{"}
+PREFIXES = {"env", "exec", "time", "nice", "command", "{", "do", "then"}
 ASSIGNMENT = re.compile(r"\w+=.*", re.DOTALL)
 PROGRAM = re.compile(r"\w[\w.+ -]{0,39}")
-# Anything longer may have a value glued to it, as `-psecret` has.
-BARE_FLAG = re.compile(r"-[A-Za-z]{1,2}|-\d{1,2}|-O\d|--[a-z][a-z-]{0,19}")
+# Anything longer may have a value glued to it, as `-tx` has.
+BARE_FLAG = re.compile(r"-[A-Za-z]|-\d{1,2}|-O\d|--[a-z][a-z-]{0,19}")
 MOST_FLAGS = 3
 
 
@@ -58,9 +60,10 @@ def _outline_of(line: str) -> Outline:
     for words in _simple_commands(line):
         while words and (words[0] in PREFIXES or ASSIGNMENT.fullmatch(words[0])):
             words = words[1:]
-        if words and words[0] not in SETTING_UP:
+        if words and words[0] not in SETTING_UP | OPENINGS:
             program = Path(words[0]).name
-            flags = tuple(word for word in words[1:] if BARE_FLAG.fullmatch(word))
+            options = itertools.takewhile(lambda word: word != "--", words[1:])
+            flags = tuple(word for word in options if BARE_FLAG.fullmatch(word))
             return Outline(program, flags) if PROGRAM.fullmatch(program) else Outline()
     return Outline()
 

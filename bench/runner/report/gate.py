@@ -51,10 +51,7 @@ def _why_it_failed(change: Change, run: Run, advice_if_not_trusted: str) -> str:
 def _why_it_has_no_time(change: Change) -> str:
     row = change.side_without_a_time
     side = "now" if row is change.row else "then"
-    cause = text.status_name(row)
-    if first_line := row.result.detail.partition("\n")[0]:
-        cause += f": {first_line}"
-    return f"{side} it has no time ({cause})"
+    return f"{side} it has no time ({text.status_name(row)})"
 
 
 def findings(analysis: Analysis) -> list[str]:
@@ -96,12 +93,21 @@ def tally(analysis: Analysis) -> str:
         opening += f" {failed} of {len(changes)} rows" if failed else f" all {len(changes)} rows"
     opening += f", with a threshold of {_threshold(analysis.run)}."
     for change in changes:
-        if change.ratio:
-            now = text.duration(change.seconds_now)
-            then = text.duration(change.seconds_then)
-            times = f"{change.row.name} takes {now}, and took {then}"
-            return f"{opening} {times}: a change of {figure(change.ratio)}."
+        if change.ratio or not change.outcome.passes:
+            return f"{opening} {_in_brief(change)}"
     return opening
+
+
+def _in_brief(change: Change) -> str:
+    name = change.row.name
+    if not change.ratio:
+        return f"{name} could not be compared: {_why_it_has_no_time(change)}."
+    now = text.duration(change.seconds_now)
+    then = text.duration(change.seconds_then)
+    said = f"On average {name} takes {now}, and took {then}: a change of {figure(change.ratio)}"
+    if change.outcome in (Outcome.UNDECIDED, Outcome.NOT_TRUSTED):
+        return f"{said}, which is {change.outcome}."
+    return f"{said}."
 
 
 def _threshold(run: Run) -> str:

@@ -13,6 +13,7 @@ from runner.report.plots import dots
 from runner.report.section import Section
 
 CAUTION = "Runs share no rounds, so a ratio between two runs includes drift and has no interval."
+MARKS = "≈ marks a ratio with no interval, and ? marks what is undecided."
 UNNAMED = "A command is set beside another only if both have the same --name."
 
 
@@ -26,15 +27,8 @@ def by_name(sections: Sequence[Section]) -> dict[str, Section]:
 
 def blocks(runs: dict[str, Section]) -> Iterator[Block]:
     palettes = {name: section.palette for name, section in runs.items()}
-    comparable = {name: _comparable_rankings(section) for name, section in runs.items()}
-    by_first = {first_of(shared): shared for shared in between_runs.shared_workloads(comparable)}
-    yield Heading(2, "Side by side")
-    yield Bullets(_differences(runs), alarming=True)
-    yield CAUTION if by_first else "They have no workload in common."
-    rows = [(section, row) for section in runs.values() for row in section.run.rows]
-    if not all(section.is_the_same_in_any_run(row) for section, row in rows):
-        yield UNNAMED
-
+    by_first = _shared_workloads(runs)
+    yield from _opening(runs, has_any=bool(by_first))
     for main in headlines(list(by_first)):
         shared = by_first.pop(main)
         words = Group([Bullets(_changes(shared)), _table(shared, palettes)])
@@ -44,6 +38,30 @@ def blocks(runs: dict[str, Section]) -> Iterator[Block]:
     if by_first:
         others = [_table(shared, palettes) for shared in by_first.values()]
         yield Group(others, "The other shared workloads")
+
+
+def in_brief(runs: dict[str, Section]) -> Iterator[Block]:
+    """This is for the terminal and summary.md, and has only each topic's main workload."""
+    by_first = _shared_workloads(runs)
+    yield from _opening(runs, has_any=bool(by_first))
+    for main in headlines(list(by_first)):
+        yield text.full_title(main)
+        yield Bullets(_changes(by_first[main]))
+
+
+def _opening(runs: dict[str, Section], has_any: bool) -> Iterator[Block]:
+    yield Heading(2, "Side by side")
+    yield Bullets(_differences(runs), alarming=True)
+    yield CAUTION if has_any else "They have no workload in common."
+    rows = [(section, row) for section in runs.values() for row in section.run.rows]
+    if not all(section.is_the_same_in_any_run(row) for section, row in rows):
+        yield UNNAMED
+
+
+def _shared_workloads(runs: dict[str, Section]) -> dict[Ranking, Shared]:
+    """Gives each by its ranking in the first run that has it."""
+    comparable = {name: _comparable_rankings(section) for name, section in runs.items()}
+    return {first_of(shared): shared for shared in between_runs.shared_workloads(comparable)}
 
 
 def _comparable_rankings(section: Section) -> list[Ranking]:
@@ -101,7 +119,7 @@ def _table(shared: Shared, palettes: dict[str, Palette]) -> Table:
         for who, ratio in between_runs.ratios_to_first(shared, name).items():
             lines[who][f"{name} against {first}"] = Cell(_change(ratio), ratio)
     caption = text.full_title(first_of(shared))
-    return Table(caption, [Line(cells) for cells in lines.values()], [text.MARKS])
+    return Table(caption, [Line(cells) for cells in lines.values()], [MARKS])
 
 
 def _time_cell(row: Row, ranking: Ranking) -> Cell:

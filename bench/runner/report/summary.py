@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from runner.report import gate, text
+from runner.report import gate, side_by_side, text
 from runner.report.document import Block, Bullets, Heading
 from runner.report.section import Section
 
@@ -17,3 +17,5 @@ def blocks(sections: Sequence[Section]) -> Iterator[Block]:
             yield Heading(3, text.heading(topic))
             yield from section.in_summary(topic)
         yield f"{text.describe(section.run)} {text.MARKS}"
+    if len(sections) > 1:
+        yield from side_by_side.in_brief(side_by_side.by_name(sections))

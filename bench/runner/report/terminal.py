@@ -4,8 +4,9 @@ import shutil
 import sys
 import textwrap
 import unicodedata
+from collections.abc import Iterator, Sequence
 
-from runner.report import text
+from runner.report import side_by_side, text
 from runner.report.document import RANK, Block, Bullets, Code, ColumnKind, Group, Heading, Table
 from runner.report.section import Section
 
@@ -29,9 +30,19 @@ COLUMNS = [
 ]
 
 
-def render(section: Section) -> str:
-    paragraphs = ["\n".join(_lines(block)) for block in section.terminal()]
+def render(*sections: Section) -> str:
+    blocks = sections[0].terminal() if len(sections) == 1 else _several(sections)
+    paragraphs = ["\n".join(_lines(block)) for block in blocks]
     return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
+
+
+def _several(sections: Sequence[Section]) -> Iterator[Block]:
+    """The comparison comes last, so that it stays on the screen."""
+    by_name = side_by_side.by_name(sections)
+    for name, section in by_name.items():
+        yield Heading(1, f"The run {name}")
+        yield from section.terminal()
+    yield from side_by_side.in_brief(by_name)
 
 
 def _lines(block: Block) -> list[str]:

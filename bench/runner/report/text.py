@@ -124,7 +124,7 @@ def short_ratio(value: Ratio) -> str:
 
 def status_name(row: Row) -> str:
     """Says why a row has no time."""
-    if row.result.status == Status.CRASHED and row.role == Role.OUTSIDE:
+    if row.result.status == Status.CRASHED and row.role in (Role.OUTSIDE, Role.BASELINE):
         return "FAILED"  # it may only have been mistyped
     return STATUS_NAMES.get(row.result.status, "missing")
 

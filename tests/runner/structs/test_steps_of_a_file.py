@@ -151,7 +151,7 @@ def test_ordinary_c_runs_in_every_layout(race, idiom):
 
 MOVING = {
     "a local": "for (body *b = items; b < items + count; b++) b->at.x += b->speed.x;",
-    "a parameter": "for (; count--; items++) items->at.x += items->speed.x;",
+    "a parameter": "for (; count--; (items)++) items->at.x += items->speed.x;",
     "one of several": "body *end = items + count, *b; b = items;"
     "while (b != end) { b->at.x += b->speed.x; b = b + 1; }",
 }

@@ -14,9 +14,10 @@ from runner.races.user_program import UserProgram, note_if_unchanged
 TAIL_BYTES = 64 << 10  # of its output, kept to show if it fails
 COMPARED_BYTES = 16 << 20  # of its output, kept to show where it differs. All of it is compared.
 SHOWN_CHARACTERS = 70
-ADVICE = {
-    NOT_FOUND: "check its spelling, and write ./ before a program in its folder",
-    NOT_RUNNABLE: "check that it is a program, and that it may be run (chmod +x)",
+# The shell gives these exit codes. In a pipeline, they may be about any one of its programs.
+SHELL_ERRORS = {
+    NOT_FOUND: "a program was not found; check the spelling, and that one in this folder has ./",
+    NOT_RUNNABLE: "a program could not be run; check that it is one, and may be run (chmod +x)",
 }
 
 
@@ -73,8 +74,8 @@ class CommandContender(UserProgram):
         failure = super().stopped(done, timeout)
         if done.code is None:
             failure.detail += "; if it needs longer, raise --timeout"
-        elif done.code in ADVICE:
-            failure.detail += f"; {ADVICE[done.code]}"
+        elif done.code in SHELL_ERRORS:
+            failure.detail = SHELL_ERRORS[done.code]
         elif done.has_exited_by_itself:
             failure.detail += "; if that is no failure, add -i"
         return failure
