@@ -26,14 +26,22 @@ static const struct {
     {"\u200b", INVISIBLE}, {"\u2060", INVISIBLE}, {"\ufeff", INVISIBLE},
 };
 
-/* Gives the next character as ASCII where it can, and its length in the text. */
-static char peek_simply(const lb_scanner *text, size_t *length) {
-    char c = *text->at;
-    bool may_be_spelling = (c & 0x80) || c == '`' || c == '\r';
-    for (size_t i = 0; may_be_spelling && i < LB_COUNT(SPELLINGS); i++) {
+/* Gives 0 unless one of those spellings comes next. */
+static char peek_spelling(const lb_scanner *text, size_t *length) {
+    for (size_t i = 0; i < LB_COUNT(SPELLINGS); i++) {
         *length = strlen(SPELLINGS[i].written);
         if (*length > (size_t)(text->end - text->at)) continue;
         if (memcmp(text->at, SPELLINGS[i].written, *length) == 0) return SPELLINGS[i].meant;
+    }
+    return '\0';
+}
+
+/* Gives the next character as ASCII where it can, and its length in the text. */
+static inline char peek_simply(const lb_scanner *text, size_t *length) {
+    char c = *text->at;
+    if ((c & 0x80) || c == '`' || c == '\r') {
+        char meant = peek_spelling(text, length);
+        if (meant) return meant;
     }
     *length = 1;
     /* A control byte in the text must not pass for one of our two marks. */
