@@ -49,8 +49,9 @@ static inline uint32_t age_of_last_start(const lb_input *input) {
 }
 
 /* Speaks that many of the starting numbers. One that is too large for play ever to say again stays
- * out of the table, so that the table need not be as large as that. */
-static inline lb_status game_open(game *self, uint64_t steps, uint32_t *spoken) {
+ * out of the table, so that the table need not be as large as that. This is not inlined, which
+ * keeps it out of the way of the main loop. */
+__attribute__((noinline)) static lb_status game_open(game *self, uint64_t steps, uint32_t *spoken) {
     for (; steps > 0; steps--) {
         uint32_t number = self->input->numbers[self->turn];
         if (number < self->last) {
