@@ -85,10 +85,11 @@ if(NOT LAYOUTBENCH_PYTHON)
 endif()
 
 # Paths are relative to tests/, because pytest takes a `[` in one for the start of a parameter.
+# The timeout is only there to end a hang, so it leaves room for a slow and busy machine.
 function(layoutbench_pytest name)
   add_test(NAME ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/tests"
            COMMAND "${LAYOUTBENCH_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider --confcutdir=. ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 900 ENVIRONMENT
+  set_tests_properties(${name} PROPERTIES TIMEOUT 2400 ENVIRONMENT
     "PYTHONPATH=${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/scripts:${PROJECT_SOURCE_DIR}/tests;LAYOUTBENCH_BIN=${PROJECT_BINARY_DIR}/bin;CC=${CMAKE_C_COMPILER};LAYOUTBENCH_SANITIZE=${LAYOUTBENCH_SANITIZE}")
 endfunction()
 

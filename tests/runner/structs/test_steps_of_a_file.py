@@ -1,11 +1,15 @@
 """A file with a `fill` and a `step` under --struct: what works, and what is refused."""
 
 import csv
+import dataclasses
 import importlib.util
 import shutil
 import subprocess
 
 import pytest
+
+from runner.options import tiers
+from runner.races.structs import step as step_race
 
 HEAD = """#include <math.h>
 #include <stddef.h>
@@ -55,6 +59,14 @@ def race(drive, tmp_path):
         return drive("--quick", "--struct", "mine.c", *sizes, *options, **keywords)
 
     return run
+
+
+@pytest.fixture
+def most_repeats(drive, monkeypatch):
+    """Gives every sample as many steps as it may have, however long they take on this machine."""
+    monkeypatch.setattr(tiers, "QUICK", dataclasses.replace(tiers.QUICK, sample_seconds=600))
+    monkeypatch.setattr(step_race, "FILLING_SECONDS", 600)
+    return step_race.MOST_REPEATS
 
 
 def layouts(result):
@@ -252,14 +264,16 @@ def test_what_a_step_writes_to_a_block_on_the_heap_is_checked(race):
     assert result.code == 1 and "its global variables differ" in result.err
 
 
-def test_every_step_is_timed_straight_after_a_fill_of_zeroed_records(race):
+def test_every_step_is_timed_straight_after_a_fill_of_zeroed_records(race, most_repeats):
     head = """#include <stdlib.h>
     struct order { long is_settled, peer; };
     void fill(struct order *o, size_t n) { while (n--) if (o[n].peer++) abort(); }
     """
     step = "void step(struct order *o, size_t n) { while (n--) if (o[n].is_settled++) abort(); }"
     result = race(step, head=head)
-    assert "soa" in layouts(result) and result.run.rows[0].result.samples[0].iterations > 1
+    assert "soa" in layouts(result)
+    for row in result.run.rows:
+        assert [sample.iterations for sample in row.result.samples] == [most_repeats] * 2
 
 
 def test_warnings_of_an_unused_result_or_an_ignored_pragma_are_passed_on(race):
