@@ -47,12 +47,16 @@ def declarations(record: Record, layout: Layout) -> str:
         block += "_"
     pointers = [f"struct {tag}_{group.name} *{_declarator(group)};" for group in layout.groups]
     parts.append("\n" + _struct(f"{tag}_arrays", [*pointers, f"void *{block};"]))
+
+    sums = [f"    bytes += {_bytes_of(group)};" for group in layout.groups]
+    alignments = [group.alignment for group in layout.groups]
+    carvings = [_carving(group) for group in layout.groups]
     allocation = ALLOCATION.format(
         tag=tag,
         block=block,
-        sums="\n".join(f"    bytes += {_bytes_of(group)};" for group in layout.groups),
-        alignment=max(64, *(group.alignment for group in layout.groups)),
-        carving="\n".join(_carving(group) for group in layout.groups),
+        sums="\n".join(sums),
+        alignment=max(64, *alignments),
+        carving="\n".join(carvings),
     )
     return "\n".join(parts) + "\n" + allocation
 

@@ -112,16 +112,16 @@ class Compilers:
     def _give_orders(self, flags: Sequence[str], kept: Path | None, rewritten: Path | None) -> None:
         self._remarks.write_bytes(b"")
         orders = {
-            "stand_ins": str(self._stand_ins),
-            "kept": str(kept or ""),
-            "rewritten": str(rewritten or ""),
-            "runtime": str(self._runtime),
-            "remarks": str(self._remarks),
+            "stand_ins": self._stand_ins,
+            "kept": kept,
+            "rewritten": rewritten,
+            "runtime": self._runtime,
+            "remarks": self._remarks,
             "flags": list(flags),
-            "read_only": str(self._read_only or ""),
-            "scratch": str(self._folder.resolve().parent),
+            "read_only": self._read_only,
+            "scratch": self._folder.resolve().parent,
         }
-        self._orders.write_text(json.dumps(orders))
+        self._orders.write_text(json.dumps(orders, default=os.fspath))
 
     def was_compiled(self, key: str) -> bool:
         """Tells whether the last build took the rewritten text with that key."""

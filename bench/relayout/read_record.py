@@ -129,19 +129,22 @@ class _FieldReader:
         shape = _shape_of(node)
         type_name = self._type_name(node)
         alignment = max(kind.alignment, self._declared_alignment(node, path))
+        bits = node.bit_width or 8 * kind.size
+        length = kind.length if shape is Shape.SMALL_ARRAY else 0
+        fields = self.members(kind, path, bit_offset) if shape is Shape.STRUCT else ()
         return Field(
             path=path,
             shape=shape,
             bit_offset=bit_offset,
-            bits=node.bit_width or 8 * kind.size,
+            bits=bits,
             alignment=alignment,
             type_name=type_name,
             has_unnamed_type="{" in type_name,
             is_over_aligned=alignment > kind.alignment,
             is_const=kind.is_const or kind.without_arrays.is_const,
             link_depth=self._link_depth(kind.without_arrays),
-            length=kind.length if shape is Shape.SMALL_ARRAY else 0,
-            fields=self.members(kind, path, bit_offset) if shape is Shape.STRUCT else (),
+            length=length,
+            fields=fields,
         )
 
     def _link_depth(self, kind: Type) -> int:

@@ -294,17 +294,20 @@ class SiteReader:
                 self.arrays.keep_those_in(child, "a static initialiser points into its records")
             return children
         member = node.referenced if node.kind == "MEMBER_REF_EXPR" else None
+        is_bit_field = member is not None and member.bit_width is not None
+        index = target.index.span if target.index else None
+        element = target.element.span if target.element else None
         access = Access(
             span=node.span,
             children=children,
             target=node.span,
             pointer=target.pointer.span,
-            index=target.index.span if target.index else None,
+            index=index,
             is_embedded=target.is_embedded,
             field=self.record.by_path[target.path],
             path=target.path,
-            element=target.element.span if target.element else None,
-            is_bit_field=member is not None and member.bit_width is not None,
+            element=element,
+            is_bit_field=is_bit_field,
             use=use,
         )
         return self._placed(access)

@@ -133,7 +133,8 @@ def bytes_in(fields: Iterable[Field]) -> int:
 
 def line_share(struct: Struct) -> float:
     """Gives the share of each fetched cache line that is used, with the struct as written."""
-    used = [field for field in struct.fields if field.size and (field.is_read or field.is_written)]
+    accessed = [field for field in struct.fields if field.is_read or field.is_written]
+    used = [field for field in accessed if field.size]
     # After as many records as a line has bytes, they have started at every place that they can.
     spans = []
     for record in range(CACHE_LINE):
