@@ -15,6 +15,7 @@ ERROR_LINE = re.compile(r"^(?!\s|note:).*(error|exception|panic|fatal|fault)", r
 # A shell gives these exit codes.
 NOT_RUNNABLE = 126
 NOT_FOUND = 127
+SIGNAL_BASE = 128  # plus the number of the signal that ended the program
 
 # This much of a failed program's output is shown.
 SHOWN_LINES = 4
@@ -85,9 +86,7 @@ class Finished:
         """Says how it ended, in words that follow its name."""
         if self.code is None:
             return "did not finish in time"
-        # Shells and hyperfine give a signal as 128 plus its number.
-        number = -self.code if self.code < 0 else self.code - 128
-        if 0 < number <= signal.SIGSYS:
+        if number := self.signal_number:
             return f"was ended by signal {number} ({signal.strsignal(number)})"
         if self.code == NOT_FOUND:
             return "was not found"
@@ -96,11 +95,19 @@ class Finished:
         return f"exited with {self.code}"
 
     @property
+    def signal_number(self) -> int | None:
+        """Gives the signal that ended it, if one did."""
+        if self.code is None:
+            return None
+        if self.code < 0:
+            return -self.code
+        number = self.code - SIGNAL_BASE
+        return number if 0 < number <= signal.SIGSYS else None
+
+    @property
     def has_exited_by_itself(self) -> bool:
         """Tells whether it started and came to its own end, with whatever exit code."""
-        if self.code is None or self.code < 0 or self.code in (NOT_FOUND, NOT_RUNNABLE):
-            return False
-        return not 0 < self.code - 128 <= signal.SIGSYS
+        return self.code not in (None, NOT_FOUND, NOT_RUNNABLE) and not self.signal_number
 
     def last_output(self) -> str:
         """Gives the last few lines of each stream, with the line that names an error above them."""

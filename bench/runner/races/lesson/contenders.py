@@ -157,6 +157,11 @@ class BackendInProcess(BackendContender):
         words += [f"--benchmark_out={self.fresh_file(REPORT)}", "--benchmark_out_format=json"]
         return self.case.call([self.case.build.micro, "time", *words])
 
+    def untimed_call(self, job: str, size: int) -> Call:
+        """Says how to start another of layoutbench-micro's jobs, on this input at that size."""
+        words = [job, self.workload.topic, str(self.workload.path), str(size)]
+        return self.case.call([self.case.build.micro, *words, "--case", self.case.name])
+
     def read(self, done: Finished, timeout: float) -> Sample:
         figures = self._figures()
         if figures.get("error_occurred"):

@@ -61,10 +61,7 @@ def _count_puzzle(contenders: list[BackendInProcess], run: Run, library: Library
 
 
 def _step_through(contender: BackendInProcess, size: int, work: int) -> None:
-    case = contender.case
-    workload = contender.workload
-    words = ["instructions", workload.topic, str(workload.path), str(size), "--case", case.name]
-    call = case.call([case.build.micro, *words])
+    call = contender.untimed_call("instructions", size)
     environment = dict(call.environment or {}, GLIBC_TUNABLES=cachegrind.TUNABLES)
     with children.on_one_core():  # waking another core for each step would be far slower
         done = children.run(replace(call, environment=environment), cachegrind.TIMEOUT_SECONDS)

@@ -67,10 +67,7 @@ def _breaches(contender: BackendInProcess) -> Breaches:
 
 
 def _try(contender: BackendInProcess, size: int) -> Trial | None:
-    case = contender.case
-    workload = contender.workload
-    words = ["vet", workload.topic, str(workload.path), str(size), "--case", case.name]
-    done = children.run(case.call([case.build.micro, *words]), TIMEOUT_SECONDS)
+    done = children.run(contender.untimed_call("vet", size), TIMEOUT_SECONDS)
     if done.code != 0:
         return None
     return Trial(*map(float, done.out.split()[-3:]))
