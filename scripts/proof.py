@@ -12,6 +12,8 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import textwrap
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -46,6 +48,7 @@ PROOFS: dict[str, tuple[list[str], int | list[str]]] = {
 
 
 def comes_out_right(options: list[str], right: int | list[str], folder: Path) -> bool:
+    """A run that comes out wrong shows what it said, so that the cause can be found."""
     out = Path(tempfile.mkdtemp(dir=folder))
     command = [str(ROOT / "bench/run.sh"), "--quick", "--out", str(out), *options]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
@@ -54,10 +57,13 @@ def comes_out_right(options: list[str], right: int | list[str], folder: Path) ->
     rows = list(csv.DictReader((out / "results.csv").read_text().splitlines()))
     if any(row["status"] not in ("ok", "skipped") for row in rows):
         sys.exit(f"a row failed, which proves nothing:\n{done.stderr}")
-    if isinstance(right, int):
-        return done.returncode == right
+
     rows.sort(key=lambda row: row["contender"])
-    return [row["rank"] for row in rows] == right
+    ranks = [row["rank"] for row in rows]
+    is_right = done.returncode == right if isinstance(right, int) else ranks == right
+    if not is_right:
+        print(f"This run came out wrong:\n{textwrap.indent(done.stdout, '    ')}", flush=True)
+    return is_right
 
 
 def keep_every_core_busy(stack: contextlib.ExitStack) -> None:
@@ -67,6 +73,7 @@ def keep_every_core_busy(stack: contextlib.ExitStack) -> None:
 
 
 def prove(name: str, times: int, folder: Path) -> bool:
+    started = time.monotonic()
     with contextlib.ExitStack() as stack:
         if name == "unchanged-busy":
             keep_every_core_busy(stack)
@@ -75,7 +82,8 @@ def prove(name: str, times: int, folder: Path) -> bool:
             subprocess.run(first, cwd=folder, capture_output=True, check=True)
             times = 1
         right = sum(comes_out_right(*PROOFS[name], folder) for _ in range(times))
-    print(f"{name}: right {right} times in {times}", flush=True)
+    minutes = (time.monotonic() - started) / 60
+    print(f"{name}: right {right} times in {times}, in {minutes:.1f} minutes", flush=True)
     return right >= times - times // 20
 
 
