@@ -186,15 +186,3 @@ def test_machines_differ_only_in_what_changes_a_time():
 def test_a_row_three_times_faster_is_a_speed_up_however_noisy_or_lenient(limit):
     new, old = version(0.1, jitter=0.4), version(0.3, jitter=1.2)
     assert {gated(new, old, limit, seed).outcome for seed in range(TRIALS)} == {"speed-up"}
-
-
-@pytest.mark.parametrize(
-    ("mean", "noise", "goes_on"),
-    [(1.0, 0.2, True), (1.09, 0.2, False), (1.0, 0.9, False), (1.0, 0.01, False)],
-    ids=["close", "at-the-threshold", "far-too-noisy", "decided"],
-)
-def test_only_a_row_that_is_close_to_an_outcome_gets_overtime(mean, noise, goes_on):
-    new = made_up.row(WORKLOAD, "new", [mean - noise, mean + noise] * 15)
-    old = made_up.row(WORKLOAD, "old", [1.0] * 30)
-    need = gate.next_sampling(new, old, 0.1, can_duet=False, has_time=False, is_in_overtime=True)
-    assert (need is not None) == goes_on

@@ -13,9 +13,10 @@ import pytest
 
 from runner.analyse import gate, trust
 from runner.errors import Failure, Refusal
-from runner.measure import children
+from runner.measure import children, scheduler
 from runner.measure.build import Build
 from runner.measure.calls import Finished
+from runner.measure.contender import Contender
 from runner.measure.needs import Sampling, Urgency, basic_needs
 from runner.model import Backend, Sample
 from runner.options import tiers
@@ -146,6 +147,56 @@ def test_duets_that_see_no_change_cannot_pass_what_the_rounds_show():
 def test_a_program_on_several_cores_gets_no_duets(cores, sampling):
     pair = [version([0.1] * 12, cores=cores) for _ in range(2)]
     assert gate.next_sampling(*pair, 0.1, can_duet=True, has_time=True) is sampling
+
+
+class Replayed(Contender):
+    """Its runs take the given times, on a clock that only they move."""
+
+    can_duet = False
+
+    def call(self, iterations):
+        raise NotImplementedError
+
+    def read(self, done, timeout):
+        raise NotImplementedError
+
+    def sample(self, fill_seconds, timeout):
+        seconds = next(self.times)
+        self.clock.seconds += seconds
+        return Sample(0, seconds)
+
+
+def gated_in_the_quick_tier(monkeypatch, new_times, old_seconds):
+    """Gives the gate's outcome, the pairs that it took, and the seconds that they took."""
+    clock = SimpleNamespace(seconds=0.0)
+    monkeypatch.setattr(scheduler, "time", SimpleNamespace(monotonic=lambda: clock.seconds))
+    new, old = (Replayed(context=None, row=made_up.row(W, name, []), workload=W) for name in "ab")
+    for each, times in (new, new_times), (old, itertools.repeat(old_seconds)):
+        each.solve_seconds, each.times, each.clock = old_seconds, times, clock
+    new.earlier = old
+    recorder = SimpleNamespace(
+        tier=tiers.QUICK,
+        run=SimpleNamespace(threshold=0.1, seed=1),
+        contenders=[new],
+        seconds_left=0,
+        record=lambda contender, sample: contender.row.result.samples.append(sample),
+        leave_uncounted=lambda seconds: None,
+    )
+    scheduler.Scheduler(recorder, lambda run, laps: [], gate.next_sampling).take_rounds()
+    return gate.judge(new.row, old.row, 0.1).outcome, len(new.row.result.samples), clock.seconds
+
+
+def test_two_disturbed_runs_do_not_fail_good_code(monkeypatch):
+    times = itertools.chain([0.6, 0.6], itertools.repeat(0.25))
+    outcome, _, seconds = gated_in_the_quick_tier(monkeypatch, times, old_seconds=0.25)
+    assert outcome == "no slowdown" and seconds > tiers.QUICK.gate_seconds
+
+
+@pytest.mark.parametrize(("usual", "pairs"), [(0.25, 191), (5, 30)])
+def test_an_undecided_row_gets_four_times_the_time_or_thirty_pairs(monkeypatch, usual, pairs):
+    times = itertools.cycle([usual, 1.2 * usual])
+    outcome, taken, _ = gated_in_the_quick_tier(monkeypatch, times, old_seconds=usual)
+    assert outcome == "undecided" and taken == pytest.approx(pairs, abs=1)
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

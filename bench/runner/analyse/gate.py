@@ -114,20 +114,12 @@ def judge(new: Row, old: Row, threshold: float) -> Change:
 
 
 def next_sampling(
-    new: Row,
-    old: Row,
-    threshold: float,
-    *,
-    can_duet: bool,
-    has_time: bool,
-    is_in_overtime: bool = False,
+    new: Row, old: Row, threshold: float, *, can_duet: bool, has_time: bool
 ) -> Sampling | None:
     """Says what to sample next until the outcome is clear. `has_time` is of the tier's time."""
     rounds = mean_change.paired(new.result.samples, old.result.samples)
     duets = mean_change.paired(new.result.duets, old.result.duets)
     change = judge(new, old, threshold)
-    if is_in_overtime and not _is_close_to_an_outcome(change, threshold):
-        return None
     if not _is_enough(rounds) and not _is_gross(change.ratio):
         return Sampling.ROUND
     if change.outcome == Outcome.SLOWDOWN or not change.ratio:
@@ -148,15 +140,6 @@ def next_sampling(
     if can_duet and mean_change.would_a_duet_help(rounds, duets):
         return Sampling.DUET
     return Sampling.ROUND
-
-
-def _is_close_to_an_outcome(change: Change, threshold: float) -> bool:
-    """Four times the samples would halve its interval. This tells whether that could decide it."""
-    ratio = change.ratio
-    if change.outcome != Outcome.UNDECIDED or not ratio or ratio.high is None:
-        return False
-    margin = ratio.high - ratio.median
-    return abs(1 + threshold - ratio.median) > margin / 2
 
 
 def _outcome_without_times(new: Status, old: Status) -> Outcome:

@@ -21,22 +21,17 @@ from runner.measure.recorder import Recorder
 from runner.model import MIN_ROUNDS, Row, Run, Sample
 
 OVERRUN = 0.2  # urgent needs may take this share of the tier's time besides
-LEAST_GATED_PAIRS = 30  # however slow a row is, the gate may take this many
-OVERTIME = 4  # it may go on to this many times its time, if it is close to an outcome
+# A few disturbed runs should not fail good code, and it takes many more to outweigh them. So an
+# undecided row may take this many times the gate's time, and however slow it is, this many pairs.
+OVERTIME = 4
+LEAST_GATED_PAIRS = 30
 
 
 class Gate(Protocol):
     """A gate says what to sample next of two versions, or None once its outcome is clear."""
 
     def __call__(
-        self,
-        new: Row,
-        old: Row,
-        threshold: float,
-        *,
-        can_duet: bool,
-        has_time: bool,
-        is_in_overtime: bool,
+        self, new: Row, old: Row, threshold: float, *, can_duet: bool, has_time: bool
     ) -> Sampling | None: ...
 
 
@@ -104,20 +99,15 @@ class Scheduler:
                 self.recorder.run.threshold,
                 can_duet=children.CAN_PIN and new.can_duet and old.can_duet,
                 has_time=self.spent[contender] < self.tier.gate_seconds,
-                is_in_overtime=self.spent[contender] >= self._gate_seconds(contender),
             )
             if sampling and self._gate_seconds_left(contender) > 0:
                 requests[contender] = sampling
         return requests
 
-    def _gate_seconds(self, contender: Contender) -> float:
-        return max(self.tier.gate_seconds, LEAST_GATED_PAIRS * contender.cost_of_round)
-
     def _gate_seconds_left(self, contender: Contender) -> float:
-        allowed = self._gate_seconds(contender)
-        if self.spent[contender] >= allowed:
-            allowed *= OVERTIME
-        return allowed - self.spent[contender]
+        with_overtime = OVERTIME * self.tier.gate_seconds
+        for_the_least_pairs = LEAST_GATED_PAIRS * contender.cost_of_round
+        return max(with_overtime, for_the_least_pairs) - self.spent[contender]
 
     def _time_left(self, grants: Grants, requests: Requests, later_laps: int) -> str:
         seconds = sum(contender.cost_of_round * rounds for contender, rounds in grants.items())
