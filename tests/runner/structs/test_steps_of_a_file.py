@@ -3,6 +3,7 @@
 import csv
 import dataclasses
 import importlib.util
+import math
 import shutil
 import subprocess
 
@@ -49,6 +50,8 @@ def needs(require, tmp_path, monkeypatch):
     require(importlib.util.find_spec("clang"), "libclang's Python module")
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CFLAGS", raising=False)
+    # Every step is tried with guarded records, so that no outcome depends on its speed.
+    monkeypatch.setattr(step_race, "EMPTY_STEP_SECONDS", math.inf)
 
 
 @pytest.fixture
@@ -357,8 +360,7 @@ def test_every_ordinary_field_works(race, require, monkeypatch, tmp_path, compil
         ("void absent(void);" + EACH % "absent();", [], "does not link"),
         (EACH % "abort();", [], "`step` was ended by signal 6"),
         (EACH % "sum += 1;", [], "`step` uses no record"),
-        (EACH % "for (volatile int ever = 1; ever;);", ["--timeout", 0.3], "`step` did not finish"),
-        (EACH % "double unused = items[i].mass * 2;", [], "the compiler deletes a loop"),
+        (EACH % "for (volatile int ever = 1; ever;);", ["--timeout", 2], "`step` did not finish"),
         ("#include <unistd.h>\n" + EACH % "items[i].mass += getpid();", [], "from run to run"),
         (EACH % "sum += items[i].mass;", ["--count", 10**10], "are too many"),
     ],
@@ -366,6 +368,30 @@ def test_every_ordinary_field_works(race, require, monkeypatch, tmp_path, compil
 def test_a_file_that_cannot_be_raced_is_told_why(race, code, options, said):
     result = race(code, *options)
     assert result.code != 0 and result.run is None and said in result.err
+
+
+PAIRS = """#include <stddef.h>
+struct pair { float x, y; };
+static struct pair *all;
+void fill(struct pair *p, size_t n) { all = p; while (n--) p[n].x = p[n].y = 1; }
+"""
+
+
+@pytest.mark.parametrize("count", [1, 10_000])
+@pytest.mark.parametrize(
+    ("body", "is_refused"),
+    [
+        ("while (n--) { float unused = p[n].x * 2; }", True),
+        ("p[n - 1].x++;", False),
+        ("for (size_t i = 0; i < n; i++) p[i].x += 1, p[i].y += 2;", False),
+        ("while (n--) all[n].x++;", False),
+    ],
+    ids=["deleted", "one record", "very fast", "through a global"],
+)
+def test_a_short_step_is_refused_only_if_its_loop_was_deleted(race, count, body, is_refused):
+    result = race(f"void step(struct pair *p, size_t n) {{ {body} }}", head=PAIRS, counts=[count])
+    assert ("the compiler deletes a loop" in result.err) == is_refused
+    assert result.code == (2 if is_refused else 0)
 
 
 def test_a_missing_or_crashing_fill_is_named(race):

@@ -101,6 +101,9 @@ class Subject(ABC):
     def why_nothing_was_accessed(self) -> Refusal:
         """Says so of a run that used no record at all."""
 
+    def require_compiled_work(self) -> None:  # noqa: B027 (a whole program has no such check)
+        """Raises Refusal if the compiler deleted the accesses that were counted."""
+
     @abstractmethod
     def topic(self, title: str) -> Topic:
         """Gives the topic of its rows."""

@@ -40,10 +40,7 @@ FILLING_SECONDS = 0.1  # the fills of one sample may take this long in all
 SAMPLE_SHARE = 1 / 25  # of the tier's time. The sweep ends where one sample would take more.
 COUNTED_SECONDS = 0.3  # the counting build runs at each count that takes less than this
 MOST_SIMULATED_BYTES = 32 << 20
-# A step that takes less than this, and no longer for many more records, does not visit them.
-EMPTY_STEP_SECONDS = 1e-6
-FEW_RECORDS = 4
-MANY_RECORDS = 256
+EMPTY_STEP_SECONDS = 1e-6  # a step that takes longer surely does some work
 
 
 @dataclass(frozen=True)
@@ -72,8 +69,8 @@ class StepSubject(Subject):
         self.compiler = UsersCompiler(asked.path, self.folder)
         self.interface = main_file.write(self.compiler.read(self.root), self.folder)
         self.struct_name = self.interface.struct_name
-        self.most = counts.most_records(self.interface.record_size, machine, context.build)
-        self.counts = counts.to_race(asked.counts, self.interface.record_size, self.most, machine)
+        most = counts.most_records(self.interface.record_size, machine, context.build)
+        self.counts = counts.to_race(asked.counts, self.interface.record_size, most, machine)
         self.repeats: dict[int, int] = {}  # by count, and the same for every layout
         self.compared = set(Part)
         self.trials: dict[tuple[str, int], Trial] = {}  # by build and count
@@ -101,7 +98,6 @@ class StepSubject(Subject):
         except Failure as failure:
             message = f"{self.asked.path}: {failure.detail}\n{failure.output}".rstrip()
             raise Refusal(message, EXIT_FAILURE) from None
-        self._require_work()
 
     def _choose_repeats(self) -> None:
         """Each count gets enough to fill a sample, until the next count would take too long."""
@@ -139,21 +135,14 @@ class StepSubject(Subject):
                 f"{part.value.capitalize()} vary from run to run, and were not compared."
             )
 
-    def _require_work(self) -> None:
-        def seconds(count: int) -> float:
-            trials = [self._run(AS_WRITTEN, count, MOST_REPEATS) for _ in range(3)]
-            return min(trial.outcome.sample.seconds for trial in trials)
-
+    def require_compiled_work(self) -> None:
+        """A very short step may be an empty one. No clock can tell, but guarded records can."""
         largest = self.counts[-1]
         if self._trial(AS_WRITTEN, largest).outcome.sample.seconds > EMPTY_STEP_SECONDS:
             return
-        many = min(max(MANY_RECORDS, largest), self.most)
-        try:
-            is_empty = seconds(many) < 2 * seconds(FEW_RECORDS) + driver.CLOCK_SECONDS
-        except Failure:
-            return  # the file was written for the user's own counts alone
-        if is_empty:
-            cause = f"`step` takes as long for {FEW_RECORDS} records as for {many:,}"
+        call = driver.guarded_call(self.folder / AS_WRITTEN, largest)
+        if children.run(call, self._time_limit).code == 0:
+            cause = "as it was compiled, `step` touches none of its records"
             advice = "the compiler deletes a loop whose result is not stored or returned"
             raise Refusal(f"{self.interface.step}: {cause}; {advice}", placed=True)
 
@@ -248,13 +237,16 @@ class StepSubject(Subject):
             self.trials[name, count] = self._run(name, count, self.repeats[count])
         return self.trials[name, count]
 
+    @property
+    def _time_limit(self) -> float:
+        """At a count that we chose, one run must also fit the tier's time."""
+        timeout = self.context.options.timeout
+        return timeout if self.asked.counts else min(timeout, self.tier.seconds)
+
     def _run(self, name: str, count: int, repeats: int) -> Trial:
         show_progress(f"Checking {name} on {count:,} records")
-        limit = self.context.options.timeout
-        if not self.asked.counts:
-            limit = min(limit, self.tier.seconds)
         started = time.monotonic()
-        done = children.run(driver.call(self.folder / name, count, repeats), limit)
+        done = children.run(driver.call(self.folder / name, count, repeats), self._time_limit)
         try:
             return Trial(driver.read(done, repeats), time.monotonic() - started)
         except Failure as failure:

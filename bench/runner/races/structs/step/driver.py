@@ -13,7 +13,6 @@ from runner.model import Sample, Status
 
 FILLED = "\nlayoutbench: filled\n"
 LAST_LINE = re.compile(r"\nlayoutbench: (\S+) (\S+) (\S+) (\d+) (\d+)\n\Z")
-CLOCK_SECONDS = 2e-8  # a step that is shorter than this can't be told from none
 SHORTEST_SECONDS = 1e-9
 
 
@@ -47,6 +46,11 @@ def call(
 ) -> Call:
     words = [str(count), str(repeats), "step" if takes_steps else "skip"]
     return Call([program, *words], environment=environment)
+
+
+def guarded_call(program: Path, count: int) -> Call:
+    """Such a run succeeds only if `step` touches none of the records."""
+    return Call([program, str(count), "1", "guard"])
 
 
 def how_it_failed(done: Finished) -> str:

@@ -29,6 +29,15 @@ static lb_item *lb_items;
 static lb_count lb_item_count;
 static union {{ lb_item record; char bytes[sizeof(lb_item)]; }} lb_copy;
 
+lb_count lb_record_size(void) {{
+    return sizeof(lb_item);
+}}
+
+void lb_use_block(void *block, lb_count count) {{
+    lb_items = block;
+    lb_item_count = count;
+}}
+
 int lb_allocate(lb_count count) {{
     lb_count alignment = __alignof__(lb_item) > 64 ? __alignof__(lb_item) : 64;
     lb_item_count = count;
