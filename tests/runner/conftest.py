@@ -14,6 +14,7 @@ import pytest
 
 from runner import __main__ as entry
 from runner import report, store
+from runner.analyse import trust
 from runner.errors import exit_code_of
 from runner.measure import duet, scheduler
 from runner.measure.whole_process import WholeProcess
@@ -57,6 +58,7 @@ def drive(places, tmp_path, monkeypatch, capsys):
         brief |= {"explains": False, "gate_seconds": 600}
         monkeypatch.setattr(tiers, name, dataclasses.replace(getattr(tiers, name), **brief))
     monkeypatch.setattr(duet, "DUET_SECONDS", 1e-6)
+    monkeypatch.setattr(trust, "FAR_SLOWER_SECONDS", 0.5)  # more than a busy machine's pauses
     monkeypatch.setattr(scheduler.Scheduler, "_gate_seconds_left", until_enough_pairs)
     monkeypatch.setenv("COLUMNS", "200")
     write = report.write

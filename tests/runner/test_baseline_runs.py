@@ -68,7 +68,7 @@ def test_a_speed_up_is_said(drive, mine, earlier, now_takes):
 
 
 def test_a_row_that_now_goes_over_time_fails(drive, earlier, faulty_plugin, monkeypatch):
-    monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, over_time=0.5))
+    monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, over_time=2))
     later = drive(*ONLY, "--plugin", faulty_plugin("HANG", "mine"), "--baseline", earlier)
     assert later.code == 1 and "game-2020/mine (in-process) could not be compared" in later.err
 

@@ -47,9 +47,7 @@ def test_commands_get_every_file_under_their_names_and_never_their_text(drive):
 
 
 def test_a_command_that_fails_is_shown_with_its_error_and_not_ranked(drive):
-    result = drive(
-        "true", "echo it broke >&2; exit 4", "--name", "bad", "sleep 60", "--timeout", 0.5
-    )
+    result = drive("true", "echo it broke >&2; exit 4", "--name", "bad", "sleep 60", "--timeout", 2)
     assert result.code == 1 and "it broke" in result.err
     assert [row.result.status for row in result.run.rows] == ["ok", "crashed", "timed-out"]
     assert [each.name for each in Analysis(result.run).rankings[0].ranked] == ["true"]
@@ -191,7 +189,7 @@ def test_a_build_that_works_only_once_passes_no_gate(drive, here, built):
 
 
 def test_runs_that_are_far_slower_than_the_rest_are_pointed_out(drive, takes):
-    seconds = itertools.chain([0.1] * 9, [0.4], itertools.repeat(0.1))
+    seconds = itertools.chain([0.1] * 9, [1], itertools.repeat(0.1))
     takes(lambda contender: (next(seconds), 0))
     said = " ".join(drive("true a", "--was", "true b").out.split())
     assert "far slower than usual in 1 of its" in said and "--prepare" in said

@@ -90,11 +90,11 @@ def test_faulty_back_ends_are_shown_as_such_and_stop_nothing(drive, faulty_plugi
 
 
 def test_a_back_end_over_its_time_budget_is_shown_at_every_size(drive, faulty_plugin, monkeypatch):
-    monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, over_time=0.3))
+    monkeypatch.setattr(tiers, "DEFAULT", dataclasses.replace(tiers.DEFAULT, over_time=2))
     result = drive("--filter", "game-(2020|30k)/is-hang", "--plugin", faulty_plugin("HANG"))
     assert result.code == 0
     assert [row.result.status for row in result.run.rows] == ["over-time", "over-time"]
-    assert result.run.rows[0].result.detail == "stopped after 0.3 s"
+    assert result.run.rows[0].result.detail == "stopped after 2 s"
     assert result.run.rows[1].result.detail.startswith("not run")
 
 
