@@ -12,6 +12,7 @@ Show = Callable[[float], str]  # writes a tick's label
 SPARE = 0.08  # beyond the values, at each end
 CORNER = 0.05  # has no tick, so that no label hangs over it
 LABEL = 0.19  # is the room that a label needs
+WIDE_LABEL = 0.21  # is the same for one such as "256 MiB", where they stand side by side
 FEWEST_TICKS = 3
 
 
@@ -28,7 +29,9 @@ def make_log(axis: Any, values: Collection[float], show: Show, least_span: float
     base = 2 if show is text.memory else 10
     candidates = _round_values(low, high, base)
     first = 1 if is_ratio else min(candidates, default=math.sqrt(low * high))
-    ticks = _thinned(candidates, first, least_ratio=(high / low) ** LABEL)
+    is_wide = show is text.memory and axis.axis_name == "x"
+    room = WIDE_LABEL if is_wide else LABEL
+    ticks = _thinned(candidates, first, least_ratio=(high / low) ** room)
     axis.set_ticks(ticks, [text.bare(show(tick)) for tick in ticks])
     axis.set_ticks([], minor=True)
     axis.grid(axis.axis_name == "y")
