@@ -357,6 +357,26 @@ def test_no_compiler_writes_into_the_users_folder(race, here):
     assert result.code == 1 and "only to be read" in result.err and not (here / "main").exists()
 
 
+def test_a_build_that_installs_into_the_users_folder_is_stopped_before_any_new_layout(race, here):
+    (here / "build.sh").write_text(f"{BUILD} && cp main '{here}/installed'")
+    result = race(PLAIN, build="sh build.sh")
+    assert result.code == 2 and f"{here}/installed changes whenever the build" in result.err
+    subprocess.run(BUILD, shell=True, check=True)
+    assert (here / "installed").read_bytes() == (here / "main").read_bytes()
+
+
+def test_a_program_that_writes_into_the_users_folder_gets_no_verdict(race, here):
+    writes = f'show(d, N); fprintf(fopen("{here}/out.txt", "w"), "%d", d[1].key);'
+    result = race(WITH_DOTS % writes)
+    assert (result.code, result.run) == (2, None)
+    assert f"{here}/out.txt changes whenever the program" in result.err
+
+
+def test_a_file_that_is_saved_once_during_the_build_is_not_blamed_on_it(race, here):
+    (here / "build.sh").write_text(f"test -e '{here}/notes' || touch '{here}/notes'; {BUILD}")
+    assert all_moved(race(PLAIN, build="sh build.sh"))
+
+
 def test_a_command_may_name_the_folder_from_home(race, here, monkeypatch):
     plain = here.rename(here.with_name("plain"))
     here.symlink_to(plain)

@@ -4,6 +4,7 @@ copies.py gives each build a folder, and results.py says whether two runs gave t
 """
 
 import difflib
+import functools
 import hashlib
 import os
 import time
@@ -64,6 +65,12 @@ class WholeProgramSubject(Subject):
         self.racing: list[LayoutProcess] = []
 
     def build(self, name: str, compilers: Compilers) -> Finished:
+        if name != AS_WRITTEN:
+            return self._build(name, compilers)
+        build = functools.partial(self._build, name, compilers)
+        return self.copies.require_to_stay_in_the_copy("the build", build)
+
+    def _build(self, name: str, compilers: Compilers) -> Finished:
         self.copies.make(name)
         started = time.monotonic()
         done = children.run(self._call(self.asked.build, compilers.environment()), self.build_limit)
@@ -107,7 +114,10 @@ class WholeProgramSubject(Subject):
             is not None
         ):
             self.fast_clocks = {"LD_PRELOAD": f"{library} {os.environ.get('LD_PRELOAD', '')}"}
-        expected = self._expected_of(AS_WRITTEN, {})
+        show_progress("Running the program as it is written, to learn its results")
+        learn = functools.partial(self._learn_results, AS_WRITTEN, {})
+        expected = self.copies.require_to_stay_in_the_copy("the program", learn)
+        self.expected[AS_WRITTEN] = expected
         if not expected.has_anything_to_compare:
             raise Refusal(
                 "there is no verdict, because the program shows nothing to compare: it prints and "
@@ -119,10 +129,13 @@ class WholeProgramSubject(Subject):
         self.notes += expected.notes()
 
     def _expected_of(self, name: str, variables: dict[str, str]) -> Expected:
+        if name not in self.expected:
+            show_progress(f"Running {name}, to learn its results")
+            self.expected[name] = self._learn_results(name, variables)
+        return self.expected[name]
+
+    def _learn_results(self, name: str, variables: dict[str, str]) -> Expected:
         """Runs a build three times, once with fast clocks, to learn what varies by itself."""
-        if name in self.expected:
-            return self.expected[name]
-        show_progress(f"Running {name}, to learn its results")
         runs: list[Results] = []
         for _ in range(2):
             results = self._run(name, variables, self.context.options.timeout)
@@ -141,8 +154,7 @@ class WholeProgramSubject(Subject):
         self.seconds[name] = seconds
         if results.done.code == runs[0].done.code:
             runs.append(results)
-        self.expected[name] = Expected(runs)
-        return self.expected[name]
+        return Expected(runs)
 
     def _cannot_be_raced(self, done: Finished, earlier: list[Results]) -> Refusal:
         cause = f"the program as written {done.ending()}"

@@ -8,11 +8,13 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from runner.errors import EXIT_TOO_BIG, Refusal
 from runner.measure import children
+from runner.measure.calls import printable
 
 MOST_BYTES = 1 << 30
 MOST_FILES = 100_000
@@ -23,6 +25,7 @@ CMAKE_FILES = {CMAKE_MARK, "CMakeCache.txt", "Makefile", "build.ninja"}
 
 Stamp = tuple[int, int]  # a file's size, and when it was last written
 Stamps = dict[Path, Stamp]  # by the file's path within the folder
+Result = TypeVar("Result")
 
 
 class Copies:
@@ -94,10 +97,31 @@ class Copies:
 
     def written_files(self) -> dict[str, Path]:
         """Gives the files that a run has written or deleted in the copy in use, by their names."""
-        built = self._built[self._in_use]
-        now = self._stamps()
-        changed = [path for path in built.keys() | now.keys() if built.get(path) != now.get(path)]
-        return {str(path): self.folder / path for path in sorted(changed)}
+        changed = _changed(self._built[self._in_use], self._stamps())
+        return {str(path): self.folder / path for path in changed}
+
+    def require_to_stay_in_the_copy(self, what: str, action: Callable[[], Result]) -> Result:
+        """A script or a program may hold the whole path of the user's folder, and write there.
+
+        The program as written is tried first, so this stops before any new layout writes there.
+        """
+        # An editor may have saved a file just then, so the action is blamed only the second time.
+        for _ in range(2):
+            before = self._stamps_of_the_original()
+            result = action()
+            changed = _changed(before, self._stamps_of_the_original())
+            if not changed:
+                return result
+        file = printable(str(self.original / changed[0]))
+        cause = f"{file} changes whenever {what} runs, but that folder is only to be read"
+        raise Refusal(f"{cause}. Have {what} name its files by relative paths.")
+
+    def _stamps_of_the_original(self) -> Stamps:
+        stamps = {}
+        for path in self._walk(self.original):
+            if path.is_symlink() or path.is_file():
+                stamps[path.relative_to(self.original)] = _stamp_of(path)
+        return stamps
 
     def _undo_the_last_run(self) -> None:
         built = self._built[self._in_use]
@@ -194,6 +218,11 @@ def _spellings_of(folder: Path) -> set[str]:
 def _stamp_of(file: Path) -> Stamp:
     status = file.lstat()
     return status.st_size, status.st_mtime_ns
+
+
+def _changed(before: Stamps, after: Stamps) -> list[Path]:
+    paths = before.keys() | after.keys()
+    return sorted(path for path in paths if before.get(path) != after.get(path))
 
 
 def _folders_in(folder: Path) -> set[str]:
