@@ -34,6 +34,7 @@ def headline(section: Section, link: str) -> str:
     machine = section.run.machine
     method = f"medians of {rounds_in(rankings)}, with parsing and allocation"
     note = f"{machine.cpu}, {machine.compiler}, one thread; {method}."
+    note += " A ratio is taken within each round, so it can differ from that of the two medians."
     parts.append(f"{markdown.escape(note)} [Full report]({link}/report.md).")
     return "\n\n".join(parts)
 

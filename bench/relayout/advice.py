@@ -6,9 +6,9 @@ It gives the compiler the same knowledge as the timed build had, so that it runs
 import re
 from collections import Counter
 
-from relayout.count import Counts, Meets
-from relayout.layouts import REORDERED, Group, Layout
-from relayout.read import Program
+from relayout.count import AccessCounts, Meets
+from relayout.layouts import REORDERED, FieldGroup, Layout
+from relayout.read import ParsedProgram
 from relayout.record import Field, Record, Shape
 from relayout.sites import Access, Allocation, ArrayDefinition, BulkCall, Distance, Move
 
@@ -61,7 +61,7 @@ def declarations(record: Record, layout: Layout) -> str:
     return "\n".join(parts) + "\n" + allocation
 
 
-def lines_to_change(program: Program, layout: Layout, counts: Counts) -> dict[str, int]:
+def lines_to_change(program: ParsedProgram, layout: Layout, counts: AccessCounts) -> dict[str, int]:
     """Counts the lines in each file that would have to change, with the most first."""
     places = {program.record.place}
     if layout.name != REORDERED:
@@ -77,7 +77,7 @@ def lines_to_change(program: Program, layout: Layout, counts: Counts) -> dict[st
     return dict(Counter(place.file for place in sorted(places)).most_common())
 
 
-def _reordered(record: Record, group: Group) -> str:
+def _reordered(record: Record, group: FieldGroup) -> str:
     lines = [_member(field, field.type_name, _name_in_group(field)) for field in group.fields]
     comment = (
         "/* Only the order changes, so check any initialiser that relies on it. Keep any typedef,\n"
@@ -106,7 +106,7 @@ def _how_to_convert(record: Record, layout: Layout) -> str:
     return "/* " + "\n * ".join(lines) + " */"
 
 
-def _group(record: Record, group: Group) -> str:
+def _group(record: Record, group: FieldGroup) -> str:
     lines = []
     for field in group.fields:
         type_name = field.type_name
@@ -157,17 +157,17 @@ def _struct(tag: str, lines: list[str]) -> str:
     return "\n    ".join([opening, *lines]) + "\n};"
 
 
-def _declarator(group: Group) -> str:
+def _declarator(group: FieldGroup) -> str:
     return f"{group.name}[{group.array_count}]" if group.is_split else group.name
 
 
-def _bytes_of(group: Group) -> str:
+def _bytes_of(group: FieldGroup) -> str:
     if group.is_split:
         return f"{group.array_count} * sizeof **items.{group.name}"
     return f"sizeof *items.{group.name}"
 
 
-def _carving(group: Group) -> str:
+def _carving(group: FieldGroup) -> str:
     """Gives the statements that cut a group's arrays from the block."""
     if not group.is_split:
         array = f"items.{group.name}"

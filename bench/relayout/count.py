@@ -10,7 +10,7 @@ from enum import Enum, IntEnum, auto
 from pathlib import Path
 
 from relayout.errors import CannotLayOut, OurFailure
-from relayout.read import Program
+from relayout.read import ParsedProgram
 from relayout.sites import Escape, Site
 
 VARIABLE = "LAYOUTBENCH_TALLY"
@@ -38,20 +38,20 @@ class Trouble(IntEnum):
 
 
 @dataclass
-class Counts:
+class AccessCounts:
     """These say how often each site met a record of each kind."""
 
     moved: Counter[Site] = field(default_factory=Counter)
     plain: Counter[Site] = field(default_factory=Counter)
     sorted: Counter[Site] = field(default_factory=Counter)  # plain copies that qsort worked on
 
-    def __add__(self, other: "Counts") -> "Counts":
-        return Counts(
+    def __add__(self, other: "AccessCounts") -> "AccessCounts":
+        return AccessCounts(
             self.moved + other.moved, self.plain + other.plain, self.sorted + other.sorted
         )
 
-    def __sub__(self, other: "Counts") -> "Counts":
-        return Counts(
+    def __sub__(self, other: "AccessCounts") -> "AccessCounts":
+        return AccessCounts(
             self.moved - other.moved, self.plain - other.plain, self.sorted - other.sorted
         )
 
@@ -70,7 +70,7 @@ class Counts:
 class Observed:
     """This is all that one run of the counting build left behind."""
 
-    counts: Counts
+    counts: AccessCounts
     trouble: Trouble
     troubled_site: Site | None
     last_escape: Site | None
@@ -79,7 +79,7 @@ class Observed:
 class Tally:
     """The tally is the file that a run of the counting build counts into."""
 
-    def __init__(self, program: Program, path: Path) -> None:
+    def __init__(self, program: ParsedProgram, path: Path) -> None:
         self.program = program
         self.path = path
         self.environment = {VARIABLE: str(path)}
@@ -95,7 +95,7 @@ class Tally:
         data = self.path.read_bytes()
         _, _, trouble, troubled_site, last_escape = HEADER.unpack_from(data)
         slices = data[HEADER.size + len(self._sites) * WORD.size :]
-        counts = Counts()
+        counts = AccessCounts()
         for place, (moved, plain, in_sort) in enumerate(COUNTS.iter_unpack(slices)):
             site = self._sites[place % len(self._sites)]
             if site and moved:
@@ -112,7 +112,7 @@ class Tally:
         )
 
 
-def blame(program: Program, observed: Observed, what_happened: str) -> CannotLayOut:
+def blame(program: ParsedProgram, observed: Observed, what_happened: str) -> CannotLayOut:
     """Finds why a program went wrong once its records had moved, with no field out of place."""
     site = observed.troubled_site
     if site and observed.trouble is Trouble.INNER_ADDRESS:

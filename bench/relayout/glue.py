@@ -4,8 +4,8 @@ A preprocessed file can have no macros or headers, and may be in any dialect fro
 glue uses only built-in names, and only the forms that GCC and Clang accept everywhere.
 """
 
-from relayout.layouts import Group, Layout
-from relayout.read import Program
+from relayout.layouts import FieldGroup, Layout
+from relayout.read import ParsedProgram
 from relayout.record import Field, Path, Shape
 from relayout.source import as_identifier
 
@@ -133,7 +133,7 @@ def members(path: Path) -> str:
 class Glue:
     """The glue for one layout also says how rewritten code names each field."""
 
-    def __init__(self, program: Program, layout: Layout, stride: int) -> None:
+    def __init__(self, program: ParsedProgram, layout: Layout, stride: int) -> None:
         """Tokens lie `stride` bytes apart."""
         self.program = program
         self.layout = layout
@@ -243,7 +243,7 @@ def _type_of(path: Path, suffix: str = "") -> str:
     return f"__typeof__((*(lb_type *)0){members(path)}{suffix})"
 
 
-def _group(number: int, group: Group, first_array: int) -> str:
+def _group(number: int, group: FieldGroup, first_array: int) -> str:
     """Each group has a type of its own, from which the compiler knows that no two overlap."""
     kind = f"struct lb_fields_{number}"
     if group.is_split:

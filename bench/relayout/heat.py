@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from relayout.count import Counts
-from relayout.read import Program
+from relayout.count import AccessCounts
+from relayout.read import ParsedProgram
 from relayout.record import Field
 from relayout.sites import Access, Scope, Use
 from relayout.source import Place
@@ -47,7 +47,7 @@ class Heat:
         return hot
 
 
-def heat_of(program: Program, counts: Counts) -> Heat:
+def heat_of(program: ParsedProgram, counts: AccessCounts) -> Heat:
     heat = Heat(defaultdict(Counter), Counter(), Counter(), set(), set())
     callers = _callers(program)
     for site in program.sites:
@@ -66,7 +66,7 @@ def heat_of(program: Program, counts: Counts) -> Heat:
     return heat
 
 
-def _callers(program: Program) -> dict[str, set[Scope]]:
+def _callers(program: ParsedProgram) -> dict[str, set[Scope]]:
     callers = defaultdict(set)
     for scope, function in program.calls:
         callers[function].add(scope)
@@ -83,7 +83,7 @@ def _driving_loop(scope: Scope, callers: dict[str, set[Scope]]) -> Scope:
     return current if current.is_loop else scope
 
 
-def is_vectorised(loop: Scope, remarks: set[Place], program: Program) -> bool:
+def is_vectorised(loop: Scope, remarks: set[Place], program: ParsedProgram) -> bool:
     """`remarks` has the lines that the compiler said it vectorised.
 
     A short inner loop is often unrolled, and the loop round it vectorised. That counts too.

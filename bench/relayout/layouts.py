@@ -7,9 +7,9 @@ import itertools
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from relayout.count import Counts, Meets
+from relayout.count import AccessCounts, Meets
 from relayout.heat import Heat
-from relayout.read import Program
+from relayout.read import ParsedProgram
 from relayout.record import Field, Record, Shape
 from relayout.sites import Access, Use
 
@@ -26,7 +26,7 @@ USED_SHARE = 0.05  # a loop uses a field if it has this share of the heat of the
 
 
 @dataclass(frozen=True)
-class Group:
+class FieldGroup:
     name: str
     fields: tuple[Field, ...]
     is_split: bool = False  # its one field is a small array, and each element gets its own array
@@ -56,7 +56,7 @@ class Group:
 class Layout:
     name: str
     summary: str  # to follow its name in a sentence
-    groups: tuple[Group, ...]
+    groups: tuple[FieldGroup, ...]
 
     @property
     def size(self) -> int:
@@ -82,10 +82,10 @@ class Layout:
 
 def control(record: Record) -> Layout:
     summary = "is the same struct through the same rewriting, and shows what that alone changes"
-    return Layout(CONTROL, summary, (Group("all", (record.whole,)),))
+    return Layout(CONTROL, summary, (FieldGroup("all", (record.whole,)),))
 
 
-def kept_whole(program: Program, counts: Counts) -> dict[Field, Access]:
+def kept_whole(program: ParsedProgram, counts: AccessCounts) -> dict[Field, Access]:
     """Finds the structs and small arrays that the code needs the address of, with a place for each.
 
     Whatever it does through that address would go wrong if they were taken apart.
@@ -128,7 +128,7 @@ def _tight(fields: list[Field]) -> tuple[Field, ...]:
 
 
 def _reordered(record: Record) -> Layout | None:
-    group = Group("all", _tight(list(record.whole.fields)))
+    group = FieldGroup("all", _tight(list(record.whole.fields)))
     is_padded_on_purpose = record.whole.alignment > group.alignment
     if group.size >= record.size or is_padded_on_purpose:
         return None
@@ -177,11 +177,13 @@ def _soa(pieces: list[Field], whole: set[Field]) -> Layout:
     groups = []
     for piece in pieces:
         is_split = piece.shape is Shape.SMALL_ARRAY and piece not in whole
-        groups.append(Group("_".join(piece.paths[0]), (piece,), is_split))
+        groups.append(FieldGroup("_".join(piece.paths[0]), (piece,), is_split))
     return Layout(SOA, "gives each field an array of its own", tuple(groups))
 
 
-def _grouped(record: Record, pieces: list[Field], name_of: Callable[[Field], str]) -> list[Group]:
+def _grouped(
+    record: Record, pieces: list[Field], name_of: Callable[[Field], str]
+) -> list[FieldGroup]:
     """A nested struct stays in one piece if all of it goes to one group, and it has no padding."""
     names = {leaf: name_of(piece) for piece in pieces for leaf in piece.leaves}
     members: dict[str, list[Field]] = {}
@@ -195,7 +197,7 @@ def _grouped(record: Record, pieces: list[Field], name_of: Callable[[Field], str
                 deal(inner)
 
     deal(record.whole)
-    return [Group(name, _tight(fields)) for name, fields in members.items()]
+    return [FieldGroup(name, _tight(fields)) for name, fields in members.items()]
 
 
 def _rounded_up(value: int, multiple: int) -> int:

@@ -1,4 +1,4 @@
-"""Reading turns the files that a build compiled into a Program: its record, and all its sites."""
+"""Reading parses the files that a build compiled, and finds the record and all its sites."""
 
 import re
 import sys
@@ -44,7 +44,7 @@ class Unit:
 
 
 @dataclass
-class Program:
+class ParsedProgram:
     record: Record
     units: list[Unit] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)  # of all units, in the order of their numbers
@@ -64,7 +64,7 @@ class Program:
 
 def read(
     compilations: list[Compilation], root: Path, name: str, on_progress: Callable[[str], None]
-) -> Program:
+) -> ParsedProgram:
     """`name` is the struct's tag or typedef. `on_progress` is told of each step, and may raise."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), DEEPEST_SYNTAX))
     trees = {}
@@ -74,7 +74,7 @@ def read(
         trees[source] = Tree(source)
 
     definitions = _definitions(trees, name)
-    program = Program(_the_one_record(definitions, name))
+    program = ParsedProgram(_the_one_record(definitions, name))
     external: dict[str, Array] = {}
     for number, (source, tree) in enumerate(trees.items(), start=1):
         on_progress(f"Finding the uses of {name} in file {number} of {len(trees)}")
@@ -125,7 +125,7 @@ def _the_one_record(definitions: dict[Source, Definition], name: str) -> Record:
     return records[0]
 
 
-def _read_unit(unit: Unit, tree: Tree, program: Program, arrays: ArrayReader) -> None:
+def _read_unit(unit: Unit, tree: Tree, program: ParsedProgram, arrays: ArrayReader) -> None:
     source = unit.source
     identity = unit.definition.node.identity if unit.definition else None
     reader = SiteReader(source, program.record, identity, arrays)
@@ -165,7 +165,7 @@ def _is_worth_reading(declaration: Node, unit: Unit) -> bool:
     return bool(unit.definition or LIBRARY_NAMES.search(source[declaration.span]))
 
 
-def _place_arrays(program: Program) -> None:
+def _place_arrays(program: ParsedProgram) -> None:
     """Gives each static array that moves its place at the start of the pool."""
     for array in program.arrays:
         if not array.is_defined:

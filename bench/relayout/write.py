@@ -10,10 +10,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from relayout import layouts
-from relayout.count import Counts, Meets
+from relayout.count import AccessCounts, Meets
 from relayout.glue import ORIGIN, PRELUDE, Glue, members
 from relayout.layouts import Layout
-from relayout.read import Program, Unit
+from relayout.read import ParsedProgram, Unit
 from relayout.read_record import OUR_TAG
 from relayout.sites import (
     Access,
@@ -46,15 +46,15 @@ UNIT_NAME = re.compile(r"lb-unit-(\d+)\.c")
 Texts = dict[str, bytes]  # by the key of their compilation
 
 
-def counting_build(program: Program, stride: int) -> Texts:
+def counting_build(program: ParsedProgram, stride: int) -> Texts:
     return _write(program, Glue(program, layouts.control(program.record), stride), counts=None)
 
 
-def timed_build(program: Program, layout: Layout, stride: int, counts: Counts) -> Texts:
+def timed_build(program: ParsedProgram, layout: Layout, stride: int, counts: AccessCounts) -> Texts:
     return _write(program, Glue(program, layout, stride), counts)
 
 
-def place_of(program: Program, file: str, line: int) -> Place:
+def place_of(program: ParsedProgram, file: str, line: int) -> Place:
     """Traces back a line that the compiler named, in any build."""
     if unit_name := UNIT_NAME.search(file):
         return program.units[int(unit_name[1])].source.place_of_line(line)
@@ -63,7 +63,7 @@ def place_of(program: Program, file: str, line: int) -> Place:
     return Place(next((name for name in places if name in known), places[0]), line)
 
 
-def _write(program: Program, glue: Glue, counts: Counts | None) -> Texts:
+def _write(program: ParsedProgram, glue: Glue, counts: AccessCounts | None) -> Texts:
     texts = {}
     for number, unit in enumerate(program.units):
         if unit.sites or unit.definition:
@@ -337,7 +337,7 @@ class _CountingWriter(_Writer):
 class _TimedWriter(_Writer):
     """A site that met only one kind of record gets code for that kind alone."""
 
-    def __init__(self, unit: Unit, glue: Glue, counts: Counts) -> None:
+    def __init__(self, unit: Unit, glue: Glue, counts: AccessCounts) -> None:
         super().__init__(unit, glue)
         self.counts = counts
 

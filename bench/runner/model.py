@@ -287,7 +287,7 @@ class Baseline:
 
 
 @dataclass
-class Field:
+class StructField:
     """This is one field of a user's struct, once any nested structs are taken apart."""
 
     name: str
@@ -313,7 +313,7 @@ class Struct:
     """This describes a user's struct, and how their program uses it."""
 
     size: int
-    fields: list[Field]
+    fields: list[StructField]
     declarations: dict[str, str]  # of each layout, as C
     notes: list[str]
     moved_share: float | None = None  # of the accesses; the rest were to records that stayed

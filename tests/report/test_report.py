@@ -133,6 +133,8 @@ def test_harnesses_that_disagree_are_owned_up_to():
     rows += [row(W, "a", 2, harness="whole-process"), row(W, "b", 1, harness="whole-process")]
     assert "harnesses disagree on real: a beats b in process" in printed(made_up.run([W], rows))
     assert "disagree" not in printed(made_up.run([W], rows[:3]))
+    once = [row(W, "a", [9], harness="whole-process"), row(W, "b", [1], harness="whole-process")]
+    assert "disagree" not in printed(made_up.run([W], rows[:2] + once))
 
 
 @pytest.mark.parametrize(
@@ -149,7 +151,8 @@ def test_the_winners_on_one_thread_hold_no_row_on_two():
     two = row(W, "auto (2 threads)", 0.5, role="auto", backend="a", threads=2)
     race = ranking_of(row(W, "a", 1), two, row(W, "auto", 1, role="auto", backend="a"))
     (line,) = winners.table([race], NO_COLOURS).lines
-    assert [line.cells[name].text for name in ("auto", "against best")] == ["auto → a", "best"]
+    auto = [line.cells[name].text for name in ("auto", "its choice against best")]
+    assert auto == ["auto → a", "best"]
 
 
 @pytest.mark.parametrize("status", NOT_OK)
@@ -236,7 +239,7 @@ def test_the_verdict_names_each_size_at_which_another_layout_wins_with_its_margi
     rows = [each for size in sweep for each in size.rows]
     output = printed(made_up.run([size.workload for size in sweep], rows))
     assert (
-        "Elsewhere on game: at 1 turn, b wins, 4.00× faster than a (4.00–4.00); "
+        "Elsewhere, on the game input: at 1 turn, b wins, 4.00× faster than a (4.00–4.00); "
         "at 1,000 turns, b wins, 2.00× faster than a (2.00–2.00)."
     ) in output
 
@@ -291,7 +294,7 @@ def test_the_verdict_of_a_whole_run():
     for words in (
         "filtered is fastest",
         "at 100,000 turns, flat wins, 1.",
-        "Elsewhere on clusters: at 100 days, tiled wins, 16.",
+        "Elsewhere, on the clusters input: at 100 days, tiled wins, 16.",
         "cheat: WRONG ANSWER",
         "time spread speed-up against best peak memory threads answers",
     ):

@@ -4,7 +4,7 @@ import made_up
 import pytest
 from made_up import row, workload
 
-from runner.model import Field, Struct, only_workload
+from runner.model import Struct, StructField, only_workload
 from runner.races import section_of
 from runner.races.structs import verdict
 from runner.report import terminal
@@ -17,7 +17,7 @@ def said(*gains):
     counts = [workload(f"w{i}", "struct", 10**i, "records") for i in range(1, len(gains) + 1)]
     rows = [row(count, "aos", gain) for count, gain in zip(counts, gains, strict=True)]
     rows += [row(count, "soa", [1] * 6) for count in counts]
-    struct = Struct(8, [Field("x", 0, 4, True, False)], {"soa": "struct arrays;"}, [])
+    struct = Struct(8, [StructField("x", 0, 4, True, False)], {"soa": "struct arrays;"}, [])
     return " ".join(terminal.render(section_of(made_up.run(counts, rows, struct=struct))).split())
 
 
@@ -43,7 +43,9 @@ def test_an_undecided_count_hides_no_decided_one():
 
 @pytest.mark.parametrize(("size", "used", "share"), [(64, 8, 1 / 8), (1 << 30, 1 << 29, 1)])
 def test_the_share_of_a_line_is_found_without_counting_bytes(size, used, share):
-    assert verdict.line_share(Struct(size, [Field("x", 0, used, True, False)], {}, [])) == share
+    assert (
+        verdict.line_share(Struct(size, [StructField("x", 0, used, True, False)], {}, [])) == share
+    )
 
 
 def on_a_whole_program(moved_share=1.0, **times):

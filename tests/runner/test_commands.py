@@ -186,6 +186,8 @@ def test_a_build_that_works_only_once_passes_no_gate(drive, here, built):
         (here / name).touch()
     result = drive(BUILDS.format("b"), "--was", BUILDS.format("a"), "--threshold", 1e6)
     assert result.code == 1 and "skip its work" in result.err and "--prepare" in result.err
+    opening = " ".join(result.out.partition("\n\n")[0].split())
+    assert "and its old version" in opening and opening.endswith("those times are not trusted.")
 
 
 def test_runs_that_are_far_slower_than_the_rest_are_pointed_out(drive, takes):
@@ -255,10 +257,25 @@ def names_of(*lines):
         ),
         (["for i in 1 2; do sort big; done", "true"], ["sort", "true"]),
         (["$PROGRAM", "true"], ["1st", "true"]),
+        (["2>/dev/null sort big", "uniq big 2>&1"], ["sort", "uniq"]),
+        (["cat big | gzip -1", "cat big | gzip -9"], ["gzip -1", "gzip -9"]),
+        (["make && ./a", "make && ./b"], ["a", "b"]),
     ],
 )
 def test_a_default_name_tells_a_command_apart_and_holds_no_value(lines, names):
     assert names_of(*lines) == names
+
+
+@pytest.mark.parametrize("line", [r"echo $'it\'s'", "cat <<END\nit's\nEND", "echo \"it's\" # it's"])
+def test_any_quoting_that_bash_knows_is_run(drive, takes, require, line):
+    require(shutil.which("bash"), "bash")
+    takes(lambda contender: (0.1, 0))
+    assert drive(line, "--was", 'echo "it\'s"', "--same-output").code == 0
+
+
+def test_same_output_names_the_command_whose_output_came_first(drive):
+    result = drive("false", "echo 1", "seq 2", "--same-output")
+    assert "seq: wrong: its output differs from the first output of echo" in result.err
 
 
 def test_two_commands_take_six_lines(drive):
@@ -306,6 +323,7 @@ def test_l_races_a_command_for_each_value(drive, here):
     ("arguments", "message"),
     [
         (["-L", "n", "1,2", "true"], "no command holds {n}"),
+        (["-L", "n", "true {n}"], "a name, its values and a command"),
         (["true", "-L", "n"], "needs a name and its values"),
         (["-L", "n", "1,2", "true {n}", "--name", "a"], "needs {n}"),
         (["-L", "n", "," * 300, "true {n}"], "the limit"),
@@ -327,19 +345,21 @@ def test_a_gate_says_its_outcome_first_with_both_times(drive, takes, now, openin
     takes(lambda contender: (0.1 if contender.row.of else now, 0))
     said = drive("true a", "--was", "true b").out
     assert (
-        said.startswith(f"The gate {opening}") and f"{now * 1000:.0f} ms, and took 100 ms" in said
+        said.startswith(f"The gate {opening}")
+        and f"{now * 1000:.0f} ms, and its old version 100 ms" in said
     )
 
 
 def test_a_gate_that_fails_for_another_cause_names_it_first(drive):
     opening = " ".join(drive("true", "--was", "sortt").out.partition("\n\n")[0].split())
-    assert opening.endswith("true could not be compared: then it has no time (FAILED).")
+    assert opening.endswith("true could not be compared: its old version has no time (FAILED).")
 
 
 def test_side_by_side_pairs_only_commands_that_the_user_named(drive, tmp_path):
     folders = [drive(f"echo {word}", "true", "--name", "mine").folder for word in "ab"]
     result = drive("--report", *folders, "--out", tmp_path / "both", plots=True)
-    for said in result.out, (tmp_path / "both/summary.md").read_text():
+    summary = (tmp_path / "both/summary.md").read_text().partition("## layoutbench: ")[0]
+    for said in result.out, summary:
         comparison = " ".join(said.partition("Side by side")[2].split())
         assert ": mine is " in comparison and "echo" not in comparison and "--name" in comparison
     side_by_side = (tmp_path / "both/report.md").read_text().partition("Verdict")[0]

@@ -126,7 +126,7 @@ def test_without_time_for_thirty_runs_a_pass_says_what_could_have_escaped():
     assert change.outcome == "no slowdown"
     assert gate.next_sampling(change.row, change.old, 0.1, can_duet=False, has_time=False) is None
     said = " ".join(words.findings(analysis))
-    assert "only 8 runs of each version" in said and "fewer than one run in 3" in said
+    assert "only 8 runs of each version" in said and "rarer than one in 3" in said
     assert "escaped" not in " ".join(words.findings(analysed([2.0] * 30, [2.0] * 30)))
 
 

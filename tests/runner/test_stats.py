@@ -108,6 +108,8 @@ def test_a_quarter_slower_is_seen_through_drift():
         ([1.02, 1.06] * 3, "slower"),
         ([0.96, 1.04] * 3, "tie"),
         ([1.01, 1.04] * 3, "tie"),
+        ([1.01, 1.052] * 3, "slower"),
+        ([1 / 1.01, 1 / 1.052] * 3, "faster"),
         ([0.9, 1.04] * 3, "undecided"),
         ([1.0, 1.2] * 3, "undecided"),
         ([9.0] * 5, "too few rounds"),

@@ -10,7 +10,7 @@ import pytest
 
 from runner import report, store
 from runner.errors import Refusal
-from runner.model import Field, Struct
+from runner.model import Struct, StructField
 from runner.races import section_of
 from runner.store.files import write_atomically
 
@@ -147,6 +147,6 @@ def test_a_field_added_by_a_later_release_is_ignored(tmp_path):
     [(8, 0, 2**64, "fields[0].size"), (8, 2**64, 0, "fields[0].offset"), (2**64, 0, 8, "size")],
 )
 def test_a_struct_that_cannot_be_is_refused(tmp_path, size, offset, length, place):
-    struct = Struct(size, [Field("x", offset, length, True, False)], {}, [])
+    struct = Struct(size, [StructField("x", offset, length, True, False)], {}, [])
     store.save(made_up.run([], [], struct=struct), tmp_path)
     assert f"struct.{place}: expected" in refusal(tmp_path)

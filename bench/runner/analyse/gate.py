@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from runner.analyse import mean_change, trust
-from runner.analyse.mean_change import Pairs, Part
+from runner.analyse.mean_change import Component, Pairs
 from runner.analyse.stats import CONFIDENCE, SHORTEST_SECONDS, Ratio
 from runner.measure.needs import Sampling
 from runner.model import DEFAULT_THRESHOLD, MIN_ROUNDS, Role, Row, Run, Status, Word
@@ -44,13 +44,10 @@ class Change:
     old: Row
     outcome: Outcome
     ratio: Ratio | None = None  # of the mean times, now over then
-    seconds_then: float = 0.0  # the old version's mean time
+    seconds_now: float = 0.0  # the new version's mean time
+    seconds_then: float = 0.0  # and the old one's
     duets: int = 0  # that it rests on, besides its rounds
     runs: int = 0  # of each version, whose whole time was seen
-
-    @property
-    def seconds_now(self) -> float:
-        return self.seconds_then * self.ratio.median if self.ratio else 0
 
     @property
     def passed_on_few_runs(self) -> bool:
@@ -98,16 +95,20 @@ def judge(new: Row, old: Row, threshold: float) -> Change:
     duets = mean_change.paired(new.result.duets, old.result.duets)
     if new.result.status != Status.OK or old.result.status != Status.OK or not rounds:
         return Change(new, old, _outcome_without_times(new.result.status, old.result.status))
-    if new.result.keeps_answers or trust.has_slow_first_run(new) or trust.has_slow_first_run(old):
-        return Change(new, old, Outcome.NOT_TRUSTED)
 
     total = mean_change.total(rounds, duets)
+    ratio = _as_ratio(total, len(rounds))
+    then = mean_change.old_mean(rounds)
+    now = then * ratio.median
+    if new.result.keeps_answers or trust.has_slow_first_run(new) or trust.has_slow_first_run(old):
+        return Change(new, old, Outcome.NOT_TRUSTED, seconds_now=now, seconds_then=then)
     return Change(
         row=new,
         old=old,
         outcome=_outcome(total, rounds, duets, threshold),
-        ratio=_as_ratio(total, len(rounds)),
-        seconds_then=mean_change.old_mean(rounds),
+        ratio=ratio,
+        seconds_now=now,
+        seconds_then=then,
         duets=len(duets),
         runs=_runs_in(rounds + mean_change.with_known_waiting(duets)),
     )
@@ -150,7 +151,7 @@ def _outcome_without_times(new: Status, old: Status) -> Outcome:
     return Outcome.NOT_COMPARED
 
 
-def _outcome(total: Part, rounds: Pairs, duets: Pairs, threshold: float) -> Outcome:
+def _outcome(total: Component, rounds: Pairs, duets: Pairs, threshold: float) -> Outcome:
     low = total.change - total.margin
     high = total.change + total.margin
     if low > threshold and (len(rounds) >= LEAST_PAIRS or low > GROSS):
@@ -163,7 +164,7 @@ def _outcome(total: Part, rounds: Pairs, duets: Pairs, threshold: float) -> Outc
     return Outcome.NO_SLOWDOWN
 
 
-def _as_ratio(total: Part, rounds: int) -> Ratio:
+def _as_ratio(total: Component, rounds: int) -> Ratio:
     middle = max(SHORTEST_SECONDS, 1 + total.change)
     if total.margin == math.inf:
         return Ratio(middle, None, None, rounds)

@@ -23,24 +23,24 @@ Figures = list[tuple[float, float]]  # likewise
 
 
 @dataclass(frozen=True)
-class Part:
-    """A part is a change, as a share of the earlier version's mean time."""
+class Component:
+    """A component is part of a change, as a share of the earlier version's mean time."""
 
     change: float
     margin: float  # half its interval
 
-    def __add__(self, other: "Part") -> "Part":
+    def __add__(self, other: "Component") -> "Component":
         """The margins add in full, since one slow run can move both parts."""
-        return Part(self.change + other.change, self.margin + other.margin)
+        return Component(self.change + other.change, self.margin + other.margin)
 
-    def contradicts(self, other: "Part") -> bool:
+    def contradicts(self, other: "Component") -> bool:
         return abs(self.change - other.change) > self.margin + other.margin
 
 
 @dataclass(frozen=True)
 class _Split:
-    cpu: Part  # the ordinary CPU time and that of slow runs, added
-    waiting: Part
+    cpu: Component  # the ordinary CPU time and that of slow runs, added
+    waiting: Component
     is_contradicted: bool  # the rounds contradict the duets, and so gave the ordinary CPU time
 
 
@@ -61,13 +61,13 @@ def old_mean(rounds: Pairs) -> float:
     return statistics.fmean(_time(old) for _, old in rounds)
 
 
-def total(rounds: Pairs, duets: Pairs) -> Part:
+def total(rounds: Pairs, duets: Pairs) -> Component:
     has_cpu_times = all(cpu_time(old) for _, old in rounds)
     if len(duets) < 2 or not has_cpu_times:
         return _relative(_figures(rounds, _time))
     split = _split(rounds, duets)
     change = split.cpu.change + split.waiting.change
-    return Part(change, math.hypot(split.cpu.margin, split.waiting.margin))
+    return Component(change, math.hypot(split.cpu.margin, split.waiting.margin))
 
 
 def would_a_duet_help(rounds: Pairs, duets: Pairs) -> bool:
@@ -97,9 +97,9 @@ def _split(rounds: Pairs, duets: Pairs) -> _Split:
     in_duets = _figures(duets, lambda sample: scale * sample.seconds)
     ordinary_share = statistics.fmean(min(old, ceiling) for _, old in in_rounds) / old_time
 
-    def ordinary_part(figures: Figures) -> Part:
+    def ordinary_part(figures: Figures) -> Component:
         part = _relative([(min(new, ceiling), min(old, ceiling)) for new, old in figures])
-        return Part(ordinary_share * part.change, ordinary_share * part.margin)
+        return Component(ordinary_share * part.change, ordinary_share * part.margin)
 
     # Sharing caches can hurt one version more than the other. The rounds then decide.
     by_rounds = ordinary_part(in_rounds)
@@ -120,16 +120,16 @@ def _figures(pairs: Pairs, figure: Callable[[Sample], float]) -> Figures:
     return [(figure(new), figure(old)) for new, old in pairs]
 
 
-def _mean_part(differences: list[float], old_time: float) -> Part:
-    return Part(statistics.fmean(differences) / old_time, _margin(differences) / old_time)
+def _mean_part(differences: list[float], old_time: float) -> Component:
+    return Component(statistics.fmean(differences) / old_time, _margin(differences) / old_time)
 
 
-def _relative(figures: Figures) -> Part:
+def _relative(figures: Figures) -> Component:
     """Gives the ratio of two means, less 1. Drift slows both sides of a pair alike, and cancels."""
     old_mean = statistics.fmean(old for _, old in figures)
     ratio = statistics.fmean(new for new, _ in figures) / old_mean
     errors = [(new - ratio * old) / old_mean for new, old in figures]
-    return Part(ratio - 1, _margin(errors))
+    return Component(ratio - 1, _margin(errors))
 
 
 def _margin(values: list[float]) -> float:

@@ -45,7 +45,7 @@ class Ratio(Estimate):
     def verdict(self) -> Verdict:
         if self.low is None or self.high is None:
             return Verdict.TOO_FEW_ROUNDS
-        if self.low >= 1 - TIE_MARGIN and self.high <= 1 + TIE_MARGIN:
+        if max(1 / self.low, self.high) <= 1 + TIE_MARGIN:  # so it holds from either side
             return Verdict.TIE
         if self.low <= 1 <= self.high:
             return Verdict.UNDECIDED

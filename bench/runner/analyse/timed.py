@@ -68,7 +68,7 @@ class TimedRow:
         return self._ratios[other]
 
     def is_level_with(self, other: TimedRow) -> bool:
-        return Verdict.TIE in (self.over(other).verdict, other.over(self).verdict)
+        return self.over(other).verdict == Verdict.TIE
 
     def beats(self, other: TimedRow) -> bool:
         if self.is_level_with(other):

@@ -53,8 +53,9 @@ class Recorder:
         result.answers = failure.answers
         result.detail = f"{when}: {failure.detail}" if when else failure.detail
         if failure.status.is_fault:
-            # A crash needs no label, since its detail says how the program ended.
-            label = "" if failure.status == Status.CRASHED else f"{failure.status}: "
+            # These need no label, since their detail says how the program ended.
+            is_plain = failure.status in (Status.CRASHED, Status.TIMED_OUT)
+            label = "" if is_plain else f"{failure.status}: "
             self._tell(f"{contender.row.name}: {label}{result.detail}\n{failure.output}")
             if failure.output:
                 result.detail += f" (its output is in {LOG})"

@@ -1,8 +1,8 @@
 """Before each round the scheduler asks which rows still need samples, and then it takes them.
 
-A run has a few laps. Each lap starts with a round in which all rows take part. Then the rows that
-want more rounds get this lap's share of them. So a slow row's few rounds are spread over the whole
-run, and it shares each of them with every other row.
+A run has a few laps. Each lap starts with a round for all the rows that there is time for. Then the
+rows that want more rounds get this lap's share of them. So a slow row's few rounds are spread over
+the whole run, and it shares them with the other rows.
 """
 
 import time
@@ -59,8 +59,10 @@ class Scheduler:
         """Takes one round of a lap, whose first is turn 0. Gives false once the lap is over."""
         grants = self._grants(later_laps + 1 if turn == 0 else later_laps)
         requests = self._requests()
-        # A row stays in until it has had this lap's share of its rounds.
-        wanted = {contender for contender in grants if grants[contender] > turn * later_laps}
+        # Each later lap should get as many rounds as this one has had. A row stays in only while it
+        # has more rounds left than that.
+        kept_for_later = turn * later_laps
+        wanted = {contender for contender in grants if grants[contender] > kept_for_later}
         # The last lap goes on until the gate has all that it needs.
         is_gate_waiting = later_laps == 0 and bool(requests)
         if turn > 0 and not wanted and not is_gate_waiting:

@@ -47,8 +47,10 @@ def refuse_flags_without_effect(given: list[str]) -> None:
             beside = "commands" if mode == COMMAND else mode
             raise Refusal(f"{what} has no effect with {beside}")
 
+    if COMMAND not in given and "--parameter-list" in given:
+        raise Refusal("-L takes a name, its values and a command, as in -L n 1,5,9 'seq {n}'")
     if COMMAND not in given and not ONLY_FOR_COMMANDS.isdisjoint(given):
-        raise Refusal("--prepare, --same-output, -i and -L are for commands; give some to race")
+        raise Refusal("--prepare, --same-output and -i are for commands; give some to race")
     if "--count" in given and "--struct" not in given:
         raise Refusal("--count is for --struct")
 

@@ -3,12 +3,13 @@
 import itertools
 import re
 import shlex
+import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
 
 from runner.errors import Refusal
 from runner.options import names, parameters
-from runner.options.programs import AnyProgram, Command, Program, Solver
+from runner.options.programs import AnyProgram, Command, Program, Solver, in_shell
 
 LONGEST_NAME = 60
 # We add these to the names of rows, so no program may be called so.
@@ -50,8 +51,15 @@ def fault_in_line(line: str) -> str:
     try:
         words = shlex.split(line, comments=True)
     except ValueError as error:
-        return f"the command has {str(error).lower()}"
+        # A shell knows more ways to quote than shlex does, such as here-documents.
+        return "" if _is_valid_in_shell(line) else f"the command has {str(error).lower()}"
     return "" if words else "the command is empty"
+
+
+def _is_valid_in_shell(line: str) -> bool:
+    shell, *arguments = in_shell(line)
+    only_read = [shell, "-n", *arguments]
+    return subprocess.run(only_read, capture_output=True, check=False).returncode == 0
 
 
 def _refusal(program: Program, cause: str) -> Refusal:

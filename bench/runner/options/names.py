@@ -33,7 +33,7 @@ class Outline:
 
 
 def with_names(commands: list[Command]) -> list[Command]:
-    outlines = [_outline_of(command.command) for command in commands]
+    outlines = _first_that_differ([_outlines_in(command.command) for command in commands])
     wishes = []
     for command, outline in zip(commands, outlines, strict=True):
         wishes.append(command.name or _telling_apart(outline, outlines))
@@ -49,6 +49,14 @@ def with_names(commands: list[Command]) -> list[Command]:
     return named
 
 
+def _first_that_differ(lines: list[list[Outline]]) -> list[Outline]:
+    """Passes over the programs that every line starts with, such as the `cat` of a pipeline."""
+    for outlines in zip(*lines, strict=False):
+        if len(set(outlines)) > 1:
+            return list(outlines)
+    return [line[0] for line in lines]
+
+
 def _telling_apart(outline: Outline, outlines: list[Outline]) -> str:
     """Gives the program, with those of its flags that some other run of it lacks."""
     alike = [other for other in outlines if other.program == outline.program]
@@ -56,7 +64,9 @@ def _telling_apart(outline: Outline, outlines: list[Outline]) -> str:
     return " ".join([outline.program, *flags[:MOST_FLAGS]]) if outline.program else ""
 
 
-def _outline_of(line: str) -> Outline:
+def _outlines_in(line: str) -> list[Outline]:
+    """Gives one for each program that the line runs, and at least one."""
+    outlines = []
     for words in _simple_commands(line):
         while words and (words[0] in PREFIXES or ASSIGNMENT.fullmatch(words[0])):
             words = words[1:]
@@ -64,21 +74,28 @@ def _outline_of(line: str) -> Outline:
             program = Path(words[0]).name
             options = itertools.takewhile(lambda word: word != "--", words[1:])
             flags = tuple(word for word in options if BARE_FLAG.fullmatch(word))
-            return Outline(program, flags) if PROGRAM.fullmatch(program) else Outline()
-    return Outline()
+            outlines.append(Outline(program, flags) if PROGRAM.fullmatch(program) else Outline())
+    return outlines or [Outline()]
 
 
 def _simple_commands(line: str) -> list[list[str]]:
     """Splits a line at `&&`, `;`, `|` and the like, and leaves out its redirections."""
     lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
+    try:
+        words = iter(list(lexer))
+    except ValueError:  # only a shell can read it
+        return []
+
     commands: list[list[str]] = [[]]
-    for word in lexer:
+    for word in words:
         is_operator = bool(word) and not word.strip("&|;()<>")
         if not is_operator:
             commands[-1].append(word)
         elif "<" in word or ">" in word:
-            lexer.get_token()  # the file
+            next(words, "")  # the file
+            if commands[-1] and commands[-1][-1].isdigit():
+                commands[-1].pop()  # the 2 of `2>log`
         else:
             commands.append([])
     return commands

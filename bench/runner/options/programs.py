@@ -42,9 +42,10 @@ class Program:
 
     def _is_for_a_shell(self, line: str) -> bool:
         """Tells whether the line has shell syntax, or starts with a word that is no program."""
-        if SHELL_SYNTAX.search(QUOTED_TEXT.sub("", line)):
+        words = plain_words(line)
+        if not words:
             return True
-        program = shlex.split(line)[0]
+        program = words[0]
         if program.startswith("-"):
             return True
         if "/" in program:
@@ -109,6 +110,16 @@ class Solver(Program):
         if self.reads_standard_input:
             line = f"exec <{path}; {line}"
         return self._words_for(line)
+
+
+def plain_words(line: str) -> list[str] | None:
+    """Splits a line into its words, or gives None if only a shell can read it."""
+    if SHELL_SYNTAX.search(QUOTED_TEXT.sub("", line)):
+        return None
+    try:
+        return shlex.split(line)
+    except ValueError:
+        return None
 
 
 def in_shell(line: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Commands and outside solvers are both programs of the user's. They share these rules."""
 
-import shlex
 from dataclasses import dataclass
 
 from runner.errors import Failure
@@ -34,5 +33,5 @@ class UserProgram(WholeProcess):
 
 
 def note_if_unchanged(program: Program, row: Row) -> None:
-    if program.was is not None and shlex.split(program.was) == shlex.split(program.command):
+    if program.was is not None and program.was.split() == program.command.split():
         row.result.notes.append("has the very same command as its --was, so no change can show")

@@ -15,10 +15,15 @@ DUET = "In a duet both versions run at once on one core, so that both meet the s
 
 def figure(ratio: Ratio) -> str:
     """Gives a change in mean time, with its interval."""
-    change = f"{ratio.median - 1:+,.1%}"
+    change = _change(ratio.median)
     if ratio.low is None or ratio.high is None:
         return f"≈{change}"
-    return f"{change} ({ratio.low - 1:+,.1%} to {ratio.high - 1:+,.1%})"
+    return f"{change} ({_change(ratio.low)} to {_change(ratio.high)})"
+
+
+def _change(ratio: float) -> str:
+    rounded = round(ratio - 1, 3)
+    return f"{rounded:+,.1%}" if rounded else "0.0%"
 
 
 def failures(analysis: Analysis, advice_if_not_trusted: str = "") -> list[str]:
@@ -50,8 +55,8 @@ def _why_it_failed(change: Change, run: Run, advice_if_not_trusted: str) -> str:
 
 def _why_it_has_no_time(change: Change) -> str:
     row = change.side_without_a_time
-    side = "now" if row is change.row else "then"
-    return f"{side} it has no time ({text.status_name(row)})"
+    version = "new" if row is change.row else "old"
+    return f"its {version} version has no time ({text.status_name(row)})"
 
 
 def findings(analysis: Analysis) -> list[str]:
@@ -80,8 +85,11 @@ def findings(analysis: Analysis) -> list[str]:
 
 def _few_runs(change: Change) -> str:
     had = f"{change.row.name} had time for only {change.runs} runs of each version"
-    rarity = f"one run in {change.rarest_seen}" if change.rarest_seen > 1 else "most runs"
-    return f"{had}, so a slowdown that shows in fewer than {rarity} could have escaped."
+    if change.rarest_seen == 1:
+        return f"{had}, so a slow run could have escaped even if it comes every other time."
+    return (
+        f"{had}, so a slow run that is rarer than one in {change.rarest_seen} could have escaped."
+    )
 
 
 def tally(analysis: Analysis) -> str:
@@ -100,12 +108,15 @@ def tally(analysis: Analysis) -> str:
 
 def _in_brief(change: Change) -> str:
     name = change.row.name
-    if not change.ratio:
+    if change.outcome == Outcome.NOT_COMPARED:
         return f"{name} could not be compared: {_why_it_has_no_time(change)}."
     now = text.duration(change.seconds_now)
     then = text.duration(change.seconds_then)
-    said = f"On average {name} takes {now}, and took {then}: a change of {figure(change.ratio)}"
-    if change.outcome in (Outcome.UNDECIDED, Outcome.NOT_TRUSTED):
+    times = f"On average {name} takes {now}, and its old version {then}"
+    if not change.ratio:
+        return f"{times}, but those times are {Outcome.NOT_TRUSTED}."
+    said = f"{times}: a change of {figure(change.ratio)}"
+    if change.outcome == Outcome.UNDECIDED:
         return f"{said}, which is {change.outcome}."
     return f"{said}."
 
@@ -147,4 +158,4 @@ def _memory_cell(change: Change) -> Cell | None:
     then = change.old.result.peak_bytes
     if not now or not then or change.row.result.own_memory:
         return None
-    return Cell(f"{text.memory(now)} ({now / then - 1:+,.1%})", now)
+    return Cell(f"{text.memory(now)} ({_change(now / then)})", now)

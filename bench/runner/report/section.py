@@ -35,8 +35,11 @@ class Section:
 
     def findings(self, topic: Topic) -> list[str]:
         """Gives the verdict on a topic, in sentences."""
-        rankings = self.main_rankings(topic)
-        return [f"{text.title(ranking)}. {sentences.winner(ranking)}" for ranking in rankings]
+        found = []
+        for ranking in self.main_rankings(topic):
+            title = "" if ranking.workload.is_the_only_one else f"{text.title(ranking)}. "
+            found.append(title + sentences.winner(ranking))
+        return found
 
     def warnings(self) -> list[str]:
         """Gives what a reader must know before trusting the rest."""

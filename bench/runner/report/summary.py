@@ -8,6 +8,9 @@ from runner.report.section import Section
 
 
 def blocks(sections: Sequence[Section]) -> Iterator[Block]:
+    if len(sections) > 1:
+        yield Heading(1, "layoutbench")
+        yield from side_by_side.in_brief(side_by_side.by_name(sections))
     for section in sections:
         yield Heading(2, f"layoutbench: {section.name}" if len(sections) > 1 else "layoutbench")
         yield Bullets(gate.findings(section.analysis))
@@ -17,5 +20,3 @@ def blocks(sections: Sequence[Section]) -> Iterator[Block]:
             yield Heading(3, text.heading(topic))
             yield from section.in_summary(topic)
         yield f"{text.describe(section.run)} {text.MARKS}"
-    if len(sections) > 1:
-        yield from side_by_side.in_brief(side_by_side.by_name(sections))

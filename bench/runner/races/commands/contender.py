@@ -16,7 +16,7 @@ COMPARED_BYTES = 16 << 20  # of its output, kept to show where it differs. All o
 SHOWN_CHARACTERS = 70
 # The shell gives these exit codes. In a pipeline, they may be about any one of its programs.
 SHELL_ERRORS = {
-    NOT_FOUND: "a program was not found; check the spelling, and that one in this folder has ./",
+    NOT_FOUND: "a program was not found; check the spelling, or write ./NAME if it is here",
     NOT_RUNNABLE: "a program could not be run; check that it is one, and may be run (chmod +x)",
 }
 
@@ -26,10 +26,12 @@ class FirstRun:
     """Several contenders share one of these. The first of them to finish fills it in."""
 
     done: Finished | None = None
+    whose: str = ""
 
-    def or_else(self, done: Finished) -> Finished:
+    def or_else(self, done: Finished, whose: str) -> Finished:
         if self.done is None:
             self.done = done
+            self.whose = whose
         return self.done
 
 
@@ -62,9 +64,10 @@ class CommandContender(UserProgram):
         if not self.context.options.ignore_failure or not done.has_exited_by_itself:
             super().check_ending(done, timeout)
             return
-        usual = self.first_of_its_own.or_else(done).code
+        first = self.first_of_its_own
+        usual = first.or_else(done, self.row.contender).code
         if done.code != usual:
-            detail = f"{done.ending()}, but with {usual} in an earlier run"
+            detail = f"{done.ending()}, but the first run of {first.whose} exited with {usual}"
             raise Failure(Status.CRASHED, detail, done.last_output())
         note = f"exits with {usual} in every run"
         if usual != 0 and note not in self.row.result.notes:
@@ -83,13 +86,13 @@ class CommandContender(UserProgram):
     def check_output(self, done: Finished) -> None:
         if not self.context.options.same_output:
             return
-        first = self.first_of_all.or_else(done)
+        first = self.first_of_all.or_else(done, self.row.contender)
         if done.digest != first.digest:
-            raise _first_difference(first.start, done.start)
+            raise _first_difference(first.start, done.start, self.first_of_all.whose)
 
 
-def _first_difference(right: bytes, given: bytes) -> Failure:
-    detail = "its output differs from the first command's"
+def _first_difference(right: bytes, given: bytes, whose: str) -> Failure:
+    detail = f"its output differs from the first output of {whose}"
     pairs = itertools.zip_longest(right.splitlines(True), given.splitlines(True), fillvalue=b"")
     for number, (first, this) in enumerate(pairs, start=1):
         if first != this:

@@ -14,8 +14,9 @@ PREPARE = "If a run leaves files that spare the next one work, remove them with 
 
 class CommandsSection(Section):
     advice_if_not_trusted = (
-        "If every run should do that work, undo it with --prepare. "
-        "If it only fills a cache, run the gate again."
+        "If that work is what you want to time, as with a build, undo it with --prepare; "
+        "otherwise the next gate will time no work at all. "
+        "If the first run only fills a cache, run the gate again."
     )
 
     def is_the_same_in_any_run(self, row: Row) -> bool:

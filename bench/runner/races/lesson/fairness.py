@@ -23,7 +23,7 @@ class Breaches:
 
 
 @dataclass(frozen=True)
-class Trial:
+class TwoSolves:
     """This is what `layoutbench-micro vet` finds when it solves one input twice."""
 
     first_seconds: float
@@ -51,14 +51,14 @@ def _breaches(contender: BackendInProcess) -> Breaches:
     smallest = max(1, contender.workload.puzzle.most_counted // 10)
     for size in smallest, 10 * smallest, 100 * smallest:
         for _ in range(TRIES):
-            trial = _try(contender, size)
-            if trial is None:
+            solves = _try(contender, size)
+            if solves is None:
                 return breaches
-            if trial.stray_bytes > 0:
+            if solves.stray_bytes > 0:
                 breaches.own_memory = True
-            if trial.first_seconds < REMEMBERED * trial.again_seconds:
+            if solves.first_seconds < REMEMBERED * solves.again_seconds:
                 return breaches
-            if trial.first_seconds < SHORTEST_SECONDS:
+            if solves.first_seconds < SHORTEST_SECONDS:
                 break  # on to a larger size
         else:
             breaches.keeps_answers = True
@@ -66,8 +66,8 @@ def _breaches(contender: BackendInProcess) -> Breaches:
     return breaches
 
 
-def _try(contender: BackendInProcess, size: int) -> Trial | None:
+def _try(contender: BackendInProcess, size: int) -> TwoSolves | None:
     done = children.run(contender.untimed_call("vet", size), TIMEOUT_SECONDS)
     if done.code != 0:
         return None
-    return Trial(*map(float, done.out.split()[-3:]))
+    return TwoSolves(*map(float, done.out.split()[-3:]))

@@ -25,9 +25,14 @@ def disagreements(rankings: list[Ranking]) -> list[Disagreement]:
         for a, b in itertools.combinations(in_process.ranked, 2):
             a_whole = whole.named(a.name)
             b_whole = whole.named(b.name)
-            if a_whole and b_whole and a.beats(b) and b_whole.beats(a_whole):
+            if a_whole and b_whole and _surely_beats(a, b) and _surely_beats(b_whole, a_whole):
                 found.append(Disagreement(in_process.workload.name, a.name, b.name))
     return found
+
+
+def _surely_beats(winner: TimedRow, loser: TimedRow) -> bool:
+    """Without an interval, one disturbed sample would look like a disagreement."""
+    return winner.beats(loser) and winner.over(loser).has_interval
 
 
 @dataclass(frozen=True)

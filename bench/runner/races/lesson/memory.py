@@ -20,7 +20,10 @@ def huge_pages(run: Run, ranking: Ranking) -> list[str]:
             if on_huge_pages := ranking.named(row.backend):
                 gains.append(f"{row.backend} is {sentences.comparison(on_huge_pages, timed)}.")
         elif row.result.huge_page_bytes is not None:
-            granted.append(f"{timed.name} {text.memory(row.result.huge_page_bytes)}")
+            amount = (
+                text.memory(row.result.huge_page_bytes) if row.result.huge_page_bytes else "none"
+            )
+            granted.append(f"{amount} to {timed.name}")
     if not granted:
         return gains
     mode = run.machine.huge_page_mode or "unknown"

@@ -22,7 +22,7 @@ class LessonSection(Section):
             for upset in findings.upsets(main, self.analysis.rankings_of(topic)):
                 by_shape.setdefault(upset.ranking.workload.shape, []).append(_win(upset))
         for shape, wins in by_shape.items():
-            found.append(f"Elsewhere on {shape}: {'; '.join(wins)}.")
+            found.append(f"Elsewhere, on the {shape} input: {'; '.join(wins)}.")
         return found
 
     def warnings_on(self, row: Row) -> list[str]:

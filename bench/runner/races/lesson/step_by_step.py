@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from runner.analyse.rankings import Ranking, main_ranking
 from runner.model import Harness, Run
 from runner.races.lesson import steps
-from runner.races.lesson.steps import Explained, Instructions, Part, Step, WorkAndWaiting
+from runner.races.lesson.steps import Cause, Explained, Instructions, Step, WorkAndWaiting
 from runner.report import counts, sentences, text
 from runner.report.colours import Palette
 from runner.report.document import Block, Bullets, Group, Heading, Plot
@@ -15,11 +15,11 @@ from runner.report.plots.sheet import LINE, MARGIN, ROOM, Sheet
 from runner.report.plots.svg import INK, PAPER
 
 CAUSES = {
-    Part.WORK: "is mostly in its work",
-    Part.WAITING: "is mostly in its waiting",
-    Part.INSTRUCTIONS: "is mostly in the number of instructions",
-    Part.TIME_AN_INSTRUCTION: "is mostly in the time that an instruction takes",
-    Part.BOTH: "is in both",
+    Cause.WORK: "is mostly in its work",
+    Cause.WAITING: "is mostly in its waiting",
+    Cause.INSTRUCTIONS: "is mostly in the number of instructions",
+    Cause.TIME_AN_INSTRUCTION: "is mostly in the time that an instruction takes",
+    Cause.BOTH: "is in both",
 }
 # A bar that is this many times as long as the next is cut short, or it would flatten the rest.
 FAR_LONGER = 2.5
@@ -56,6 +56,8 @@ class StepByStep:
         yield self._method()
         if self.run.simulations:
             yield counts.method(self.run, self.ranking)
+        elif self.steps and not self.in_cache and not self.run.counts_missing:
+            yield "To see why each of these steps wins, add --explain."
 
     def sentences(self) -> list[str]:
         if not self.ranking:
@@ -78,8 +80,8 @@ class StepByStep:
         size = text.counted(self.in_cache.workload.size, unit)
         return (
             f"A layout's work is its time a {unit} at {size}, which fit in cache. Its waiting is "
-            "all that the full size adds: cache misses, page faults, and the branches that are "
-            "predicted worse than in a short game that is played again and again."
+            "all that the full size adds. That is mostly cache misses, page faults and "
+            "mispredicted branches, but it includes any code that only the full size reaches."
         )
 
     def _on_stepping(self) -> str:

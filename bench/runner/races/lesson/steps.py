@@ -15,7 +15,7 @@ from runner.model import Backend, Harness, Role, Run
 DOMINANT = 2  # a part that changes this many times as much as the other is called the cause
 
 
-class Part(Enum):
+class Cause(Enum):
     WORK = auto()
     WAITING = auto()
     INSTRUCTIONS = auto()
@@ -30,10 +30,10 @@ class WorkAndWaiting:
     work: float
     waiting: float
 
-    def cause_of_change_to(self, after: "WorkAndWaiting") -> Part:
+    def cause_of_change_to(self, after: "WorkAndWaiting") -> Cause:
         in_work = after.work - self.work
         in_waiting = after.waiting - self.waiting
-        return _main_part(Part.WORK, in_work, Part.WAITING, in_waiting)
+        return _main_part(Cause.WORK, in_work, Cause.WAITING, in_waiting)
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ class Instructions:
     count: float
     seconds_each: float
 
-    def cause_of_change_to(self, after: "Instructions") -> Part:
+    def cause_of_change_to(self, after: "Instructions") -> Cause:
         in_count = math.log(after.count / self.count)
         in_time = math.log(after.seconds_each / self.seconds_each)
-        return _main_part(Part.INSTRUCTIONS, in_count, Part.TIME_AN_INSTRUCTION, in_time)
+        return _main_part(Cause.INSTRUCTIONS, in_count, Cause.TIME_AN_INSTRUCTION, in_time)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Explained:
 
     before: WorkAndWaiting | Instructions
     after: WorkAndWaiting | Instructions
-    cause: Part | None  # None unless the step is shown to be a gain or a loss
+    cause: Cause | None  # None unless the step is shown to be a gain or a loss
 
 
 def explain(step: Step, ranking: Ranking, in_cache: Ranking | None) -> Explained | None:
@@ -113,13 +113,13 @@ def instructions(timed: TimedRow, ranking: Ranking) -> Instructions | None:
     return Instructions(count, seconds / count)
 
 
-def _main_part(first: Part, in_first: float, second: Part, in_second: float) -> Part:
+def _main_part(first: Cause, in_first: float, second: Cause, in_second: float) -> Cause:
     """Each figure is how much that part changed. One may undo some of the other."""
     if abs(in_first) > DOMINANT * abs(in_second):
         return first
     if abs(in_second) > DOMINANT * abs(in_first):
         return second
-    return Part.BOTH
+    return Cause.BOTH
 
 
 def steps_in(ranking: Ranking, run: Run) -> list[Step]:

@@ -31,7 +31,7 @@ def _line(ranking: Ranking, place: int, palette: Palette) -> Line:
         "next": None,
         "against first": None,
         "auto": None,
-        "against best": None,
+        "its choice against best": None,
     }
     if behind := [timed for timed in ranking.ranked if timed not in ranking.leaders]:
         cells["next"] = tables.name_cell(behind[0].row, palette)
@@ -39,7 +39,7 @@ def _line(ranking: Ranking, place: int, palette: Palette) -> Line:
     if auto := findings.auto_on_one_thread(ranking):
         cells["auto"] = tables.name_cell(auto.row, palette)
         if pair := findings.choice_and_best(auto, ranking):
-            cells["against best"] = tables.against_cell(*pair)
+            cells["its choice against best"] = tables.against_cell(*pair)
     return Line(cells)
 
 

@@ -29,7 +29,7 @@ SHOWN_CHARACTERS = 2000
 EVERYTHING = re.compile("")
 
 
-class Group(Word):
+class InputGroup(Word):
     PUZZLE_LIKE = "puzzle-like"
     EDGE = "edge"
     OWN_INPUT = "own-input"
@@ -48,7 +48,7 @@ class Failed:
     failure: Failure
 
 
-Groups = dict[Group, list[TestCase]]
+Groups = dict[InputGroup, list[TestCase]]
 
 
 def run_checks(options: Options) -> int:
@@ -97,9 +97,12 @@ class Checker:
         """Gives the groups that have any case whose `puzzle/group/case/program` matches."""
         if self.solver.own_input is not None:
             text = plan.own_workload(self.solver, self.inputs).path.read_bytes()
-            return {Group.OWN_INPUT: [TestCase("its own input", text, self.puzzle.parts[1])]}
+            return {InputGroup.OWN_INPUT: [TestCase("its own input", text, self.puzzle.parts[1])]}
 
-        every = {Group.PUZZLE_LIKE: self._puzzle_like_cases(), Group.EDGE: self._edge_cases()}
+        every = {
+            InputGroup.PUZZLE_LIKE: self._puzzle_like_cases(),
+            InputGroup.EDGE: self._edge_cases(),
+        }
         groups: Groups = {}
         for group, cases in every.items():
             for case in cases:
@@ -138,9 +141,9 @@ class Checker:
         if failed:
             # A case that timed out is the last choice, since it can't be shrunk.
             self._explain(min(failed, key=lambda each: each.failure.status == Status.TIMED_OUT))
-            if by_group.get(Group.PUZZLE_LIKE) == []:
+            if by_group.get(InputGroup.PUZZLE_LIKE) == []:
                 self._say("right on every puzzle-like input; only edge cases fail")
-        if Group.OWN_INPUT in groups:
+        if InputGroup.OWN_INPUT in groups:
             self._say("it finds its own input, so no other could be tried")
         return not failed
 
@@ -148,7 +151,7 @@ class Checker:
         progress.show("")
         print(f"{self.solver.puzzle} {self.solver.name}: {text}", flush=True)
 
-    def _try_group(self, group: Group, cases: list[TestCase]) -> list[Failed]:
+    def _try_group(self, group: InputGroup, cases: list[TestCase]) -> list[Failed]:
         failed = []
         tried = 0
         for case in cases:

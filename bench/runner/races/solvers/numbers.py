@@ -74,7 +74,7 @@ class Number:
 
 
 @dataclass(frozen=True)
-class Line:
+class OutputLine:
     index: int
     text: str
     form: str  # the text with its numbers taken out, which all the lines of a log share
@@ -118,7 +118,7 @@ def is_unanswered(output: str, part: int, value: int) -> bool:
     return bool(NO_ANSWER.fullmatch(labelled[-1]["rest"].strip()))
 
 
-def _lines_with_digits(output: str) -> list[Line]:
+def _lines_with_digits(output: str) -> list[OutputLine]:
     texts = COLOUR_CODE.sub("", output).lower().splitlines()
     texts = [text for text in texts if re.search(r"\d", text)]
     del texts[MOST_LINES:-MOST_LINES]
@@ -127,7 +127,7 @@ def _lines_with_digits(output: str) -> list[Line]:
         if len(text) > 2 * LONGEST_LINE:
             text = f"{text[:LONGEST_LINE]} {text[-LONGEST_LINE:]}"
         form = re.sub(r"\s*-?\d+(?:[,_.]\d+)*\s*", "#", text).strip()
-        lines.append(Line(index, text, form))
+        lines.append(OutputLine(index, text, form))
     return lines
 
 
@@ -138,12 +138,12 @@ def _mend_a_copied_label(numbers: list[Number]) -> None:
         labelled[1].part = 2
 
 
-def _log_lines(lines: list[Line], sizes: list[int]) -> dict[Line, bool]:
+def _log_lines(lines: list[OutputLine], sizes: list[int]) -> dict[OutputLine, bool]:
     """Gives each line of a log, and whether it could hold an answer.
 
     That is so for the first, the last, and any for a step that was asked for.
     """
-    by_form: dict[str, list[Line]] = defaultdict(list)
+    by_form: dict[str, list[OutputLine]] = defaultdict(list)
     for line in lines:
         by_form[line.form].append(line)
 
@@ -161,17 +161,17 @@ def _log_lines(lines: list[Line], sizes: list[int]) -> dict[Line, bool]:
     return found
 
 
-def _is_a_log(alike: list[Line]) -> bool:
+def _is_a_log(alike: list[OutputLine]) -> bool:
     firsts = [_integers_in(line)[:1] for line in alike]
     is_numbered = all(earlier < later for earlier, later in pairwise(firsts))
     return len(alike) >= (SHORTEST_NUMBERED_LOG if is_numbered else SHORTEST_LOG)
 
 
-def _integers_in(line: Line) -> list[int]:
+def _integers_in(line: OutputLine) -> list[int]:
     return [int(digits[:LONGEST_NUMBER]) for digits in re.findall(r"\d+", line.text)]
 
 
-def _numbers_in(line: Line, pattern: re.Pattern[str], sizes: list[int]) -> list[Number]:
+def _numbers_in(line: OutputLine, pattern: re.Pattern[str], sizes: list[int]) -> list[Number]:
     reader = _LineReader(line, pattern, sizes)
     tokens = list(pattern.finditer(line.text))
     # The text between the tokens, with what stands before the first and after the last.
@@ -192,7 +192,7 @@ def _numbers_in(line: Line, pattern: re.Pattern[str], sizes: list[int]) -> list[
 class _LineReader:
     """This reads the tokens of one line from left to right, and remembers what it has passed."""
 
-    def __init__(self, line: Line, pattern: re.Pattern[str], sizes: list[int]) -> None:
+    def __init__(self, line: OutputLine, pattern: re.Pattern[str], sizes: list[int]) -> None:
         self.line = line
         self.sizes = sizes
         self.is_example = bool(EXAMPLE_WORDS.search(line.text))

@@ -5,7 +5,7 @@ import re
 from relayout import advice, layouts
 from relayout.compilers import Compilation
 from relayout.heat import is_vectorised
-from runner.model import Backend, Field, Loop, Run, Struct
+from runner.model import Backend, Loop, Run, Struct, StructField
 from runner.races.structs import unmoved
 from runner.races.structs.lay_out import LaidOut
 from runner.races.structs.subject import AS_WRITTEN, TOPIC, Subject
@@ -70,12 +70,12 @@ def _hottest_compilation(laid_out: LaidOut) -> Compilation:
     return hottest.source.compilation
 
 
-def _fields(laid_out: LaidOut) -> list[Field]:
+def _fields(laid_out: LaidOut) -> list[StructField]:
     heat = laid_out.heat
     by_field = heat.by_field
     fields = []
     for leaf in laid_out.program.record.whole.leaves:
-        field = Field(
+        field = StructField(
             name=leaf.label,
             offset=leaf.offset,
             size=leaf.size,

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from relayout import count, layouts, read, write
 from relayout.compilers import Compilers
-from relayout.count import Counts, Observed, Tally, Trouble
+from relayout.count import AccessCounts, Observed, Tally, Trouble
 from relayout.errors import CannotLayOut, OurFailure
 from relayout.heat import Heat, heat_of
 from relayout.layouts import Layout
-from relayout.read import NotFound, Program
+from relayout.read import NotFound, ParsedProgram
 from relayout.record import Field
 from relayout.sites import Access, Use
 from relayout.source import Place
@@ -38,8 +38,8 @@ ERROR_IN_OUR_TEXT = re.compile(r"(lb-unit-\d+\.c):(\d+):\d+: error: (.*)")
 class LaidOut:
     """This is all that was learnt of the subject, and what came of each layout."""
 
-    program: Program
-    counts: Counts
+    program: ParsedProgram
+    counts: AccessCounts
     heat: Heat
     kept_whole: dict[Field, Access]
     layouts: list[Layout] = field(default_factory=list)  # those that race, without the control
@@ -74,7 +74,7 @@ def lay_out(subject: Subject, scratch: Path) -> LaidOut:
 
 class _Workshop:
     def __init__(
-        self, subject: Subject, compilers: Compilers, program: Program, scratch: Path
+        self, subject: Subject, compilers: Compilers, program: ParsedProgram, scratch: Path
     ) -> None:
         self.subject = subject
         self.compilers = compilers
@@ -153,7 +153,7 @@ class _Workshop:
             raise count.blame(self.program, counted.last, _what_went_wrong(counted))
         return counted
 
-    def _enter(self, layout: Layout, stride: int, counts: Counts) -> Entrant:
+    def _enter(self, layout: Layout, stride: int, counts: AccessCounts) -> Entrant:
         try:
             texts = write.timed_build(self.program, layout, stride, counts)
             reference = self._build_and_check(layout.name, texts)
@@ -168,7 +168,7 @@ class _Workshop:
         self.vectorised.pop(layout.name, None)
         return Entrant(layout.name, layout.summary, layout.size, AS_WRITTEN, reason)
 
-    def _blame_on_fields(self, difference: Difference, counts: Counts) -> str:
+    def _blame_on_fields(self, difference: Difference, counts: AccessCounts) -> str:
         """The control was right, so the program relies on one field's place beside another."""
         addresses = []
         for site, _ in counts.moved.most_common():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from runner.analyse.rankings import Ranking
-from runner.model import Cache, Field, Struct
+from runner.model import Cache, Struct, StructField
 from runner.races.structs.verdict import CACHE_LINE
 from runner.report import text
 from runner.report.colours import Palette
@@ -63,7 +63,7 @@ def picture(name: str, struct: Struct, finding: str) -> Plot:
     return sheet.finish()
 
 
-def _with_padding(struct: Struct) -> list[Field]:
+def _with_padding(struct: Struct) -> list[StructField]:
     """Gives the fields, and each gap as a field with no name."""
     parts = []
     end = 0
@@ -75,11 +75,11 @@ def _with_padding(struct: Struct) -> list[Field]:
     return [part for part in parts if part.size > 0]
 
 
-def _padding(start: int, end: int) -> Field:
-    return Field("", start, end - start, is_read=False, is_written=False)
+def _padding(start: int, end: int) -> StructField:
+    return StructField("", start, end - start, is_read=False, is_written=False)
 
 
-def _describe(sheet: Sheet, part: Field, has_shares: bool) -> str:
+def _describe(sheet: Sheet, part: StructField, has_shares: bool) -> str:
     """Writes a part's line of text, and gives the colour of its bar."""
     x = MARGIN + SHARE_WIDTH if has_shares else MARGIN
     place = f"{text.counted(part.size, 'byte')} at {part.offset}"

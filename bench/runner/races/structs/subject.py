@@ -7,7 +7,7 @@ from pathlib import Path
 
 from relayout import layouts
 from relayout.compilers import Compilers
-from relayout.count import Counts, Observed, Tally
+from relayout.count import AccessCounts, Observed, Tally
 from relayout.read import NotFound
 from runner import progress
 from runner.errors import Refusal
@@ -55,8 +55,8 @@ class Counted:
     """This is what came of running the counting build."""
 
     last: Observed  # in its last run
-    in_all: Counts  # which says what each site can meet
-    in_timed_work: Counts  # which gives the heat
+    in_all: AccessCounts  # which says what each site can meet
+    in_timed_work: AccessCounts  # which gives the heat
     difference: Difference | None  # only if it did not run to its end
 
 

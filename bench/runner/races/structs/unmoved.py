@@ -1,7 +1,7 @@
 """Some records can't be moved, and stay as they are written. This says which, and why."""
 
 from relayout.heat import Heat
-from relayout.read import Program
+from relayout.read import ParsedProgram
 
 MOST_ARRAYS = 3
 WHAT_STAYS = (
@@ -11,7 +11,7 @@ WHAT_STAYS = (
 )
 
 
-def reasons(program: Program, heat: Heat) -> list[str]:
+def reasons(program: ParsedProgram, heat: Heat) -> list[str]:
     """Gives nothing if every record that was used has moved."""
     if not heat.unmoved:
         return []

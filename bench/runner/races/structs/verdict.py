@@ -7,7 +7,7 @@ from enum import Enum, auto
 from runner.analyse.rankings import Ranking
 from runner.analyse.stats import Ratio, Verdict
 from runner.analyse.timed import TimedRow
-from runner.model import Field, Role, Status, Struct
+from runner.model import Role, Status, Struct, StructField
 from runner.races.structs.subject import AS_WRITTEN
 
 WORTH = 1.1  # a smaller gain is not worth changing the code for
@@ -127,7 +127,7 @@ def _covered(spans: Iterable[tuple[int, int]]) -> int:
     return total
 
 
-def bytes_in(fields: Iterable[Field]) -> int:
+def bytes_in(fields: Iterable[StructField]) -> int:
     return _covered((field.offset, field.offset + field.size) for field in fields)
 
 

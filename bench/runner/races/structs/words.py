@@ -102,7 +102,9 @@ def lines_to_change(struct: Struct, name: str) -> list[str]:
     if not by_file:
         return []
     files = [f"{file} ({count:,})" for file, count in by_file.items()]
-    if len(files) > MOST_FILES:
+    if len(files) == 1:
+        files = list(by_file)
+    elif len(files) > MOST_FILES:
         files[MOST_FILES - 1 :] = [f"{len(files) - MOST_FILES + 1} more files"]
     lines = text.counted(sum(by_file.values()), "line")
     return [f"To make {name} by hand, about {lines} must change, in {text.listed(files)}."]

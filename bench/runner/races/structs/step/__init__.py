@@ -11,7 +11,7 @@ import time
 from dataclasses import dataclass
 
 from relayout.compilers import Compilers
-from relayout.count import Counts, Tally
+from relayout.count import AccessCounts, Tally
 from relayout.read import NotFound
 from runner.errors import EXIT_FAILURE, Failure, Refusal
 from runner.measure import cachegrind, children
@@ -23,7 +23,7 @@ from runner.options.structs import StepFile
 from runner.options.tiers import Tier
 from runner.races.structs.step import counts, driver, main_file
 from runner.races.structs.step.compiler import OUR_FLAGS, UsersCompiler
-from runner.races.structs.step.driver import Outcome, Part, StepContender
+from runner.races.structs.step.driver import Part, StepContender, StepResults
 from runner.races.structs.subject import (
     AS_WRITTEN,
     COUNTING_SLOWDOWN,
@@ -47,7 +47,7 @@ EMPTY_STEP_SECONDS = 1e-6  # a step that takes longer surely does some work
 class Trial:
     """A trial is one run of one build at one count."""
 
-    outcome: Outcome
+    results: StepResults
     seconds: float  # from start to exit
 
 
@@ -104,8 +104,8 @@ class StepSubject(Subject):
         last_seconds = math.inf
         for count in self.counts:
             trial = self._run(AS_WRITTEN, count, repeats=1)
-            for_the_clock = self.tier.sample_seconds / trial.outcome.sample.seconds
-            for_the_fills = FILLING_SECONDS / trial.outcome.seconds_with_fill
+            for_the_clock = self.tier.sample_seconds / trial.results.sample.seconds
+            for_the_fills = FILLING_SECONDS / trial.results.seconds_with_fill
             self.repeats[count] = math.ceil(min(MOST_REPEATS, for_the_clock, for_the_fills))
 
             growth = max(3, trial.seconds / last_seconds)
@@ -120,8 +120,8 @@ class StepSubject(Subject):
 
     def _find_what_varies(self) -> None:
         count = self.counts[0]
-        first = self._trial(AS_WRITTEN, count).outcome
-        second = self._run(AS_WRITTEN, count, self.repeats[count]).outcome
+        first = self._trial(AS_WRITTEN, count).results
+        second = self._run(AS_WRITTEN, count, self.repeats[count]).results
         for part in Part:
             if first.digests[part] == second.digests[part]:
                 continue
@@ -138,7 +138,7 @@ class StepSubject(Subject):
     def require_compiled_work(self) -> None:
         """A very short step may be an empty one. No clock can tell, but guarded records can."""
         largest = self.counts[-1]
-        if self._trial(AS_WRITTEN, largest).outcome.sample.seconds > EMPTY_STEP_SECONDS:
+        if self._trial(AS_WRITTEN, largest).results.sample.seconds > EMPTY_STEP_SECONDS:
             return
         call = driver.guarded_call(self.folder / AS_WRITTEN, largest)
         if children.run(call, self._time_limit).code == 0:
@@ -163,8 +163,8 @@ class StepSubject(Subject):
             each_run.append(observed.counts)
             if done.code != 0:
                 difference = Difference(driver.how_it_failed(done), ran_to_its_end=False)
-                return Counted(observed, Counts(), Counts(), difference)
-        return Counted(observed, sum(each_run, Counts()), each_run[-1] - each_run[0], None)
+                return Counted(observed, AccessCounts(), AccessCounts(), difference)
+        return Counted(observed, sum(each_run, AccessCounts()), each_run[-1] - each_run[0], None)
 
     def difference(self, name: str, reference: str, is_exact: bool = False) -> Difference | None:
         for count in self.counts:
@@ -172,11 +172,11 @@ class StepSubject(Subject):
         differences = []
         for count in self.counts:
             try:
-                right = self._trial(reference, count).outcome
-                outcome = self._trial(name, count).outcome
+                right = self._trial(reference, count).results
+                results = self._trial(name, count).results
             except Failure as failure:
                 return Difference(failure.detail, ran_to_its_end=False)
-            if part := outcome.first_difference(right, self.compared):
+            if part := results.first_difference(right, self.compared):
                 differences.append(f"{part.value} differ on {count:,} records")
         return Difference(differences[0], ran_to_its_end=True) if differences else None
 
@@ -210,12 +210,12 @@ class StepSubject(Subject):
             workload=workload,
             program=self.folder / entrant.name,
             repeats=self.repeats[count],
-            right=self._trial(entrant.reference, count).outcome,
+            right=self._trial(entrant.reference, count).results,
             compared=self.compared,
         )
         if not entrant.why_it_is_left_out:
             trial = self._trial(entrant.name, count)
-            contender.solve_seconds = trial.outcome.sample.seconds
+            contender.solve_seconds = trial.results.sample.seconds
             contender.cost = trial.seconds
             contender.warm_bytes = count * entrant.record_size
             contender.row.result.peak_bytes = count * entrant.record_size

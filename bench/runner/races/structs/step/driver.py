@@ -25,12 +25,12 @@ class Part(Enum):
 
 
 @dataclass(frozen=True)
-class Outcome:
+class StepResults:
     sample: Sample  # for one step
     seconds_with_fill: float  # for one step too
     digests: dict[Part, int]
 
-    def first_difference(self, right: "Outcome", compared: set[Part]) -> Part | None:
+    def first_difference(self, right: "StepResults", compared: set[Part]) -> Part | None:
         for part in Part:
             if part in compared and self.digests[part] != right.digests[part]:
                 return part
@@ -58,7 +58,7 @@ def how_it_failed(done: Finished) -> str:
     return f"`{function}` {done.ending()}"
 
 
-def read(done: Finished, repeats: int) -> Outcome:
+def read(done: Finished, repeats: int) -> StepResults:
     """Raises Failure, which names the user's function, if the program did not get to its end."""
     last_line = LAST_LINE.search(done.out, max(0, len(done.out) - 200))
     if done.code != 0 or not last_line:
@@ -80,7 +80,7 @@ def read(done: Finished, repeats: int) -> Outcome:
         Part.GLOBALS: int(globals_),
         Part.OUTPUT: zlib.crc32(printed.encode()),
     }
-    return Outcome(sample, max(SHORTEST_SECONDS, float(with_fills) / repeats), digests)
+    return StepResults(sample, max(SHORTEST_SECONDS, float(with_fills) / repeats), digests)
 
 
 @dataclass(eq=False, kw_only=True)
@@ -89,7 +89,7 @@ class StepContender(Contender):
 
     program: Path
     repeats: int
-    right: Outcome
+    right: StepResults
     compared: set[Part]
 
     @property
@@ -103,8 +103,8 @@ class StepContender(Contender):
         return call(self.program, count, repeats=1, takes_steps=steps > 0)
 
     def read(self, done: Finished, timeout: float) -> Sample:
-        outcome = read(done, self.repeats)
-        if part := outcome.first_difference(self.right, self.compared):
+        results = read(done, self.repeats)
+        if part := results.first_difference(self.right, self.compared):
             raise Failure(Status.WRONG, f"{part.value} are not those that were checked")
         assert done.usage
-        return without_queueing(outcome.sample, done.usage)
+        return without_queueing(results.sample, done.usage)

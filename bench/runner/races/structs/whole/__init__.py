@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from relayout.compilers import Compilers
-from relayout.count import Counts, Tally
+from relayout.count import AccessCounts, Tally
 from relayout.read import NotFound
 from runner.errors import EXIT_FAILURE, Failure, Refusal
 from runner.measure import cachegrind, children
@@ -179,7 +179,7 @@ class WholeProgramSubject(Subject):
         """If the original counts too, the last build has replaced it, and so would every other."""
         tally.reset()
         children.run(self.call_of(AS_WRITTEN, tally.environment), self.context.options.timeout)
-        if tally.read().counts != Counts():
+        if tally.read().counts != AccessCounts():
             cause = "each build replaces the program of the one before, so no two could be raced"
             raise Refusal(f"{cause}. Have the build put the program within its own folder.")
 
