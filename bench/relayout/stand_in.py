@@ -45,7 +45,7 @@ class Invocation:
             option = [word, next(remaining, "")] if word in WITH_A_VALUE else [word]
             if word.startswith("-o"):
                 self.output = "".join(option).removeprefix("-o")
-            if not word.startswith("-"):
+            if not word.startswith("-") or word.startswith("-l"):
                 self.inputs.append(word)
             elif not ABOUT_OUTPUT.fullmatch(word):
                 self.reading_flags += option

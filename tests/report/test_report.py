@@ -264,7 +264,7 @@ def test_auto_is_not_blamed_for_noise_when_it_chose_the_best():
 
 @pytest.mark.parametrize(
     ("granted", "words"),
-    [(4 << 20, "granted: flat 4.00 MiB"), (0, "granted: flat 0 B")],
+    [(4 << 20, "granted: 4.00 MiB to flat"), (0, "granted: none to flat")],
 )
 def test_huge_pages_are_reported_as_granted(granted, words):
     flat = row(W, "flat", 1, huge_page_bytes=granted, peak_bytes=4 << 20)

@@ -3,7 +3,6 @@
 import csv
 import dataclasses
 import importlib.util
-import math
 import shutil
 import subprocess
 
@@ -50,8 +49,6 @@ def needs(require, tmp_path, monkeypatch):
     require(importlib.util.find_spec("clang"), "libclang's Python module")
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CFLAGS", raising=False)
-    # Every step is tried with guarded records, so that no outcome depends on its speed.
-    monkeypatch.setattr(step_race, "EMPTY_STEP_SECONDS", math.inf)
 
 
 @pytest.fixture
@@ -359,7 +356,8 @@ def test_every_ordinary_field_works(race, require, monkeypatch, tmp_path, compil
         ("void step(int *items, size_t count) {}", [], "expected void fill(T *items"),
         ("void absent(void);" + EACH % "absent();", [], "does not link"),
         (EACH % "abort();", [], "`step` was ended by signal 6"),
-        (EACH % "sum += 1;", [], "`step` uses no record"),
+        (EACH % "sum += 1;", [], "`step` uses no field of a record"),
+        (STEP % "memmove(items, items + 1, sizeof *items);", [], "whole records is not counted"),
         (EACH % "for (volatile int ever = 1; ever;);", ["--timeout", 2], "`step` did not finish"),
         ("#include <unistd.h>\n" + EACH % "items[i].mass += getpid();", [], "from run to run"),
         (EACH % "sum += items[i].mass;", ["--count", 10**10], "are too many"),
@@ -392,6 +390,34 @@ def test_a_short_step_is_refused_only_if_its_loop_was_deleted(race, count, body,
     result = race(f"void step(struct pair *p, size_t n) {{ {body} }}", head=PAIRS, counts=[count])
     assert ("the compiler deletes a loop" in result.err) == is_refused
     assert result.code == (2 if is_refused else 0)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "float sum = 0; while (n--) sum += p[n].x; p[0].y++;",
+        "float last = 0; for (size_t i = 0; i < n; i++) last = p[i].x; p[0].y = last;",
+    ],
+)
+def test_a_step_whose_loop_was_deleted_is_refused_though_other_work_is_left(race, body):
+    result = race(f"void step(struct pair *p, size_t n) {{ {body} }}", head=PAIRS, counts=[100_000])
+    assert result.code == 2 and "the compiler deletes a loop" in result.err
+
+
+@pytest.mark.parametrize("flags", ["-O2", "-O2 -D_FILE_OFFSET_BITS=64"])
+@pytest.mark.parametrize("opens", ['fopen("log", "w")', 'open("log", O_WRONLY | O_TRUNC)'])
+def test_a_step_that_would_write_a_file_is_stopped_first(race, tmp_path, monkeypatch, opens, flags):
+    monkeypatch.setenv("CFLAGS", flags)
+    (tmp_path / "log").write_text("mine")
+    result = race("#include <fcntl.h>\n" + STEP % f"{opens}; sum = items[0].mass;")
+    assert result.code == 1 and "before it could write log" in result.err
+    assert (tmp_path / "log").read_text() == "mine"
+
+
+def test_a_step_may_read_a_file_and_write_to_a_device(race, tmp_path):
+    (tmp_path / "input").write_text("7")
+    reads = 'FILE *in = fopen("input", "r"); sum = fgetc(in) + items[0].mass; fclose(in);'
+    assert race(STEP % f'{reads} fclose(fopen("/dev/null", "w"));').code == 0
 
 
 def test_a_missing_or_crashing_fill_is_named(race):

@@ -351,30 +351,57 @@ def test_a_program_that_is_built_outside_its_folder_is_refused(race, tmp_path):
     assert result.code == 2 and "each build replaces the program" in result.err
 
 
+def test_a_whole_path_in_a_makefile_a_script_or_a_source_leads_into_the_copy(race, here):
+    (here / "Makefile").write_text(
+        f"top = '{here}'\n"
+        "main:\n"
+        "\trm -r $(top)/objects && mkdir $(top)/objects\n"
+        "\tcc -O2 -c main.c -o $(top)/objects/main.o\n"
+        "\tar rcs $(top)/libmain.a $(top)/objects/main.o\n"
+        "\tcc -o main -L$(top) -lmain\n"
+    )
+    (here / "run.sh").write_text(f"'{here}/main'")
+    (here / "objects").mkdir()
+    kept = [here / "objects/mine", here / "libmain.a", here / "out.txt"]
+    for file in kept:
+        file.write_text("!<arch>\n")
+    writes = f'show(d, N); fprintf(fopen("{here}/out.txt", "w"), "%d", d[1].key);'
+    assert all_moved(race(WITH_DOTS % writes, build="make", command="sh run.sh"))
+    assert [file.read_text() for file in kept] == ["!<arch>\n"] * 3
+
+
+@pytest.fixture
+def path_in_a_variable(here, monkeypatch):
+    monkeypatch.setenv("PROJECT", str(here))
+
+
+@pytest.mark.usefixtures("path_in_a_variable")
 def test_no_compiler_writes_into_the_users_folder(race, here):
-    (here / "build.sh").write_text(f"cc -O2 main.c -o '{here}/main'")
+    (here / "build.sh").write_text('cc -O2 main.c -o "$PROJECT/main"')
     result = race(PLAIN, build="sh build.sh")
     assert result.code == 1 and "only to be read" in result.err and not (here / "main").exists()
 
 
+@pytest.mark.usefixtures("path_in_a_variable")
 def test_a_build_that_installs_into_the_users_folder_is_stopped_before_any_new_layout(race, here):
-    (here / "build.sh").write_text(f"{BUILD} && cp main '{here}/installed'")
+    (here / "build.sh").write_text(f'{BUILD} && cp main "$PROJECT/installed"')
     result = race(PLAIN, build="sh build.sh")
     assert result.code == 2 and f"{here}/installed changes whenever the build" in result.err
     subprocess.run(BUILD, shell=True, check=True)
     assert (here / "installed").read_bytes() == (here / "main").read_bytes()
 
 
+@pytest.mark.usefixtures("path_in_a_variable")
 def test_a_program_that_writes_into_the_users_folder_gets_no_verdict(race, here):
-    writes = f'show(d, N); fprintf(fopen("{here}/out.txt", "w"), "%d", d[1].key);'
-    result = race(WITH_DOTS % writes)
+    result = race(PLAIN, command='./main | tee "$PROJECT/out.txt"')
     assert (result.code, result.run) == (2, None)
     assert f"{here}/out.txt changes whenever the program" in result.err
 
 
+@pytest.mark.usefixtures("path_in_a_variable")
 def test_a_file_that_is_saved_once_during_the_build_is_not_blamed_on_it(race, here):
-    (here / "build.sh").write_text(f"test -e '{here}/notes' || touch '{here}/notes'; {BUILD}")
-    assert all_moved(race(PLAIN, build="sh build.sh"))
+    (here / "build.sh").write_text(f'test -e "$PROJECT/notes" || touch "$PROJECT/notes"; {BUILD}')
+    assert all_moved(race(PLAIN, build="sh build.sh")) and (here / "notes").exists()
 
 
 def test_a_command_may_name_the_folder_from_home(race, here, monkeypatch):

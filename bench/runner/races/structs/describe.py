@@ -117,6 +117,7 @@ def _notes(laid_out: LaidOut) -> list[str]:
     if laid_out.counts.sorted:
         notes.append(
             "To sort the records, each layout copies them to an array of structs, calls qsort, and "
-            "copies them back. That is part of its time."
+            "copies them back. That is part of its time. The comparisons work on that array in "
+            "every layout, so they are left out of the shares of the accesses."
         )
     return notes

@@ -118,7 +118,7 @@ class _Workshop:
         heat = heat_of(program, counted.in_timed_work)
         if not heat.moved and not heat.unmoved:
             raise self.subject.why_nothing_was_accessed()
-        self.subject.require_compiled_work()
+        self.subject.require_compiled_work(self.compilers)
         if not heat.moved:
             cause = f"no {program.record.name} that the program uses can be moved, so there is no"
             raise Refusal(f"{cause} verdict. {' '.join(unmoved.reasons(program, heat))}")

@@ -21,6 +21,7 @@ AS_WRITTEN = "aos"
 ASKING_SECONDS = 120
 # The counting build is slow, so its run may take this many times as long as the program's own.
 COUNTING_SLOWDOWN = 50
+NOT_COUNTED = "What memcpy, qsort and their like do with whole records is not counted."
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ class Subject(ABC):
     def why_nothing_was_accessed(self) -> Refusal:
         """Says so of a run that used no record at all."""
 
-    def require_compiled_work(self) -> None:  # noqa: B027 (a whole program has no such check)
+    def require_compiled_work(self, compilers: Compilers) -> None:  # noqa: B027 (only for a step)
         """Raises Refusal if the compiler deleted the accesses that were counted."""
 
     @abstractmethod

@@ -167,9 +167,10 @@ def loops(struct: Struct, run: Run) -> Table:
     flags = f"with {run.machine.flags}" if run.machine.flags else "with no flags for speed"
     built = f"The program was built by {run.machine.compiler}, {flags}."
     notes = [built]
-    if not all(loop.is_vectorised for loop in struct.loops):
-        cause = "that is so for a function that several loops call, and for Clang with -flto"
-        notes.append(f"A dash means that the compiler's remarks don't tell; {cause}.")
+    if untold := [loop.function for loop in struct.loops if not loop.is_vectorised]:
+        unknown = f"The compiler's remarks don't tell about {text.listed(text.distinct(untold))}"
+        cause = "that is so for code outside any one loop, and for Clang with -flto"
+        notes.append(f"{unknown}; {cause}.")
     return Table("The hottest loops, and whether the compiler vectorised them", lines, notes)
 
 

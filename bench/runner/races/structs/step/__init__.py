@@ -1,6 +1,7 @@
 """The subject here is a file with a `fill` and a `step`, which is raced at many counts of records.
 
-main_file.py writes the part of `main` that knows the struct, and driver.c is the rest of it.
+main_file.py writes the part of the program that knows the struct. driver.c and guards.c are the
+rest of it.
 """
 
 import functools
@@ -27,6 +28,7 @@ from runner.races.structs.step.driver import Part, StepContender, StepResults
 from runner.races.structs.subject import (
     AS_WRITTEN,
     COUNTING_SLOWDOWN,
+    NOT_COUNTED,
     TOPIC,
     Counted,
     Difference,
@@ -40,7 +42,7 @@ FILLING_SECONDS = 0.1  # the fills of one sample may take this long in all
 SAMPLE_SHARE = 1 / 25  # of the tier's time. The sweep ends where one sample would take more.
 COUNTED_SECONDS = 0.3  # the counting build runs at each count that takes less than this
 MOST_SIMULATED_BYTES = 32 << 20
-EMPTY_STEP_SECONDS = 1e-6  # a step that takes longer surely does some work
+UNOPTIMISED = "unoptimised"
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,8 @@ class StepSubject(Subject):
         return Refusal(f"{self.asked.path}: its struct has no fields that this file can see")
 
     def why_nothing_was_accessed(self) -> Refusal:
-        return Refusal(f"{self.interface.step}: `step` uses no record", placed=True)
+        cause = "`step` uses no field of a record, so there is nothing to choose a layout by"
+        return Refusal(f"{self.interface.step}: {cause}. {NOT_COUNTED}", placed=True)
 
     def learn_what_is_right(self, compiler: str) -> None:
         try:
@@ -135,16 +138,21 @@ class StepSubject(Subject):
                 f"{part.value.capitalize()} vary from run to run, and were not compared."
             )
 
-    def require_compiled_work(self) -> None:
-        """A very short step may be an empty one. No clock can tell, but guarded records can."""
-        largest = self.counts[-1]
-        if self._trial(AS_WRITTEN, largest).results.sample.seconds > EMPTY_STEP_SECONDS:
+    def require_compiled_work(self, compilers: Compilers) -> None:
+        """No clock can tell a fast step from an empty one. The pages that it touches can."""
+        touched = self._touched_pages(AS_WRITTEN)
+        if touched is None or touched >= driver.MOST_PAGES / 2:
             return
-        call = driver.guarded_call(self.folder / AS_WRITTEN, largest)
-        if children.run(call, self._time_limit).code == 0:
-            cause = "as it was compiled, `step` touches none of its records"
+        compilers.order_as_written(["-O0"])
+        if self.build(UNOPTIMISED, compilers).code != 0:
+            return
+        if touched < (self._touched_pages(UNOPTIMISED) or 0) / 2:
+            cause = "as it was compiled, `step` skips most of the records that its source uses"
             advice = "the compiler deletes a loop whose result is not stored or returned"
             raise Refusal(f"{self.interface.step}: {cause}; {advice}", placed=True)
+
+    def _touched_pages(self, name: str) -> int | None:
+        return driver.touched_pages(self.folder / name, self.counts[-1], self._time_limit)
 
     def count(self, name: str, tally: Tally) -> Counted:
         """The heat is that of `step` alone: a run at the last count, less one with no step."""

@@ -15,7 +15,7 @@ from runner.races.structs.subject import ask
 
 COMPILE_SECONDS = 120
 SHOWN_CHARACTERS = 4000
-DRIVER = Path(__file__).with_name("driver.c")
+OUR_SOURCES = [Path(__file__).with_name(name) for name in ("driver.c", "guards.c")]
 DEFAULT_FLAGS = ["-O3", "-march=native"]
 # Activating conda's compilers puts these into CFLAGS. Nobody chose them for a benchmark.
 CONDA_FLAGS = r"(-march=\S+ -mtune=haswell (-mssse3 )?)?-ftree-vectorize -fPIC (-[fOp]\S+ )+"
@@ -29,6 +29,8 @@ OUR_FLAGS = [
     "-falign-loops=64",
     # driver.c keeps track of large blocks, to check what `step` writes into them.
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=free",
+    # guards.c stops a step that would write a file.
+    "-Wl,--wrap=fopen,--wrap=fopen64,--wrap=open,--wrap=open64",
 ]
 # Each of these can mean that what is timed is not what the user meant.
 WARNINGS = ["unknown-pragmas", "unused-value", "unused-variable", "unused-but-set-variable"]
@@ -40,7 +42,6 @@ class UsersCompiler:
         """It keeps its own files in that folder."""
         self.file = file
         self.folder = folder
-        self.driver = folder / "driver.o"
         self.command = words_of("CC") or ["cc"]
         self.flags = shlex.split(re.sub(CONDA_FLAGS, "", shlex.join(words_of("CFLAGS")) + " "))
         if not any(flag.startswith("-O") for flag in self.flags):
@@ -51,11 +52,15 @@ class UsersCompiler:
             "-include",
             str(file.absolute()),
         ]
+        self.our_objects = [self._compile_ours(source) for source in OUR_SOURCES]
 
-        driver = ["-O2", "-std=gnu11", "-w", "-fno-lto", "-c", str(DRIVER), "-o", str(self.driver)]
-        done = children.run([*self.command, *self.flags, *driver], COMPILE_SECONDS)
+    def _compile_ours(self, source: Path) -> Path:
+        compiled = self.folder / f"{source.stem}.o"
+        words = ["-O2", "-std=gnu11", "-w", "-fno-lto", "-c", str(source), "-o", str(compiled)]
+        done = children.run([*self.command, *self.flags, *words], COMPILE_SECONDS)
         if done.code != 0:
             raise self.refusal("CC or CFLAGS is wrong", done)
+        return compiled
 
     def read(self, root: Path) -> Source:
         """Compiles the user's file alone, passes on its warnings, and gives it preprocessed."""
@@ -75,7 +80,7 @@ class UsersCompiler:
         return Source(compilation, root)
 
     def build(self, program: Path, compilers: Compilers) -> Finished:
-        files = [self.folder / main_file.NAME, self.driver, "-o", program]
+        files = [self.folder / main_file.NAME, *self.our_objects, "-o", program]
         libraries = [*words_of("LDFLAGS"), *words_of("LDLIBS"), "-lm"]
         return self._compile(["-w", *OUR_FLAGS, *map(str, files), *libraries], compilers)
 

@@ -1,29 +1,19 @@
-/* This is the `main` of a user's `fill` and `step`: `PROGRAM COUNT REPEATS step|skip|guard`.
+/* This is the `main` of a user's `fill` and `step`: `PROGRAM COUNT REPEATS step|skip|pages`.
  *
  * Each repeat zeroes the records, fills them, and times one step. So every step does the work that
  * the user wrote, and none finds it already done. The last line has the seconds and CPU seconds of
  * the steps, the seconds with the fills, and a hash each of the records and of the globals.
- * `skip` leaves out the steps. `guard` succeeds only if a step touches none of the records.
+ * `skip` leaves out the steps. `pages` counts the pages of records that one step touches.
  */
 #define _GNU_SOURCE
-#include <signal.h>
+#include "driver.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <time.h>
-#include <unistd.h>
-
-/* main_file.py writes these. */
-size_t lb_record_size(void);
-int lb_allocate(size_t count);
-void lb_use_block(void *block, size_t count);
-void lb_fill(void);
-uint64_t lb_step(void);
-void lb_mix_items(void);
-void lb_mix_globals(void);
 
 static uint64_t hash;
 
@@ -114,26 +104,6 @@ void lb_mix_block(const void *start) {
     }
 }
 
-static void exit_when_touched(int signal_number) {
-    (void)signal_number;
-    _exit(EXIT_FAILURE);
-}
-
-/* The records get pages of their own, which are closed to the step. */
-static int step_with_guarded_records(size_t count) {
-    size_t bytes = count * lb_record_size();
-    void *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (block == MAP_FAILED) return EXIT_FAILURE;
-    lb_use_block(block, count);
-    lb_fill();
-
-    signal(SIGSEGV, exit_when_touched);
-    signal(SIGBUS, exit_when_touched);
-    if (mprotect(block, bytes, PROT_NONE) != 0) return EXIT_FAILURE;
-    lb_step();
-    return EXIT_SUCCESS;
-}
-
 static int64_t nanoseconds(clockid_t clock) {
     struct timespec time;
     clock_gettime(clock, &time);
@@ -154,7 +124,8 @@ static int64_t cost_of_the_clock(void) {
 int main(int argc, char **argv) {
     if (argc != 4) return EXIT_FAILURE;
     size_t count = strtoul(argv[1], NULL, 10);
-    if (strcmp(argv[3], "guard") == 0) return step_with_guarded_records(count);
+    lb_forbid_writing_files();
+    if (strcmp(argv[3], "pages") == 0) return lb_count_touched_pages(count);
 
     size_t repeats = strtoul(argv[2], NULL, 10);
     bool takes_steps = strcmp(argv[3], "step") == 0;

@@ -7,6 +7,7 @@ from enum import Enum
 from pathlib import Path
 
 from runner.errors import Failure
+from runner.measure import children
 from runner.measure.calls import Call, Finished
 from runner.measure.contender import Contender, without_queueing
 from runner.model import Sample, Status
@@ -14,6 +15,9 @@ from runner.model import Sample, Status
 FILLED = "\nlayoutbench: filled\n"
 LAST_LINE = re.compile(r"\nlayoutbench: (\S+) (\S+) (\S+) (\d+) (\d+)\n\Z")
 SHORTEST_SECONDS = 1e-9
+# These are as in guards.c.
+PAGES_CODE = 100
+MOST_PAGES = 64
 
 
 class Part(Enum):
@@ -48,9 +52,12 @@ def call(
     return Call([program, *words], environment=environment)
 
 
-def guarded_call(program: Path, count: int) -> Call:
-    """Such a run succeeds only if `step` touches none of the records."""
-    return Call([program, str(count), "1", "guard"])
+def touched_pages(program: Path, count: int, timeout: float) -> int | None:
+    """Counts the pages of records that one step touches, up to MOST_PAGES. None is a failure."""
+    code = children.run([program, str(count), "1", "pages"], timeout).code
+    if code is None or not PAGES_CODE <= code <= PAGES_CODE + MOST_PAGES:
+        return None
+    return code - PAGES_CODE
 
 
 def how_it_failed(done: Finished) -> str:

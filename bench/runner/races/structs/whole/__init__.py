@@ -26,6 +26,7 @@ from runner.options.structs import WholeProgram
 from runner.races.structs.subject import (
     AS_WRITTEN,
     COUNTING_SLOWDOWN,
+    NOT_COUNTED,
     TOPIC,
     Counted,
     Difference,
@@ -195,8 +196,10 @@ class WholeProgramSubject(Subject):
     def why_nothing_was_accessed(self) -> Refusal:
         cause = f"the run used no {self.struct_name} through a pointer or in an array"
         advice = "Check that the command runs what the build makes, and gives it work to do."
-        ending = f"It {self.last_run.ending()}, and its last output was:"
-        return Refusal(f"{cause}. {advice} {ending}\n{self.last_run.last_output()}")
+        ending = f"It {self.last_run.ending()}."
+        if output := self.last_run.last_output():
+            ending += f" Its last output was:\n{output}"
+        return Refusal(f"{cause}. {NOT_COUNTED} {advice} {ending}")
 
     def topic(self, title: str) -> Topic:
         return Topic(TOPIC, title)

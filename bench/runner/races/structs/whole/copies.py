@@ -18,6 +18,7 @@ from runner.measure.calls import printable
 
 MOST_BYTES = 1 << 30
 MOST_FILES = 100_000
+LARGEST_TEXT = 1 << 20  # in bytes. A larger file is taken to be data, and is copied as it is.
 HISTORY = {".git", ".hg", ".svn"}
 # CMake writes whole paths into these, so with them a copy would build in the user's folder.
 CMAKE_MARK = "CMakeFiles"
@@ -38,19 +39,35 @@ class Copies:
         self.has_left_out_cmake_files = False
         self._leave_out = {path.resolve() for path in leave_out}
         self._contents = self._list_within_limits()
+        self._redirected = self._texts_that_name_the_folder()
         self._in_use = ""
         self._built: dict[str, Stamps] = {}
         self._built_folders: dict[str, set[str]] = {}
         self._copied: Stamps = {}  # of the copy that is being built
 
-    def as_the_copys(self, command: str) -> str:
-        """A command may name the user's folder by its whole path. It must get the copy."""
+    def as_the_copys(self, text: str) -> str:
+        """A command or a script may name the user's folder by its whole path. It gets the copy."""
         folders = "|".join(re.escape(spelling) for spelling in self._spellings)
         return re.sub(
-            rf"(?:(?<![\w./~}}])|(?<=\s-[oIL]))({folders})(?![\w.-])",
+            rf"(?:(?<![\w./~}})])|(?<=\W-[oIL]))({folders})(?![\w.-])",
             lambda _: str(self.folder),
-            command,
+            text,
         )
+
+    def _texts_that_name_the_folder(self) -> dict[Path, bytes]:
+        """Gives each as the copy must have it. `configure` writes such paths into a Makefile."""
+        texts: dict[Path, bytes] = {}
+        if len(self.original.parents) < 2:  # a path such as /src could be the end of any other
+            return texts
+        for path in self._contents:
+            file = self.original / path
+            if file.is_symlink() or not file.is_file() or file.stat().st_size > LARGEST_TEXT:
+                continue
+            content = file.read_bytes()
+            text = os.fsdecode(content)
+            if b"\0" not in content and any(spelling in text for spelling in self._spellings):
+                texts[path] = os.fsencode(self.as_the_copys(text))
+        return texts
 
     def as_the_users(self, output: str) -> str:
         return output.replace(str(self.folder), str(self.original))
@@ -101,7 +118,7 @@ class Copies:
         return {str(path): self.folder / path for path in changed}
 
     def require_to_stay_in_the_copy(self, what: str, action: Callable[[], Result]) -> Result:
-        """A script or a program may hold the whole path of the user's folder, and write there.
+        """A script or a program may work out the path of the user's folder, and write there.
 
         The program as written is tried first, so this stops before any new layout writes there.
         """
@@ -176,7 +193,11 @@ class Copies:
             copy.mkdir()
         else:
             shutil.copy2(source, copy)
-            copy.chmod(copy.stat().st_mode | stat.S_IWUSR)
+            status = copy.stat()
+            copy.chmod(status.st_mode | stat.S_IWUSR)
+            if path in self._redirected:
+                copy.write_bytes(self._redirected[path])
+                os.utime(copy, ns=(status.st_atime_ns, status.st_mtime_ns))  # for make
 
     def _list_within_limits(self) -> list[Path]:
         contents = []
