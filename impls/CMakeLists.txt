@@ -4,9 +4,9 @@ add_library(layoutbench::layoutbench ALIAS layoutbench)
 layoutbench_configure(layoutbench)
 set_target_properties(layoutbench PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(layoutbench PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
-# A short loop's speed depends on where it lies in a cache line. Without these, a change to one file
+# A short loop's speed depends on where it lies in a cache line. Without this, a change to one file
 # would move the loops of all the others.
-target_compile_options(layoutbench PRIVATE -falign-functions=64 -falign-loops=32)
+target_compile_options(layoutbench PRIVATE -falign-functions=64)
 target_include_directories(layoutbench PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>"
                                               "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(layoutbench PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
