@@ -131,7 +131,7 @@ def test_a_back_end_is_left_out_of_the_ranking_that_it_cheats_in():
 def test_harnesses_that_disagree_are_owned_up_to():
     rows = [row(W, "a", 1), row(W, "b", 2)]
     rows += [row(W, "a", 2, harness="whole-process"), row(W, "b", 1, harness="whole-process")]
-    assert "harnesses disagree on real: a beats b in process" in printed(made_up.run([W], rows))
+    assert "harnesses disagree on real. In process, a beats b." in printed(made_up.run([W], rows))
     assert "disagree" not in printed(made_up.run([W], rows[:3]))
     once = [row(W, "a", [9], harness="whole-process"), row(W, "b", [1], harness="whole-process")]
     assert "disagree" not in printed(made_up.run([W], rows[:2] + once))

@@ -41,12 +41,15 @@ class LessonSection(Section):
         return found
 
     def warnings_on_rankings(self) -> list[str]:
-        found = []
+        by_workload: dict[str, list[str]] = {}
         for each in findings.disagreements(self.analysis.rankings):
-            in_process = f"{each.winner_in_process} beats {each.loser_in_process} in process"
-            how = f"{in_process}, but loses to it as a whole process"
-            found.append(f"The two harnesses disagree on {each.workload}: {how}.")
-        return found
+            win = f"{each.winner_in_process} beats {each.loser_in_process}"
+            by_workload.setdefault(each.workload, []).append(win)
+        return [
+            f"The two harnesses disagree on {workload}. In process, {text.listed(wins)}. "
+            "It is the other way round for a whole process, which must also start up."
+            for workload, wins in by_workload.items()
+        ]
 
     def notes(self, topic: Topic) -> list[str]:
         found = super().notes(topic)
