@@ -273,6 +273,15 @@ def test_any_quoting_that_bash_knows_is_run(drive, takes, require, line):
     assert drive(line, "--was", 'echo "it\'s"', "--same-output").code == 0
 
 
+@pytest.mark.parametrize(
+    ("new", "old", "is_same"),
+    [("echo 'a'", "echo  a", True), ("echo 'a  b'", "echo 'a b'", False), ("true;", "true;", True)],
+)
+def test_a_was_is_called_the_same_only_if_it_is(drive, takes, new, old, is_same):
+    takes(lambda contender: (0.1, 0))
+    assert ("the very same command" in drive(new, "--was", old).out) == is_same
+
+
 def test_same_output_names_the_command_whose_output_came_first(drive):
     result = drive("false", "echo 1", "seq 2", "--same-output")
     assert "seq: wrong: its output differs from the first output of echo" in result.err

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from runner.errors import Failure
 from runner.measure.whole_process import WholeProcess
 from runner.model import Row
-from runner.options.programs import Program
+from runner.options.programs import Program, plain_words
 
 
 @dataclass(eq=False, kw_only=True)
@@ -33,5 +33,9 @@ class UserProgram(WholeProcess):
 
 
 def note_if_unchanged(program: Program, row: Row) -> None:
-    if program.was is not None and program.was.split() == program.command.split():
+    if program.was is None:
+        return
+    new = plain_words(program.command) or program.command
+    old = plain_words(program.was) or program.was
+    if new == old:
         row.result.notes.append("has the very same command as its --was, so no change can show")
