@@ -24,7 +24,7 @@ WITH_A_VALUE = {
 COMPILES_NOTHING = {"-E", "-M", "-MM", "-fsyntax-only", "-###"}
 DOES_NOT_LINK = {"-c", "-S", "-r"}
 # These say where a compiler's results go, and have no bearing on how it reads a file.
-ABOUT_OUTPUT = re.compile(r"-o.*|-c|-S|-M.*|-Wp,-M.*|-save-temps.*|-[lL].*|-Wl,.*|-Xlinker|-g.*")
+ABOUT_OUTPUT = re.compile(r"-o.*|-c|-S|-M.*|-Wp,-M.*|-save-temps.*|-L.*|-Wl,.*|-Xlinker|-g.*")
 VECTORISED = re.compile(rb"^(.*?:\d+):\d+: (?:optimized: loop vectorized|remark: vectorized loop)")
 # Clang finds no file by the name in a rewritten text. So it puts its remark at the start of the
 # function, and gives the loop's place in this note.

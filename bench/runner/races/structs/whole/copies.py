@@ -8,7 +8,7 @@ import os
 import re
 import shutil
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -26,7 +26,7 @@ CMAKE_FILES = {CMAKE_MARK, "CMakeCache.txt", "Makefile", "build.ninja"}
 
 Stamp = tuple[int, int]  # a file's size, and when it was last written
 Stamps = dict[Path, Stamp]  # by the file's path within the folder
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 
 class Copies:
@@ -117,7 +117,7 @@ class Copies:
         changed = _changed(self._built[self._in_use], self._stamps())
         return {str(path): self.folder / path for path in changed}
 
-    def require_to_stay_in_the_copy(self, what: str, action: Callable[[], Result]) -> Result:
+    def require_to_stay_in_the_copy(self, what: str, action: Callable[[], Returned]) -> Returned:
         """A script or a program may work out the path of the user's folder, and write there.
 
         The program as written is tried first, so this stops before any new layout writes there.
@@ -134,11 +134,7 @@ class Copies:
         raise Refusal(f"{cause}. Have {what} name its files by relative paths.")
 
     def _stamps_of_the_original(self) -> Stamps:
-        stamps = {}
-        for path in self._walk(self.original):
-            if path.is_symlink() or path.is_file():
-                stamps[path.relative_to(self.original)] = _stamp_of(path)
-        return stamps
+        return _stamps_of(self._walk(self.original), self.original)
 
     def _undo_the_last_run(self) -> None:
         built = self._built[self._in_use]
@@ -171,14 +167,10 @@ class Copies:
             self._in_use = ""
 
     def _stamps(self) -> Stamps:
-        """Gives those of the files and the links."""
-        stamps = {}
+        paths = []
         for parent, folders, names in os.walk(self.folder):
-            for name in folders + names:
-                file = Path(parent, name)
-                if file.is_symlink() or file.is_file():
-                    stamps[file.relative_to(self.folder)] = _stamp_of(file)
-        return stamps
+            paths += [Path(parent, name) for name in folders + names]
+        return _stamps_of(paths, self.folder)
 
     def _copy(self, path: Path) -> None:
         source = self.original / path
@@ -239,6 +231,15 @@ def _spellings_of(folder: Path) -> set[str]:
 def _stamp_of(file: Path) -> Stamp:
     status = file.lstat()
     return status.st_size, status.st_mtime_ns
+
+
+def _stamps_of(paths: Iterable[Path], folder: Path) -> Stamps:
+    """Gives those of the files and the links among these paths, which are within the folder."""
+    stamps = {}
+    for path in paths:
+        if path.is_symlink() or path.is_file():
+            stamps[path.relative_to(folder)] = _stamp_of(path)
+    return stamps
 
 
 def _changed(before: Stamps, after: Stamps) -> list[Path]:
